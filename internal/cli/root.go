@@ -1,0 +1,61 @@
+// Package cli is the gramsift command line. Each command has a file of its own.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func commands() []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+// Main runs the command line in os.Args and returns the exit status: 0 on
+// success, 1 on failure and 2 on wrong usage.
+func Main() int {
+	root := &cobra.Command{
+		Use:           "gramsift",
+		Short:         "Detect languages, compute TF-IDF vectors and classify text",
+		Example:       `  echo "Paris vaut bien une messe" | gramsift detect`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(commands()...)
+
+	// Whatever fails before a command's own code starts is wrong usage.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(context.Background())
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(os.Stderr, "gramsift: %v\n", err)
+	if _, isUsage := errors.AsType[usageError](err); isUsage || !started {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+// usageError is a fault in the command line rather than in the data.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
