@@ -1,0 +1,176 @@
+// Package atomicfile writes files that appear whole or not at all. Data goes to
+// a temporary file beside the target, which replaces the target once it is safely
+// on disk.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// File is an output in the making. Defer Discard, and call Commit on success.
+type File struct {
+	name   string // as the user gave it
+	target string // with links followed; empty for a device or pipe
+	file   *os.File
+	closed bool
+	err    error
+}
+
+// unfinished holds the temporary files that Abandon must remove.
+var unfinished struct {
+	sync.Mutex
+	files map[*File]bool
+}
+
+// Create starts the file at path. An existing file keeps its permissions, and a
+// symbolic link stays a link. A device or a pipe, which cannot be replaced, is
+// written to directly.
+func Create(path string) (*File, error) {
+	f := &File{name: path, target: path}
+	existing, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, f.fail(err)
+	case existing.IsDir():
+		return nil, f.fail(errors.New("it is a folder"))
+	case !existing.Mode().IsRegular():
+		f.target = ""
+		if f.file, err = os.OpenFile(path, os.O_WRONLY, 0); err != nil {
+			return nil, f.fail(err)
+		}
+		return f, nil
+	case existing.Mode().Perm()&0o222 == 0:
+		return nil, f.fail(errors.New("it is read-only"))
+	default:
+		if f.target, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, f.fail(err)
+		}
+	}
+	if err := f.createTemporary(existing); err != nil {
+		return nil, f.fail(err)
+	}
+	return f, nil
+}
+
+func (f *File) createTemporary(existing fs.FileInfo) (err error) {
+	mode := fs.FileMode(0o666)
+	if existing != nil {
+		mode = existing.Mode().Perm()
+	}
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	name := filepath.Join(filepath.Dir(f.target), ".gramsift-"+rand.Text()+".tmp")
+	if f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		return err
+	}
+	if existing != nil {
+		// This undoes the umask. Some file systems have no permissions to set.
+		_ = f.file.Chmod(mode)
+	}
+	if unfinished.files == nil {
+		unfinished.files = map[*File]bool{}
+	}
+	unfinished.files[f] = true
+	return nil
+}
+
+// Write appends to the file, without buffering. After a failure, Commit fails too.
+func (f *File) Write(data []byte) (int, error) {
+	n, err := f.file.Write(data)
+	return n, f.fail(err)
+}
+
+// Close puts the data on disk but leaves the target alone. Closing several files
+// before committing any keeps a full disk from replacing only some of them.
+func (f *File) Close() error {
+	if f.closed {
+		return f.err
+	}
+	f.closed = true
+	var err error
+	if f.target != "" && f.err == nil {
+		err = f.file.Sync()
+	}
+	_ = f.fail(err)
+	return f.fail(f.file.Close())
+}
+
+// Commit closes the file and moves it into place.
+func (f *File) Commit() error {
+	defer f.Discard()
+	if err := f.Close(); err != nil || f.target == "" {
+		return err
+	}
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	if err := os.Rename(f.file.Name(), f.target); err != nil {
+		return f.fail(err)
+	}
+	delete(unfinished.files, f)
+	return nil
+}
+
+// Discard drops what was written. After Commit it does nothing.
+func (f *File) Discard() {
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	f.remove()
+}
+
+func (f *File) remove() {
+	_ = f.file.Close()
+	if unfinished.files[f] {
+		delete(unfinished.files, f)
+		_ = os.Remove(f.file.Name())
+	}
+}
+
+// fail keeps and returns the first error, naming the target instead of the
+// temporary file.
+func (f *File) fail(err error) error {
+	if err == nil || f.err != nil {
+		return f.err
+	}
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inPath.Err
+	} else if inLink, ok := errors.AsType[*os.LinkError](err); ok {
+		err = inLink.Err
+	}
+	f.err = fmt.Errorf("cannot write %s: %w", f.name, err)
+	return f.err
+}
+
+// Abandon removes every unfinished file, for a process about to exit on a
+// signal. Any later Create, Commit or Discard blocks for good.
+func Abandon() {
+	unfinished.Lock()
+	for f := range unfinished.files {
+		f.remove()
+	}
+}
+
+// Write creates the file at path from what write puts in a buffered writer.
+func Write(path string, write func(io.Writer) error) error {
+	file, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	buffer := bufio.NewWriterSize(file, 256<<10)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	if err := buffer.Flush(); err != nil {
+		return err
+	}
+	return file.Commit()
+}
