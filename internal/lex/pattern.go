@@ -1,0 +1,87 @@
+package lex
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// pattern is a regular expression for words. Go's \w, \d, \s and \b know only
+// ASCII, which would cut "café" short, so they are given Python's meanings.
+type pattern struct {
+	*regexp.Regexp
+	boundedStart, boundedEnd bool
+}
+
+func compilePattern(source string) (*pattern, error) {
+	var p pattern
+	widened, err := p.widen(strings.TrimPrefix(source, "(?u)"))
+	if err == nil {
+		p.Regexp, err = regexp.Compile(widened)
+	}
+	if err == nil && p.NumSubexp() > 1 {
+		err = errors.New("it has several capturing groups; write (?:…) for all but the word")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("token pattern %#q: %w", source, err)
+	}
+	return &p, nil
+}
+
+// widen rewrites the escapes, and notes a \b at either end.
+func (p *pattern) widen(source string) (string, error) {
+	const word, blank = `\pL\pN_`, `\s\v\x1c-\x1f\x85\pZ`
+	classes := map[byte]string{'w': word, 's': blank, 'd': `\p{Nd}`, 'D': `\P{Nd}`}
+	complements := map[byte]string{'W': word, 'S': blank}
+	var out strings.Builder
+	inClass := false
+	for i := 0; i < len(source); i++ {
+		if source[i] != '\\' || i+1 == len(source) {
+			inClass = source[i] == '[' || inClass && (source[i] != ']' || source[i-1] == ':' && strings.Contains(source[:i], "[:"))
+			out.WriteByte(source[i])
+			continue
+		}
+		i++
+		switch escape := source[i]; {
+		case escape == 'b' && i == 1:
+			p.boundedStart = true
+		case escape == 'b' && i == len(source)-1:
+			p.boundedEnd = true
+		case escape == 'b', escape == 'B':
+			return "", errors.New(`\b is allowed only at its very start and end, and \B nowhere`)
+		case classes[escape] != "" && inClass:
+			out.WriteString(classes[escape])
+		case classes[escape] != "":
+			out.WriteString("[" + classes[escape] + "]")
+		case escape == 'W' && inClass: // Letters and numbers aside, which leaves the underscore in.
+			if !strings.Contains(source[i:], "_") {
+				return "", errors.New(`\W inside brackets is allowed only before _; write \pL for letters and \pN for digits`)
+			}
+			out.WriteString(`\pC\pM\pP\pS\pZ`)
+		case complements[escape] != "" && !inClass:
+			out.WriteString("[^" + complements[escape] + "]")
+		default:
+			out.WriteString(source[i-1 : i+1])
+		}
+	}
+	return out.String(), nil
+}
+
+func (s *Scanner) splitByPattern() {
+	text := view(s.Text)
+	for _, match := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
+		if s.pattern.boundedStart && !s.isBoundary(text, match[0]) || s.pattern.boundedEnd && !s.isBoundary(text, match[1]) {
+			continue
+		}
+		if word := match[len(match)-2:]; word[0] < word[1] {
+			s.emit(Word{Start: word[0], End: word[1]})
+		}
+	}
+}
+
+func (s *Scanner) isBoundary(text string, i int) bool {
+	before, _ := s.runes.classBefore(text, i)
+	after, _ := s.runes.classAt(text, i)
+	return before.isAlphanumeric() != after.isAlphanumeric()
+}

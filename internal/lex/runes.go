@@ -1,0 +1,122 @@
+package lex
+
+import (
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+)
+
+// class is a character's part in splitting.
+type class uint8
+
+const (
+	separator   class = iota // controls, private use, unassigned
+	space                    // as Python's str.isspace
+	letter                   // and the underscore
+	digit                    // of any script, with fractions and the like
+	unspaced                 // a letter of a script written without spaces
+	mark                     // combines with what precedes it
+	joiner                   // zero-width joiner and non-joiner
+	symbol                   // emoji and other pictures
+	currency                 // $, € and the like
+	punctuation              // and mathematical and modifier signs
+)
+
+const (
+	zeroWidthNonJoiner = '\u200C'
+	zeroWidthJoiner    = '\u200D'
+)
+
+func classOf(r rune) class {
+	switch {
+	case unicode.IsSpace(r), 0x1C <= r && r <= 0x1F:
+		return space
+	case 0x2EBF0 <= r && r <= 0x2EE5D: // The Han of Unicode 15.1, which Python has and Go lacks.
+		return unspaced
+	case unicode.IsLetter(r):
+		if r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) {
+			return unspaced
+		}
+		return letter
+	case r == '_':
+		return letter
+	case unicode.IsNumber(r):
+		return digit
+	case unicode.IsMark(r):
+		return mark
+	case r == zeroWidthJoiner, r == zeroWidthNonJoiner:
+		return joiner
+	case r == utf8.RuneError:
+		return separator
+	case unicode.Is(unicode.Sc, r):
+		return currency
+	case unicode.Is(unicode.So, r), 0x1F300 <= r && r <= 0x1FAFF: // The range holds emoji newer than Go's tables.
+		return symbol
+	case unicode.IsPunct(r), unicode.IsSymbol(r):
+		return punctuation
+	}
+	return separator
+}
+
+func (c class) isAlphanumeric() bool { return c == letter || c == digit || c == unspaced }
+
+// runeInfo is what an Analyzer needs to know of one character.
+type runeInfo struct {
+	normal   string // what it becomes when nothing attaches to it
+	attaches bool   // it must be normalised together with what precedes it
+	class    class
+}
+
+const runePageSize = 128
+
+// runeTable computes runeInfo a page at a time, when text first needs it.
+type runeTable struct {
+	options *Options
+	pages   [(unicode.MaxRune + 1) / runePageSize]atomic.Pointer[[runePageSize]runeInfo]
+}
+
+// at describes the character at text[i], and returns its size.
+func (t *runeTable) at(text string, i int) (*runeInfo, int) {
+	r, size := rune(text[i]), 1
+	if r >= utf8.RuneSelf {
+		r, size = utf8.DecodeRuneInString(text[i:])
+	}
+	page := t.pages[uint32(r)/runePageSize].Load()
+	if page == nil {
+		page = t.fill(r / runePageSize)
+	}
+	return &page[uint32(r)%runePageSize], size
+}
+
+// classAt is the class of the character at text[i], or space at the end.
+func (t *runeTable) classAt(text string, i int) (class, int) {
+	if i >= len(text) {
+		return space, 0
+	}
+	info, size := t.at(text, i)
+	return info.class, size
+}
+
+// classBefore is the class of the character that ends at text[i], or space at the start.
+func (t *runeTable) classBefore(text string, i int) (class, int) {
+	if i == 0 {
+		return space, 0
+	}
+	_, size := utf8.DecodeLastRuneInString(text[:i])
+	return t.classAt(text[:i], i-size)
+}
+
+func (t *runeTable) fill(number rune) *[runePageSize]runeInfo {
+	page := new([runePageSize]runeInfo)
+	for i := range page {
+		r := number*runePageSize + rune(i)
+		page[i] = runeInfo{
+			normal:   t.options.normalForm(string(r)),
+			attaches: t.options.Normalize && attaches(r),
+			class:    classOf(r),
+		}
+	}
+	t.pages[number].Store(page)
+	return page
+}
