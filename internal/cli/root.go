@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/records"
 )
 
 func commands() []*cobra.Command {
@@ -40,8 +43,16 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
+	if errors.Is(err, syscall.EPIPE) {
+		return signalStatus + int(syscall.SIGPIPE)
+	}
+	clearProgress(cmd)
 	fmt.Fprintf(os.Stderr, "gramsift: %v\n", err)
-	if _, isUsage := errors.AsType[usageError](err); isUsage || !started {
+	if _, isBroken := errors.AsType[*records.BrokenError](err); isBroken && cmd.Flags().Lookup("lenient") != nil {
+		fmt.Fprintln(os.Stderr, "To go on past broken records, add --lenient.")
+	}
+	_, isOption := errors.AsType[records.OptionError](err)
+	if _, isUsage := errors.AsType[usageError](err); isUsage || isOption || !started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
 	}

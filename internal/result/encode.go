@@ -49,7 +49,7 @@ func appendValue(dst []byte, tokens []token) ([]byte, []token) {
 		if !math.IsNaN(t.float) && !math.IsInf(t.float, 0) {
 			return appendDecimal(dst, t.float), rest
 		}
-	case Bool:
+	case Bool, Number:
 		return append(dst, t.text...), rest
 	case List:
 		dst, rest = appendItems(append(dst, '['), rest, false)
@@ -75,7 +75,7 @@ func (r *Result) AppendText(dst []byte) []byte {
 		}
 		first = false
 		switch t.kind {
-		case String, Bool:
+		case String, Bool, Number:
 			dst = appendEscaped(dst, t.text, false)
 		case Int:
 			dst = strconv.AppendInt(dst, t.integer, 10)

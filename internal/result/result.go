@@ -12,6 +12,7 @@ const (
 	Int
 	Float
 	Bool
+	Number
 	List
 	Object
 	end
@@ -80,6 +81,9 @@ func (r *Result) Int(name string, value int) { r.add(name, Int).integer = int64(
 
 // Float adds a number, written with four decimals.
 func (r *Result) Float(name string, value float64) { r.add(name, Float).float = value }
+
+// Number adds a number that is already written as JSON.
+func (r *Result) Number(name, digits string) { r.add(name, Number).text = digits }
 
 // Probability adds a number from 0 to 1, written with four decimals.
 func (r *Result) Probability(name string, value float64) { r.Float(name, min(max(value, 0), 1)) }

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/records"
+)
+
+// input is the flags that say how to read a command's files.
+type input struct {
+	records.Options
+
+	// noProgress is for a command that prints to the terminal while it reads.
+	noProgress bool
+}
+
+// addInputFlags adds the flags for formats, columns, decoding and limits.
+func addInputFlags(cmd *cobra.Command, labels records.LabelUse) *input {
+	in := &input{Options: records.Options{Labels: labels, Quoting: records.QuotingAuto, MaxJSONDepth: records.DefaultMaxJSONDepth}}
+	flags := cmd.Flags()
+	addChoiceFlag(cmd, &in.Format, "input-format", "format of the input (default by extension, else text)", records.Formats()...)
+	flags.StringArrayVar(&in.TextColumns, "text-column", nil, "`COLUMN` of the text: a name, a number or a dotted path; repeat to join several")
+	if labels != records.LabelsIgnored {
+		flags.StringVar(&in.LabelColumn, "label-column", "", "`COLUMN` of the label")
+		flags.StringVar(&in.LabelSeparator, "label-separator", "", "`TEXT` that separates several labels in one cell")
+	}
+	flags.StringVar(&in.IDColumn, "id-column", "", "`COLUMN` that identifies each record")
+	flags.BoolVar(&in.NoHeader, "no-header", false, "the first row of a table is a record")
+	flags.Var((*delimiter)(&in.Delimiter), "delimiter", "what separates the cells of a table (default found from its header)")
+	addChoiceFlag(cmd, &in.Quoting, "quoting", "whether quotes enclose cells", records.QuotingAuto, records.QuotingCSV, records.QuotingNone)
+	flags.StringVar(&in.Sheet, "sheet", "", "`NAME` or number of the sheet of a workbook (default the first)")
+	flags.BoolVar(&in.Lenient, "lenient", false, "go on past broken records, and report how many there were")
+	flags.Var((*positive)(&in.MaxJSONDepth), "max-json-depth", "deepest nesting of a JSON record")
+	addDecodingFlags(cmd, &in.Options)
+	return in
+}
+
+// addDecodingFlags adds the flags that apply to any file of text.
+func addDecodingFlags(cmd *cobra.Command, options *records.Options) {
+	options.MaxRecordSize, options.MaxExpandedSize = records.DefaultMaxRecordSize, records.DefaultMaxExpandedSize
+	flags := cmd.Flags()
+	flags.StringVar(&options.Encoding, "encoding", "", "`NAME` of the input's encoding, such as windows-1252 (default utf-8)")
+	flags.Var((*byteSize)(&options.MaxRecordSize), "max-record-size", "largest line or record")
+	flags.Var((*byteSize)(&options.MaxExpandedSize), "max-expanded-size", "most that a workbook or compressed data may expand to in memory")
+}
+
+// open returns the records of the named files, or of standard input.
+func (in *input) open(cmd *cobra.Command, paths []string) (*records.Corpus, error) {
+	options := in.Options
+	options.Warn = func(message string) { warnf(cmd, "%s", message) }
+	if len(paths) == 0 && isTerminal(os.Stdin) {
+		cmd.PrintErrln("Reading what you type, until Ctrl-D. Name a file to read that instead.")
+	} else if !in.noProgress {
+		options.Progress = readingProgress(cmd)
+	}
+	return records.Open(paths, options)
+}
+
+// delimiter is a flag that takes one punctuation mark, or a tab.
+type delimiter byte
+
+func (d *delimiter) Type() string { return "CHAR" }
+
+func (d *delimiter) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return string(rune(*d))
+}
+
+func (d *delimiter) Set(value string) error {
+	if value == "tab" || value == `\t` {
+		value = "\t"
+	}
+	if len(value) != 1 || value[0] > '~' || value == `"` || value == " " || value == "\n" || value == "\r" {
+		return errors.New(`give one ASCII character such as ";", or "tab"`)
+	}
+	*d = delimiter(value[0])
+	return nil
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/atomicfile"
+)
+
+// checkOutput refuses a path that cannot be written, or that is one of the inputs
+// or standard input. Call it before any long work.
+func checkOutput(path string, inputs ...string) error {
+	output, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(path))
+		}
+	} else if err == nil && !output.Mode().IsRegular() && !output.IsDir() {
+		return nil
+	} else if err == nil && !output.IsDir() && (isInput(output, inputs) || isInInputFolder(path, inputs)) {
+		return usagef("refusing to write over the input %s; choose another name for the output", path)
+	}
+	catchSignals()
+	probe, err := atomicfile.Create(path)
+	if err == nil {
+		probe.Discard()
+	}
+	return err
+}
+
+func isInput(output fs.FileInfo, inputs []string) bool {
+	if stdin, err := os.Stdin.Stat(); err == nil && os.SameFile(output, stdin) {
+		return true
+	}
+	return isAmong(output, inputs)
+}
+
+func isAmong(file fs.FileInfo, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(file, other)
+	})
+}
+
+func isInInputFolder(path string, inputs []string) bool {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	for err == nil && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		if folder, err := os.Stat(path); err == nil && isAmong(folder, inputs) {
+			return true
+		}
+	}
+	return false
+}
+
+// writeFile creates the file at path, whole or not at all.
+func writeFile(path string, write func(io.Writer) error) error {
+	catchSignals()
+	return atomicfile.Write(path, write)
+}
+
+// saveModel writes a model to path, whole or not at all, and returns its size.
+func saveModel(path string, model io.WriterTo) (size int64, err error) {
+	err = writeFile(path, func(w io.Writer) error {
+		size, err = model.WriteTo(w)
+		return err
+	})
+	return size, err
+}
+
+// warnf prints a warning to standard error.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	clearProgress(cmd)
+	cmd.PrintErrf("gramsift: warning: %s\n", fmt.Sprintf(format, args...))
+}
+
+// signalStatus is added to a signal's number to give the exit status, as shells do.
+const signalStatus = 128
+
+var catchingSignals sync.Once
+
+// catchSignals makes the signals that end the process remove unfinished files
+// first. Until a command has such files, their default action is right.
+func catchSignals() {
+	catchingSignals.Do(func() {
+		// Writes to a closed pipe now fail with EPIPE, and deferred calls clean up.
+		signal.Ignore(syscall.SIGPIPE)
+		caught := make(chan os.Signal, 1)
+		for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+			if !signal.Ignored(ending) { // as under nohup
+				signal.Notify(caught, ending)
+			}
+		}
+		go func() {
+			ending := <-caught
+			atomicfile.Abandon()
+			number, _ := ending.(syscall.Signal)
+			os.Exit(signalStatus + int(number))
+		}()
+	})
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// progress is a bar on standard error, if that is a terminal. It is safe for
+// concurrent use, and leaves nothing on the screen.
+type progress struct{ bar *progressbar.ProgressBar }
+
+// newProgress starts a bar of total steps, or a spinner if total is below 1.
+func newProgress[N int | int64](cmd *cobra.Command, title string, total N, options ...progressbar.Option) *progress {
+	if !isTerminal(cmd.ErrOrStderr()) {
+		return &progress{}
+	}
+	if total < 1 {
+		total = -1
+	}
+	return &progress{progressbar.NewOptions64(int64(total), append(options,
+		progressbar.OptionSetWriter(cmd.ErrOrStderr()),
+		progressbar.OptionSetDescription(title),
+		progressbar.OptionSetWidth(24),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionClearOnFinish(),
+	)...)}
+}
+
+// Add counts n more steps as done. A bar that cannot be drawn is no failure.
+func (p *progress) Add(n int) {
+	if p.bar != nil {
+		_ = p.bar.Add(n)
+	}
+}
+
+// Done removes the bar.
+func (p *progress) Done() {
+	if p.bar != nil {
+		_ = p.bar.Finish()
+	}
+}
+
+// readingProgress shows a bar for each pass over the input.
+func readingProgress(cmd *cobra.Command) func(done, total int64) {
+	if !isTerminal(cmd.ErrOrStderr()) {
+		return nil
+	}
+	current, shown := &progress{}, int64(0)
+	return func(done, total int64) {
+		if done == total {
+			current.Done()
+			current, shown = &progress{}, 0
+			return
+		}
+		if current.bar == nil {
+			current = newProgress(cmd, "Reading", total, progressbar.OptionShowBytes(true))
+		}
+		current.Add(int(done - shown))
+		shown = done
+	}
+}
+
+// clearProgress makes room for a message where a bar may be.
+func clearProgress(cmd *cobra.Command) {
+	if isTerminal(cmd.ErrOrStderr()) {
+		cmd.PrintErr("\r\x1b[K")
+	}
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

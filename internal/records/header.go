@@ -1,0 +1,252 @@
+package records
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The header is looked for in this many rows that are not empty.
+const headRows = 30
+
+// headRow is a row near the top of a table.
+type headRow struct {
+	cells      []string
+	filled     int // cells that are not blank
+	start, end int // end is past the line end
+	afterGap   bool
+}
+
+// reading is the top of a table in one dialect.
+type reading struct {
+	dialect dialect
+	rows    []headRow
+	header  int  // index in rows
+	named   bool // the header has a name that was given or is usual
+}
+
+func readHead(d dialect, head string, atEnd bool, options *Options) reading {
+	var b batch
+	_, _ = d.cut(&b, head, atEnd)
+	found := reading{dialect: d}
+	afterGap := false
+	for _, at := range b.spans {
+		row := Row{raw: head[at.start:at.end]}
+		if row.split(d) != nil {
+			row.cells = []value{{row.raw, plain}}
+		}
+		next := headRow{start: at.start, end: min(lineEnd(head, at.end)+1, len(head)), afterGap: afterGap}
+		for _, cell := range row.cells {
+			next.cells = append(next.cells, cell.raw)
+			if !isBlank(cell.raw) {
+				next.filled++
+			}
+		}
+		if afterGap = next.filled == 0; !afterGap {
+			if found.rows = append(found.rows, next); len(found.rows) == headRows {
+				break
+			}
+		}
+	}
+	if !options.NoHeader {
+		found.findHeader(options)
+	}
+	return found
+}
+
+// findHeader passes over titles: rows that are narrower than the header, or that
+// an empty row sets apart from it.
+func (r *reading) findHeader(options *Options) {
+	widest := 0
+	for i, row := range r.rows {
+		isCandidate := row.filled > widest || row.afterGap && row.filled > 1
+		if isCandidate && hasKnownName(row.cells, options) && (!r.named || row.filled > 1 && r.fits(i)) {
+			if r.header, r.named = i, true; row.filled > 1 {
+				return
+			}
+		}
+		widest = max(widest, row.filled)
+	}
+	if r.named {
+		return
+	}
+	// Without a known name, only rows of one cell above a regular table are titles.
+	first := slices.IndexFunc(r.rows, func(row headRow) bool { return row.filled > 1 })
+	if first > 0 && first+1 < len(r.rows) && r.fits(first) && (r.rows[first].afterGap || len(r.rows)-first > 2*first) {
+		r.header = first
+	}
+}
+
+// fits reports whether nearly all rows after the given one are as wide as it.
+func (r *reading) fits(header int) bool { return r.regularity(header) >= 0.9 }
+
+func (r *reading) regularity(header int) float64 {
+	same := 0
+	for _, row := range r.rows[header:] {
+		if len(row.cells) == len(r.rows[header].cells) {
+			same++
+		}
+	}
+	return float64(same) / float64(len(r.rows)-header)
+}
+
+func (r *reading) width() int {
+	if len(r.rows) == 0 {
+		return 0
+	}
+	return len(r.rows[r.header].cells)
+}
+
+// score ranks the readings of one table.
+func (r *reading) score() float64 {
+	score := 0.0
+	if r.width() > 1 {
+		score = 1 + r.regularity(r.header)
+	}
+	if r.named && r.width() > 1 {
+		score += 4
+	} else if r.named {
+		score += 3
+	}
+	return score
+}
+
+func hasKnownName(cells []string, options *Options) bool {
+	given := slices.Concat(options.TextColumns, []string{options.LabelColumn, options.IDColumn})
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		if len(cell) > 200 || isBlank(cell) {
+			return false
+		}
+		isGiven := func(name string) bool {
+			_, err := strconv.Atoi(name)
+			return err != nil && fold(name) == fold(cell)
+		}
+		return slices.ContainsFunc(given, isGiven) || textRole.isUsual(cell, 0) || textRole.isUsual(cell, 1) || labelRole.isUsual(cell, 0)
+	})
+}
+
+// bestReading tries each delimiter. The first wins a tie.
+func bestReading(delimiters string, head string, atEnd bool, options *Options) reading {
+	var best reading
+	for i := range len(delimiters) {
+		d := dialect{delimiters[i], options.Quoting}
+		if d.quoting == "" || d.quoting == QuotingAuto {
+			if d.quoting = QuotingCSV; d.delimiter == '\t' {
+				d.quoting = QuotingAuto
+			}
+		}
+		if next := readHead(d, head, atEnd, options); i == 0 || next.score() > best.score() {
+			best = next
+		}
+	}
+	return best
+}
+
+// openDelimited finds the delimiter and the header, and leaves text after them.
+func openDelimited(text *textSource, head string) (source, error) {
+	c, l := text.chunker, text.layout
+	delimiters := ",;\t|"
+	if l.format == TSV {
+		delimiters = "\t,;"
+	}
+	if at := strings.IndexAny(head, "\r\n"); at >= 0 && at+1 < len(head) && head[at] == '\r' && head[at+1] != '\n' && head[at+1] != '\r' {
+		c.useCR()
+	}
+	first, _ := cutLine(view(c.buffer))
+	if hint, ok := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(first, `"`)), "sep="); ok && hint != "" && strings.Trim(hint[1:], `" `+hint[:1]) == "" {
+		delimiters = hint[:1]
+		c.skip(min(lineEnd(view(c.buffer), 0)+1, len(c.buffer)))
+	}
+	if l.options.Delimiter != 0 {
+		delimiters = string([]byte{l.options.Delimiter})
+	}
+
+	head, err := c.head(func(head string) bool {
+		best := bestReading(delimiters, head, false, l.options)
+		return best.named || l.options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
+	})
+	best := bestReading(delimiters, head, c.atEnd, l.options)
+	for ; err == nil && len(best.rows) == 0 && !c.atEnd; best = bestReading(delimiters, head, c.atEnd, l.options) {
+		if c.overLimit() {
+			return nil, placedError{fmt.Errorf("%s: %w", l.place(c.line), tooLong(l.options.MaxRecordSize))}
+		}
+		for size := 2 * len(c.buffer); err == nil && len(c.buffer) < size && !c.atEnd && !c.overLimit(); {
+			err = c.more()
+		}
+		head = string(c.buffer)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if best.width() == 1 && l.options.Delimiter == 0 {
+		best.dialect.delimiter = '\n'
+	}
+	lineAt := func(offset int) int { return c.line + strings.Count(head[:offset], "\n") }
+	n, err := l.useHeader(best, head, lineAt)
+	if err != nil {
+		return nil, err
+	}
+	c.skip(n)
+	text.cut = l.dialect.cut
+	return text, nil
+}
+
+// useHeader sets up the table, and returns the offset of its first record.
+func (l *layout) useHeader(top reading, head string, lineAt func(offset int) int) (int, error) {
+	l.syntax, l.dialect = delimited, top.dialect
+	if len(top.rows) == 0 {
+		return len(head), nil
+	}
+	header, body, start := top.rows[top.header], top.rows[top.header+1:], top.rows[top.header].end
+	if l.options.NoHeader {
+		body, start = top.rows, 0
+		for i := range header.cells {
+			l.header = append(l.header, "column"+strconv.Itoa(i+1))
+		}
+	} else {
+		l.header, l.rawHeader = header.cells, strings.TrimRight(head[header.start:header.end], "\r\n")
+		if _, err := invalidUTF8(l.rawHeader); err != nil {
+			return 0, placedError{fmt.Errorf("%s: %w", l.place(lineAt(header.start)), err)}
+		}
+	}
+	l.crlf = strings.HasSuffix(head[:header.end], "\r\n")
+
+	columns := make([]column, len(l.header))
+	for i, name := range l.header {
+		columns[i] = column{name: strings.TrimSpace(name), index: i}
+		for _, row := range body {
+			if columns[i].sample == "" && i < len(row.cells) {
+				columns[i].sample = row.cells[i]
+			}
+		}
+	}
+	if err := l.choose(columns); err != nil {
+		return 0, err
+	}
+	l.findSpillColumns()
+
+	place := l.place(lineAt(header.start))
+	if top.header > 0 {
+		l.options.Warn(fmt.Sprintf("%s: taking this for the header, and what is above it (%s) for a title", place, excerpt(top.rows[0].cells[0])))
+	} else if !top.named && !l.options.NoHeader {
+		l.options.Warn(fmt.Sprintf("%s: taking %s for the header; if it is a record, give --no-header", place, excerpt(l.rawHeader)))
+	}
+	return start, nil
+}
+
+// findSpillColumns finds the unnamed, unread columns at the right of the table,
+// which a row may leave out and where stray delimiters push its text.
+func (l *layout) findSpillColumns() {
+	l.leastCells = len(l.header)
+	for l.leastCells > 1 && isUnnamed(l.header[l.leastCells-1]) {
+		l.leastCells--
+	}
+	for index := l.leastCells; index < len(l.header); index++ {
+		isRead := slices.ContainsFunc(l.text, func(c column) bool { return c.index == index }) ||
+			l.label != nil && l.label.index == index || l.id != nil && l.id.index == index
+		if !isRead {
+			l.spillColumns = append(l.spillColumns, index)
+		}
+	}
+}

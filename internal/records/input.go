@@ -1,0 +1,124 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+)
+
+// stdinPath stands for standard input.
+const stdinPath = "-"
+
+// input is a file, a pipe, or a set of files that are one text each.
+type input struct {
+	path      string
+	format    Format
+	size      int64 // -1 for a pipe
+	documents []document
+	isWhole   bool
+
+	spool *os.File // a copy of a pipe
+	used  bool     // a pipe that has been read
+}
+
+func (in *input) name() string {
+	if in.path == stdinPath {
+		return "standard input"
+	}
+	return in.path
+}
+
+// stat describes the input at path, and reports whether it is a folder.
+func stat(path string) (in *input, isFolder bool, err error) {
+	in = &input{path: path, size: -1}
+	if path == stdinPath {
+		return in, false, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, false, cannotRead(path, err)
+	}
+	if info.Mode().IsRegular() {
+		in.size = info.Size()
+	}
+	return in, info.IsDir(), nil
+}
+
+func cannotRead(path string, err error) error {
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inPath.Err
+	}
+	return placedError{fmt.Errorf("cannot read %s: %w", path, err)}
+}
+
+// opened is an input's bytes, from the start.
+type opened struct {
+	io.Reader
+	at    io.ReaderAt // nil for a pipe
+	close func()
+}
+
+func (in *input) open() (*opened, error) {
+	switch {
+	case in.spool != nil:
+		section := io.NewSectionReader(in.spool, 0, in.size)
+		return &opened{section, section, func() {}}, nil
+	case in.used:
+		return nil, errors.New("a pipe cannot be read twice; save it to a file first")
+	case in.path == stdinPath:
+		in.used = true
+		return &opened{os.Stdin, nil, func() {}}, nil
+	}
+	file, err := os.Open(in.path)
+	if err != nil {
+		return nil, cannotRead(in.path, err)
+	}
+	stream := &opened{file, file, func() { _ = file.Close() }}
+	if in.size < 0 {
+		in.used, stream.at = true, nil
+	}
+	return stream, nil
+}
+
+// keep copies a pipe to a temporary file, so that it can be read again.
+func (in *input) keep() error {
+	if in.size >= 0 {
+		return nil
+	}
+	pipe, err := in.open()
+	if err != nil {
+		return err
+	}
+	defer pipe.close()
+	if in.spool, err = os.CreateTemp("", "gramsift-"); err == nil {
+		// Where an open file can be removed, even a killed process leaves nothing.
+		_ = os.Remove(in.spool.Name())
+		in.size, err = io.Copy(in.spool, pipe.Reader)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep a copy to read again: %w; give a file, or set TMPDIR to a folder with room", err)
+	}
+	return nil
+}
+
+func (in *input) close() {
+	if in.spool != nil {
+		_ = in.spool.Close()
+		_ = os.Remove(in.spool.Name())
+	}
+}
+
+// counter adds up the bytes read through it.
+type counter struct {
+	r     io.Reader
+	count *atomic.Int64
+}
+
+func (c counter) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p)
+	c.count.Add(int64(n))
+	return n, err
+}

@@ -1,0 +1,330 @@
+package records
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// inTempDir makes a folder with the given names and contents the working directory.
+func inTempDir(t *testing.T, namesAndContents ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for i := 0; i < len(namesAndContents); i += 2 {
+		name := namesAndContents[i]
+		check(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		check(t, os.WriteFile(name, []byte(namesAndContents[i+1]), 0o666))
+	}
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func readAll(tb testing.TB, options Options, paths ...string) (all []Record, warnings string, err error) {
+	tb.Helper()
+	options.Warn = func(message string) { warnings += message + "\n" }
+	corpus, err := Open(paths, options)
+	if err != nil {
+		return nil, warnings, err
+	}
+	defer corpus.Close()
+	for record, err := range corpus.Records(tb.Context()) {
+		if err != nil {
+			return all, warnings, err
+		}
+		all = append(all, record)
+	}
+	return all, warnings, nil
+}
+
+// brief gives each record as LABEL,LABEL|TEXT.
+func brief(all []Record) []string {
+	var briefs []string
+	for _, record := range all {
+		briefs = append(briefs, strings.Join(record.Labels, ",")+"|"+record.Text)
+	}
+	return briefs
+}
+
+func inUTF16(text string, bigEndian bool) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if bigEndian {
+			unit = unit<<8 | unit>>8
+		}
+		data = append(data, byte(unit), byte(unit>>8))
+	}
+	return string(data)
+}
+
+func gzipped(text string) string {
+	var buffer bytes.Buffer
+	w := gzip.NewWriter(&buffer)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return buffer.String()
+}
+
+func inZstd(text string) string { return string(zstd.EncodeTo(nil, []byte(text))) }
+
+func TestUntidyFilesReadLikeTheCleanOne(t *testing.T) {
+	const (
+		clean = "text,label\n\"Oui, \"\"très\"\"\nbien\",café\nno; 😀,tea\n"
+		jsonl = `{"text":"Oui, \"tr\u00e8s\"\nbien","label":"café"}` + "\n" + `{"label":"tea","text":"no; \ud83d\ude00"}` + "\n"
+	)
+	want := []string{"café|Oui, \"très\"\nbien", "tea|no; 😀"}
+	array := "[" + strings.Replace(jsonl, "}\n", "},", 1) + "]"
+	semicolons := "text;label\n\"Oui, \"\"très\"\"\nbien\";café\n\"no; 😀\";tea\n"
+	tabs := "text\tlabel\n\"Oui, \"\"très\"\"\nbien\"\tcafé\nno; 😀\ttea\n"
+	for name, content := range map[string]string{
+		"clean.csv":           clean,
+		"CAPITALS.CSV":        clean,
+		"bom.csv":             "\uFEFF" + clean,
+		"utf16le.csv":         inUTF16("\uFEFF"+clean, false),
+		"utf16be.tsv":         inUTF16("\uFEFF"+tabs, true),
+		"crlf.csv":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"cr.csv":              strings.ReplaceAll(clean, "\n", "\r"),
+		"semicolons.csv":      semicolons,
+		"tabs.csv":            tabs,
+		"sep.csv":             "sep=;\r\n" + semicolons,
+		"empty-rows.csv":      "\n,\n" + strings.Replace(clean, "café\n", "café\n\n , \n", 1) + ",\n\n",
+		"title.csv":           "Drinks, by mood\n\n" + clean,
+		"padded-title.csv":    "Drinks;\nMay 2024;\n" + semicolons,
+		"no-last-newline.csv": strings.TrimSuffix(clean, "\n"),
+		"decomposed.csv":      strings.Replace(clean, "café", "cafe\u0301", 1),
+		"names.csv":           strings.Replace(clean, "text,label", `" Review Text ", CATEGORY`, 1),
+		"pandas-index.csv":    ",text,label\n0,\"Oui, \"\"très\"\"\nbien\",café\n1,no; 😀,tea\n",
+		"trailing-commas.csv": strings.Replace(clean, "tea", "tea,,", 1),
+		"packed.csv.gz":       gzipped(clean[:20]) + gzipped(clean[20:]),
+		"packed.csv.zst":      inZstd(clean),
+		"clean.jsonl":         jsonl,
+		"windows.jsonl":       "\uFEFF\r\n" + strings.ReplaceAll(jsonl, "}\n", "}\r\n\r\n"),
+		"lines.json":          jsonl,
+		"array.json":          array,
+		"array.jsonl":         array,
+		"indented.json":       strings.NewReplacer("[", "[\n ", "{", "{\n  ", "}", "\n }").Replace(array),
+		"jq.jsonl":            strings.ReplaceAll(jsonl, "{", "{\n  "),
+	} {
+		t.Run(name, func(t *testing.T) {
+			inTempDir(t, name, content)
+			got, _, err := readAll(t, Options{Labels: LabelsRequired}, name)
+			check(t, err)
+			if diff := cmp.Diff(want, brief(got)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestReading(t *testing.T) {
+	labelled := Options{Labels: LabelsRequired}
+	for _, test := range []struct {
+		name, content string
+		options       Options
+		want          []string
+		warning       string
+	}{
+		{name: "blank-lines-count.txt", content: "a\r\n\r\n b\rc \nd", want: []string{"|a", "|", "| b\rc ", "|d"}},
+		{name: "old-mac.txt", content: "a\rb\r", want: []string{"|a", "|b"}},
+		{name: "empty.txt"},
+		{name: "empty.csv", options: labelled},
+		{name: "empty.json", content: " [ ]\n", options: labelled},
+		{name: "latin.txt", content: "caf\xe9 \x80\n", options: Options{Encoding: "Latin-1"}, want: []string{"|café €"}},
+		{name: "unmarked.txt", content: inUTF16("hi\n", false), options: Options{Encoding: "utf-16le"}, want: []string{"|hi"}},
+		{name: "json.txt", content: `{"a":1}`, want: []string{`|{"a":1}`}, warning: "--input-format jsonl"},
+		{
+			name: "fasttext.train", content: "__label__a one two\n\n__label__a __label__b x__label__y\nend __label__c\n",
+			options: labelled, want: []string{"a|one two", "a,b|x__label__y", "c|end"},
+		},
+		{name: "one-column.csv", content: "text\na, b; c\n\"\"\n\n\"d,\ne\"\n", want: []string{"|a, b; c", "|", "|d,\ne"}},
+		{name: "inner-quotes.csv", content: "id,text\n1,a 5\" disk\n2, \"b, c\"\n", want: []string{`|a 5" disk`, "|b, c"}},
+		{
+			name: "unquoted.tsv", content: "label\ttext\na\t\"No,\" he said\nb\t\"never closed\nc\tend\n",
+			options: labelled, want: []string{`a|"No," he said`, `b|"never closed`, "c|end"},
+		},
+		{
+			name: "literal.tsv", content: "label\ttext\na\t\"open\nb\tshut\"\n",
+			options: Options{Quoting: QuotingNone}, want: []string{`|"open`, `|shut"`},
+		},
+		{
+			name: "headless.tsv", content: "en\tthe text\nfr\ttext\n", want: []string{"en|the text", "fr|text"},
+			options: Options{Labels: LabelsRequired, NoHeader: true, TextColumns: []string{"2"}, LabelColumn: "1"},
+		},
+		{
+			name: "maybe-headless.csv", content: "en,one\nfr,deux\n", options: Options{TextColumns: []string{"2"}},
+			want: []string{"|deux"}, warning: `line 1: taking "en,one" for the header; if it is a record, give --no-header`,
+		},
+		{
+			name: "joined.csv", content: "Title,Body,y\na,b,1\n,c,2\n", want: []string{"1|a b", "2|c"},
+			options: Options{Labels: LabelsRequired, TextColumns: []string{"title", "2"}}, warning: `labels from "y"`,
+		},
+		{
+			name: "tags.csv", content: "text,tags\na,x| y\nb,\n", want: []string{"x,y|a", "|b"},
+			options: Options{Labels: LabelsRequired, LabelSeparator: "|"},
+		},
+		{
+			name: "spill.csv", content: "label,text,,\na,b,,\nc,d,e,\nf,g\n", options: labelled, want: []string{"a|b", "c|d", "f|g"},
+			warning: "in 1 row, text spills into unnamed columns, which are not read (first at spill.csv, line 3); to join them, give --text-column 2 --text-column 3 --text-column 4",
+		},
+		{
+			name: "alike.csv", content: "text,label\na,Spam\nb,spam \nc,ham\nd,Spam\n", options: labelled,
+			want: []string{"Spam|a", "spam |b", "ham|c", "Spam|d"}, warning: `"Spam" (2 records), "spam " (1 record)`,
+		},
+		{
+			name: "types.jsonl", options: labelled, want: []string{"1|a", "1|", "true|7", "x,2.5|b c", "|\uFFFD"},
+			content: `{"text":"a","label":1}
+				{"text":null,"label":1.0,"score":NaN}
+				{"text":7,"label":true}
+				{"text":["b","c"],"label":["x",2.5]}
+				{"text":"\ud83d","label":[]}`,
+		},
+		{
+			name: "paths.jsonl", content: `{"a":{"b":"x"},"a.c":"y","turns":[{"say":"z"}],"meta":{"Kind":"k"}}`, want: []string{"k|x y z"},
+			options: Options{Labels: LabelsRequired, TextColumns: []string{"a.b", "a.c", "turns.0.say"}, LabelColumn: "meta.kind"},
+		},
+		{name: "nested.jsonl", content: `{"n":1,"tweet":{"full_text":"x"}}`, want: []string{"|x"}},
+		{name: "strings.json", content: `["a", "b]\""]`, want: []string{"|a", `|b]"`}},
+		{
+			name: "crawl.jsonl", content: "<html>\n{\"text\":\"a\"}\n{\"text\":\"\xff\"}\n{\"text\":\"b\n{\"text\":\"c\"}", options: Options{Lenient: true},
+			want: []string{"|a", "|c"}, warning: "3 broken records of 5 left out; the first is at crawl.jsonl, line 1",
+		},
+		{
+			name: "crawl.csv", content: "id,text\n1,\"open\n2,b\n3,\"c\"\n4,d,e\n5,f\n", options: Options{Lenient: true},
+			want: []string{"|b", "|c", "|f"}, warning: "2 broken records of 5",
+		},
+		{
+			name: "long.txt", content: "a\n" + strings.Repeat("x", 5*batchSize) + "\nb\n" + strings.Repeat("y", 101) + "\nc", want: []string{"|a", "|b", "|c"},
+			options: Options{Lenient: true, MaxRecordSize: 100}, warning: "2 broken records of 5 left out; the first is at long.txt, line 2",
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			inTempDir(t, test.name, test.content)
+			got, warnings, err := readAll(t, test.options, test.name)
+			check(t, err)
+			if diff := cmp.Diff(test.want, brief(got)); diff != "" {
+				t.Error(diff)
+			}
+			if !strings.Contains(warnings, test.warning) || test.warning == "" && warnings != "" {
+				t.Errorf("warnings %q, want %q", warnings, test.warning)
+			}
+		})
+	}
+}
+
+func TestRefusalsNamePlaceAndRemedy(t *testing.T) {
+	labelled := Options{Labels: LabelsRequired}
+	long := strings.Repeat("text\n", 3*batchSize)
+	for _, test := range []struct {
+		name, content string
+		options       Options
+		place, remedy string
+	}{
+		{"latin.csv", "id,text\n1,\"a\nb\xe9\"\n", Options{}, "line 3: byte 0xE9", "--encoding"},
+		{"latin-header.csv", "\ntext,cat\xe9gorie\na,b\n", Options{}, "line 2", "--encoding"},
+		{"late.txt", long + "\xff", Options{}, fmt.Sprint("line ", 3*batchSize+1), "--encoding"},
+		{"marked.txt", "\uFEFFa\n\xe9\n", Options{}, "line 2", "--encoding"},
+		{"unmarked.txt", inUTF16("hello\nyou\n", false), Options{}, "line 1", "--encoding utf-16le"},
+		{"quote.csv", "id,text\n1,a\n2,\"b\n3,c\n", Options{}, "line 3", "double any quote"},
+		{"wide.csv", "id,text\n1,a,b\n", Options{}, "line 2: the row has 3 cells", "put quotes"},
+		{"narrow.csv", "text,label\na\nb,c\n", Options{}, "line 2: the row has 1 cell", "line break"},
+		{"joined.tsv", "label\ttext\na\t\"open\nb\tshut\"\n", Options{}, "line 2", "--quoting none"},
+		{"unlabelled.csv", "text,label\na,x\nb,\n", labelled, "line 3", "no label"},
+		{"unclear.csv", "v1,v2\nham,Go on\n", labelled, `2  v2                "Go on"`, "--text-column and --label-column"},
+		{"two-texts.csv", "body,review\na,b\n", Options{}, `body              "a"`, "--text-column"},
+		{"twice.csv", "text,text\na,b\n", Options{TextColumns: []string{"text"}}, "2 columns", "with a number"},
+		{"typo.csv", "a,b\n1,2\n", Options{TextColumns: []string{"c"}}, `no column "c"`, "--text-column"},
+		{"syntax.jsonl", "{\"text\":\"a\"}\n{'text':1}\n", Options{}, "line 2", "double quotes"},
+		{"absent.jsonl", "{\"text\":\"a\"}\n{\"txt\":\"b\"}\n", Options{}, "line 2", `no "text"`},
+		{"repeated.jsonl", `{"text":"a","text":"b"}`, Options{}, "line 1", "twice"},
+		{"deep.jsonl", `{"text":"a","b":` + strings.Repeat("[", 1e6), Options{}, "line 1", "--max-json-depth"},
+		{"inner.json", "[\n{\"text\":\"a\"},\n{\"text\":\n b}]", Options{}, "line 4", "expected a value"},
+		{"comma.json", "[\"a\"\n\n\"b\"]", Options{}, "line 3", "expected a comma"},
+		{"cut.json", "[\"a\",\n\"b\"", Options{Lenient: true}, "line 2", "cut short"},
+		{"after.json", "[\"a\"]\n[\"b\"]", Options{}, "line 2", "one array"},
+		{"long.txt", "a\n" + strings.Repeat("x", 1e6), Options{MaxRecordSize: 1e5}, "line 2", "--max-record-size"},
+		{"cut.txt.gz", gzipped(long)[:100], Options{Lenient: true}, "cut short", "download"},
+		{"cut.txt.zst", inZstd(long)[:30], Options{}, "cut short", "download"},
+		{"window.txt.zst", inZstd(long), Options{MaxExpandedSize: 1e4}, "expand", "--max-expanded-size"},
+		{"plain.txt", "a\n", labelled, "no labels", "--input-format"},
+		{"columns.txt", "a,b\n", Options{TextColumns: []string{"a"}}, "--text-column does not apply", "--input-format"},
+		{"old.xls", "", Options{}, "cannot read", "save it as .xlsx"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			inTempDir(t, test.name, test.content)
+			_, _, err := readAll(t, test.options, test.name)
+			wantError(t, err, test.name, test.place, test.remedy)
+		})
+	}
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("error %v, want one with %q", err, part)
+		}
+	}
+}
+
+func TestRecordsKnowTheirPlace(t *testing.T) {
+	inTempDir(t, "a.csv", "Title\n\nID,text\nx,\"1\n2\"\n\ny,3\n", "b.jsonl", "\n{\"id\":7,\"text\":\"4\"}\n")
+	got, _, err := readAll(t, Options{}, "a.csv", "b.jsonl")
+	check(t, err)
+	want := []Record{
+		{Text: "1\n2", ID: "x", Number: 1, File: "a.csv", Line: 4},
+		{Text: "3", ID: "y", Number: 2, File: "a.csv", Line: 7},
+		{Text: "4", ID: "7", Number: 3, File: "b.jsonl", Line: 2},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFolders(t *testing.T) {
+	inTempDir(t,
+		"mail/ham/1.txt", "a\r\nb", "mail/spam/2019/2.gz", gzipped("c"), "mail/spam/.DS_Store", "\xff", "mail/README", "d",
+		"parts/0.csv", "text\ne\n", "parts/1.jsonl", `{"text":"f"}`, "parts/_SUCCESS", "")
+	for _, test := range []struct {
+		path    string
+		options Options
+		want    []string
+	}{
+		{"mail", Options{Labels: LabelsRequired}, []string{"ham|a\nb", "spam|c"}},
+		{"mail", Options{}, []string{"|d", "|a\nb", "|c"}},
+		{"parts", Options{}, []string{"|e", "|f"}},
+		{"parts/0.csv", Options{Whole: true}, []string{"|text\ne\n"}},
+	} {
+		got, _, err := readAll(t, test.options, test.path)
+		check(t, err)
+		if diff := cmp.Diff(test.want, brief(got)); diff != "" {
+			t.Error(test.path, diff)
+		}
+	}
+}
+
+func TestLines(t *testing.T) {
+	inTempDir(t, "words.tsv.zst", inZstd("\uFEFF\"a\t1\r\n\nb\t2\n\xff"))
+	var got []string
+	var failure error
+	for line, err := range Lines("words.tsv.zst", Options{}) {
+		if failure = err; err == nil {
+			got = append(got, fmt.Sprint(line.Number, ":", line.Text))
+		}
+	}
+	if diff := cmp.Diff([]string{"1:\"a\t1", "2:", "3:b\t2"}, got); diff != "" {
+		t.Error(diff)
+	}
+	wantError(t, failure, "words.tsv.zst, line 4", "--encoding")
+}
