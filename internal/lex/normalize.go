@@ -26,7 +26,7 @@ const (
 func (s *Scanner) normalize(w *rewriter) {
 	text := w.source
 	w.out = slices.Grow(w.out, len(text)+keySlack)
-	for w.done < len(text) {
+	for s.onlyASCII = true; w.done < len(text); s.onlyASCII = false {
 		copied := 0
 		if text[w.done] < utf8.RuneSelf {
 			w.out, copied = appendASCII(w.out, text[w.done:], !s.KeepCase)

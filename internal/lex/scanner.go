@@ -29,11 +29,12 @@ type Scanner struct {
 	// TrackOrigin, set before Reset, enables Origin.
 	TrackOrigin bool
 
-	stages   []stage
-	clusters map[string]string
-	stemmer  snowballstem.Env
-	stem     []byte
-	padded   []byte
+	stages    []stage
+	onlyASCII bool
+	clusters  map[string]string
+	stemmer   snowballstem.Env
+	stem      []byte
+	padded    []byte
 
 	batch   [BatchSize]Word
 	batched int
@@ -73,6 +74,9 @@ func (s *Scanner) Reset(text string) {
 		text = view(s.Text)
 	}
 }
+
+// MayJoin is false if no word of s.Text is Joined.
+func (s *Scanner) MayJoin() bool { return !s.onlyASCII && s.Split == SplitStandard }
 
 // Origin returns the part of the original text that became s.Text[start:end].
 func (s *Scanner) Origin(start, end int) (int, int) {

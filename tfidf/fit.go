@@ -1,0 +1,238 @@
+package tfidf
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"reflect"
+	"runtime"
+	"unicode/utf8"
+
+	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/internal/features"
+	"github.com/gramsift/gramsift/internal/lex"
+	"github.com/gramsift/gramsift/internal/parallel"
+)
+
+// ErrNoTerms is wrapped by the error for an empty vocabulary, which says what emptied it.
+var ErrNoTerms = errors.New("the vocabulary is empty")
+
+// Texts presents a slice as a corpus.
+func Texts(texts []string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, text := range texts {
+			if !yield(text, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Fit reads a corpus once and returns its Vectorizer. Memory grows with the
+// vocabulary, not with the corpus. It stops at the first error in texts.
+func Fit(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Vectorizer, error) {
+	counts, err := Count(ctx, texts, config)
+	if err != nil {
+		return nil, err
+	}
+	return counts.Fit(config)
+}
+
+// FitTransform is Fit that also returns the vector of each text, in the same one pass.
+func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Vectorizer, []Vector, error) {
+	counts, batches, err := count(ctx, texts, config, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	v, ids, err := counts.fit(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	columnOf := make([]int32, len(counts.tally.Stats))
+	for id := range columnOf {
+		columnOf[id] = features.None
+	}
+	for column, id := range ids {
+		columnOf[id] = int32(column)
+	}
+	firstRow := make([]int, len(batches)+1)
+	for i, rows := range batches {
+		firstRow[i+1] = firstRow[i] + len(rows.Ends)
+	}
+	vectors := make([]Vector, v.Documents())
+	finishers := make([]rowFinisher, config.threads())
+	err = parallel.For(ctx, len(finishers), len(batches), func(worker, i int) error {
+		finishers[worker].finish(vectors[firstRow[i]:], &batches[i], v, columnOf)
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return v, vectors, nil
+}
+
+func (c Config) threads() int { return cmp.Or(c.Threads, runtime.GOMAXPROCS(0)) }
+
+// rowFinisher turns rows of counts by id into vectors, in the same memory.
+type rowFinisher struct {
+	sorter   features.Sorter
+	byColumn []uint32
+}
+
+func (f *rowFinisher) finish(vectors []Vector, rows *features.Rows, v *Vectorizer, columnOf []int32) {
+	if f.byColumn == nil {
+		f.byColumn = make([]uint32, v.Len())
+	}
+	if tallyIDs := rows.TallyIDs(); tallyIDs != nil {
+		for i, id := range rows.IDs {
+			rows.IDs[i] = tallyIDs[id]
+		}
+	}
+	byColumn, start := f.byColumn, 0
+	for row, end := range rows.Ends {
+		ids, counts := rows.IDs[start:end], rows.Counts[start:end]
+		n := 0
+		for i, id := range ids {
+			if column := columnOf[id]; column != features.None {
+				ids[n], byColumn[column] = column, uint32(counts[i])
+				n++
+			}
+		}
+		vector := Vector{Columns: ids[:n:n], Values: counts[:n:n]}
+		f.sorter.Sort(vector.Columns, len(byColumn))
+		for i, column := range vector.Columns {
+			vector.Values[i] = float64(byColumn[column])
+		}
+		v.weigher.weigh(&vector)
+		vectors[row], start = vector, end
+	}
+}
+
+// Counts are the terms of a corpus and how often they occur, before pruning.
+// They never change, and are safe for concurrent use.
+type Counts struct {
+	config   Config
+	analyzer *analysis.Analyzer
+	space    *features.Space // nil unless the columns were given
+	tally    *features.Tally
+}
+
+// Count is the half of Fit that reads the corpus.
+func Count(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Counts, error) {
+	counts, _, err := count(ctx, texts, config, false)
+	return counts, err
+}
+
+func count(ctx context.Context, texts iter.Seq2[string, error], config Config, keepRows bool) (*Counts, []features.Rows, error) {
+	analyzer, space, err := config.prepare()
+	if err != nil {
+		return nil, nil, err
+	}
+	tally, rows, err := features.Job{
+		Analyzer: lex.Of(analyzer),
+		Space:    space,
+		MaxTerms: config.maxVocabulary(),
+		Ordered:  config.Order == ByAppearance,
+		KeepRows: keepRows,
+		Threads:  config.threads(),
+	}.Run(ctx, texts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &Counts{config: config.clone(), analyzer: analyzer, space: space, tally: tally}, rows, nil
+}
+
+// prepare checks c, and returns its analyzer, and its columns if no corpus is needed for them.
+func (c Config) prepare() (*analysis.Analyzer, *features.Space, error) {
+	if err := c.check(); err != nil {
+		return nil, nil, err
+	}
+	analyzer, err := analysis.New(c.Analysis)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case c.HashColumns > 0:
+		return analyzer, features.NewHashedSpace(lex.Of(analyzer), c.HashColumns), nil
+	case c.Vocabulary != nil:
+		space, err := fixedSpace(lex.Of(analyzer), c.Vocabulary)
+		return analyzer, space, err
+	}
+	return analyzer, nil, nil
+}
+
+func fixedSpace(analyzer *lex.Analyzer, terms []string) (*features.Space, error) {
+	if len(terms) == 0 {
+		return nil, fmt.Errorf("%w: the fixed vocabulary lists no terms", ErrNoTerms)
+	}
+	table, inChars := features.NewTable(), false
+	for i, term := range terms {
+		key := analyzer.Key(term)
+		switch {
+		case term == "" || !utf8.ValidString(term):
+			return nil, fmt.Errorf("term %d of the fixed vocabulary is empty or not UTF-8", i+1)
+		case int(table.Add(key)) != i:
+			return nil, fmt.Errorf("the fixed vocabulary lists %q twice; remove one", term)
+		case inChars && !features.IsMarked(key):
+			return nil, fmt.Errorf("the fixed vocabulary lists %q after character n-grams; move it before them", term)
+		}
+		inChars = features.IsMarked(key)
+	}
+	return features.NewSpace(analyzer, table.Keys), nil
+}
+
+// Fit is the half of the function Fit that prunes and weighs. Only in those
+// settings may config differ from the one that c was counted with.
+func (c *Counts) Fit(config Config) (*Vectorizer, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	switch {
+	case !reflect.DeepEqual(config.Analysis, c.config.Analysis):
+		return nil, errors.New("the counts were made with another analysis; count again")
+	case config.HashColumns != c.config.HashColumns || !c.hasVocabulary(config.Vocabulary):
+		return nil, errors.New("the counts were made with another fixed vocabulary or hash-columns; count again")
+	case config.Order == ByAppearance && c.config.Order != ByAppearance:
+		return nil, errors.New("the counts do not record the order of appearance; count again with it")
+	}
+	v, _, err := c.fit(config)
+	return v, err
+}
+
+func (c *Counts) hasVocabulary(terms []string) bool {
+	if c.space == nil {
+		return terms == nil
+	}
+	for i, term := range terms {
+		if i >= c.space.Keys.Len() || term != lex.Spell(c.space.Keys.Key(int32(i))) {
+			return false
+		}
+	}
+	return len(terms) == c.space.Keys.Len()
+}
+
+// fit also returns the tally's id of each column.
+func (c *Counts) fit(config Config) (*Vectorizer, []int32, error) {
+	if c.tally.Documents == 0 {
+		return nil, nil, fmt.Errorf("%w: there are no documents", ErrNoTerms)
+	}
+	ids := make([]int32, len(c.tally.Stats))
+	for id := range ids {
+		ids[id] = int32(id)
+	}
+	space := c.space
+	if space == nil {
+		var err error
+		if ids, err = config.choose(c.tally, ids); err != nil {
+			return nil, nil, err
+		}
+		space = features.NewSpace(lex.Of(c.analyzer), c.tally.Terms.Select(ids))
+	}
+	fitted := corpus{Documents: c.tally.Documents, df: make([]int64, len(ids))}
+	for column, id := range ids {
+		fitted.df[column] = c.tally.Stats[id].Documents
+		fitted.Occurrences += c.tally.Stats[id].Total
+	}
+	return newVectorizer(config, c.analyzer, space, fitted), ids, nil
+}

@@ -1,0 +1,131 @@
+// Package tfidf turns documents into sparse vectors of term weights.
+//
+// Fit learns a vocabulary and document frequencies from a corpus. The Vectorizer
+// that it returns transforms any text into the same columns, and can be saved
+// with WriteTo and loaded with Read. No result depends on the number of threads.
+package tfidf
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/internal/features"
+	"github.com/gramsift/gramsift/internal/lex"
+)
+
+// Vectorizer turns texts into vectors. It never changes, and is safe for concurrent use.
+type Vectorizer struct {
+	handle
+	space    *features.Space
+	config   Config
+	analyzer *analysis.Analyzer
+	corpus   corpus
+	weigher  *weigher
+	counters sync.Pool
+}
+
+type handle = features.Handle
+
+// corpus is what weighting needs to know of the documents that were fitted.
+type corpus struct {
+	Documents   int64 `json:"documents"`
+	Occurrences int64 `json:"occurrences"` // of terms in the vocabulary
+	df          []int64
+}
+
+func newVectorizer(config Config, analyzer *analysis.Analyzer, space *features.Space, c corpus) *Vectorizer {
+	v := &Vectorizer{handle: features.NewHandle(space), space: space, config: config.clone(), analyzer: analyzer, corpus: c}
+	v.weigher = newWeigher(v.config.Weighting, c, space.FirstChar)
+	v.counters.New = func() any { return space.NewCounter() }
+	return v
+}
+
+// Transform returns the vector of text. Terms outside the vocabulary are ignored.
+func (v *Vectorizer) Transform(text string) Vector {
+	var vector Vector
+	v.TransformInto(&vector, text)
+	return vector
+}
+
+// TransformInto is Transform that reuses the memory of dst.
+func (v *Vectorizer) TransformInto(dst *Vector, text string) {
+	counter := v.counters.Get().(*features.Counter)
+	columns, counts := counter.CountSorted(text)
+	dst.Columns = append(dst.Columns[:0], columns...)
+	dst.Values = slices.Grow(dst.Values[:0], len(counts))[:len(counts)]
+	for i, count := range counts {
+		dst.Values[i] = float64(count)
+	}
+	v.counters.Put(counter)
+	v.weigher.weigh(dst)
+}
+
+// Weigh turns a document's counts, which are at least 1 and in v's columns, into
+// weights, in place. A Vectorizer with RawTF, NoIDF and NoNorm gives such counts.
+func (v *Vectorizer) Weigh(counts *Vector) { v.weigher.weigh(counts) }
+
+// Len returns the number of columns.
+func (v *Vectorizer) Len() int { return v.space.Columns }
+
+// Term returns the term of a column, or "" if terms are hashed.
+func (v *Vectorizer) Term(column int) string {
+	if v.space.Hashed() {
+		return ""
+	}
+	return lex.Spell(v.space.Keys.Key(int32(column)))
+}
+
+// Column returns the column of a term, spelt as the analysis gives it, and whether it has one.
+func (v *Vectorizer) Column(term string) (int, bool) {
+	column := v.space.Find(v.space.Analyzer.Key(term))
+	return int(column), column != features.None
+}
+
+// DF returns the number of fitted documents in which a column's term occurs.
+func (v *Vectorizer) DF(column int) int64 { return v.corpus.df[column] }
+
+// IDF returns the inverse document frequency of a column.
+func (v *Vectorizer) IDF(column int) float64 { return v.weigher.idfs[column] }
+
+// Documents returns the number of documents that were fitted.
+func (v *Vectorizer) Documents() int64 { return v.corpus.Documents }
+
+// Config returns the settings that v was fitted with, but for Vocabulary.
+func (v *Vectorizer) Config() Config { return v.config.clone() }
+
+// Analyzer returns what turns texts into v's terms.
+func (v *Vectorizer) Analyzer() *analysis.Analyzer { return v.analyzer }
+
+// Reweigh returns a Vectorizer with the same columns and another weighting.
+func (v *Vectorizer) Reweigh(weighting Weighting) (*Vectorizer, error) {
+	config := v.config
+	config.Weighting = weighting
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	return newVectorizer(config, v.analyzer, v.space, v.corpus), nil
+}
+
+// Subset returns a Vectorizer with only the given columns, which ascend, numbered
+// from 0. They keep their IDF, and BM25TF keeps its mean length; norms no longer
+// see the other terms.
+func (v *Vectorizer) Subset(columns []int32) (*Vectorizer, error) {
+	if v.space.Hashed() {
+		return nil, errors.New("hashed columns cannot be cut down to a subset")
+	}
+	if len(columns) == 0 {
+		return nil, fmt.Errorf("%w: the subset has no columns", ErrNoTerms)
+	}
+	c := v.corpus
+	c.df = make([]int64, len(columns))
+	for i, column := range columns {
+		if column < 0 || int(column) >= v.Len() || i > 0 && column <= columns[i-1] {
+			return nil, fmt.Errorf("column %d of the subset is out of order or not below %d", column, v.Len())
+		}
+		c.df[i] = v.corpus.df[column]
+	}
+	return newVectorizer(v.config, v.analyzer, features.NewSpace(v.space.Analyzer, v.space.Keys.Select(columns)), c), nil
+}
