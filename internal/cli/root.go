@@ -15,7 +15,9 @@ import (
 )
 
 func commands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		newInspectCommand(),
+	}
 }
 
 // Main runs the command line in os.Args and returns the exit status: 0 on
