@@ -24,10 +24,11 @@ type File struct {
 	err    error
 }
 
-// unfinished holds the temporary files that Abandon must remove.
+// unfinished holds what Abandon must remove.
 var unfinished struct {
 	sync.Mutex
-	files map[*File]bool
+	files   map[*File]bool
+	folders []string
 }
 
 // Create starts the file at path. An existing file keeps its permissions, and a
@@ -156,6 +157,21 @@ func Abandon() {
 	for f := range unfinished.files {
 		f.remove()
 	}
+	for _, folder := range unfinished.folders {
+		_ = os.RemoveAll(folder)
+	}
+}
+
+// Scratch makes a folder for a library's temporary files, which remove or Abandon
+// deletes.
+func Scratch() (folder string, remove func(), err error) {
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	if folder, err = os.MkdirTemp("", "gramsift-"); err != nil {
+		return "", nil, fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to a folder with room", err)
+	}
+	unfinished.folders = append(unfinished.folders, folder)
+	return folder, func() { _ = os.RemoveAll(folder) }, nil
 }
 
 // Write creates the file at path from what write puts in a buffered writer.

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,7 @@ func addInputFlags(cmd *cobra.Command, labels records.LabelUse) *input {
 	flags.BoolVar(&in.NoHeader, "no-header", false, "the first row of a table is a record")
 	flags.Var((*delimiter)(&in.Delimiter), "delimiter", "what separates the cells of a table (default found from its header)")
 	addChoiceFlag(cmd, &in.Quoting, "quoting", "whether quotes enclose cells", records.QuotingAuto, records.QuotingCSV, records.QuotingNone)
-	flags.StringVar(&in.Sheet, "sheet", "", "`NAME` or number of the sheet of a workbook (default the first)")
+	flags.StringVar(&in.Sheet, "sheet", "", "`NAME` or number of the sheet of a workbook (default the first with a usual header)")
 	flags.BoolVar(&in.Lenient, "lenient", false, "go on past broken records, and report how many there were")
 	flags.Var((*positive)(&in.MaxJSONDepth), "max-json-depth", "deepest nesting of a JSON record")
 	addDecodingFlags(cmd, &in.Options)
@@ -44,7 +45,7 @@ func addDecodingFlags(cmd *cobra.Command, options *records.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Encoding, "encoding", "", "`NAME` of the input's encoding, such as windows-1252 (default utf-8)")
 	flags.Var((*byteSize)(&options.MaxRecordSize), "max-record-size", "largest line or record")
-	flags.Var((*byteSize)(&options.MaxExpandedSize), "max-expanded-size", "most that a workbook or compressed data may expand to in memory")
+	flags.Var((*byteSize)(&options.MaxExpandedSize), "max-expanded-size", "most that a workbook or compressed data may expand to")
 }
 
 // open returns the records of the named files, or of standard input.
@@ -55,6 +56,9 @@ func (in *input) open(cmd *cobra.Command, paths []string) (*records.Corpus, erro
 		cmd.PrintErrln("Reading what you type, until Ctrl-D. Name a file to read that instead.")
 	} else if !in.noProgress {
 		options.Progress = readingProgress(cmd)
+	}
+	if in.Format == records.XLSX || slices.ContainsFunc(paths, records.IsWorkbook) {
+		catchSignals() // reading one takes temporary files
 	}
 	return records.Open(paths, options)
 }

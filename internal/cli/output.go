@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gramsift/gramsift/internal/atomicfile"
+	"github.com/gramsift/gramsift/internal/records"
 )
 
 // checkOutput refuses a path that cannot be written, or that is one of the inputs
@@ -81,10 +82,20 @@ func saveModel(path string, model io.WriterTo) (size int64, err error) {
 	return size, err
 }
 
+// createTable starts a table in the format of path's extension.
+func createTable(path string, columns ...string) (*records.Table, error) {
+	catchSignals()
+	return records.CreateTable(path, columns, func(message string) { warn(os.Stderr, message) })
+}
+
 // warnf prints a warning to standard error.
 func warnf(cmd *cobra.Command, format string, args ...any) {
-	clearProgress(cmd)
-	cmd.PrintErrf("gramsift: warning: %s\n", fmt.Sprintf(format, args...))
+	warn(cmd.ErrOrStderr(), fmt.Sprintf(format, args...))
+}
+
+func warn(stderr io.Writer, message string) {
+	clearProgress(stderr)
+	fmt.Fprintln(stderr, "gramsift: warning:", message)
 }
 
 // signalStatus is added to a signal's number to give the exit status, as shells do.

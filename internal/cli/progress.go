@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -67,9 +68,9 @@ func readingProgress(cmd *cobra.Command) func(done, total int64) {
 }
 
 // clearProgress makes room for a message where a bar may be.
-func clearProgress(cmd *cobra.Command) {
-	if isTerminal(cmd.ErrOrStderr()) {
-		cmd.PrintErr("\r\x1b[K")
+func clearProgress(stderr io.Writer) {
+	if isTerminal(stderr) {
+		fmt.Fprint(stderr, "\r\x1b[K")
 	}
 }
 

@@ -48,7 +48,7 @@ func Main() int {
 	if errors.Is(err, syscall.EPIPE) {
 		return signalStatus + int(syscall.SIGPIPE)
 	}
-	clearProgress(cmd)
+	clearProgress(os.Stderr)
 	fmt.Fprintf(os.Stderr, "gramsift: %v\n", err)
 	if _, isBroken := errors.AsType[*records.BrokenError](err); isBroken && cmd.Flags().Lookup("lenient") != nil {
 		fmt.Fprintln(os.Stderr, "To go on past broken records, add --lenient.")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // batch is some whole records of one input, not yet parsed.
@@ -31,7 +33,7 @@ type origin struct {
 	file  string // for a file that is one text
 	label string
 	err   error
-	extra any // the record as its format's library read it
+	row   parquet.Row // with its columns' own types
 }
 
 // tally counts what is reported at the end of a pass.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,6 +25,7 @@ type Corpus struct {
 	// The bytes of this pass, and how many it has, or -1.
 	read, size atomic.Int64
 
+	allColumns    bool // the output needs more than the text, label and id
 	labelsChecked bool
 }
 
@@ -178,7 +180,7 @@ func (c *Corpus) batches(ctx context.Context) iter.Seq2[*batch, error] {
 	return func(yield func(*batch, error) bool) {
 		size := int64(0)
 		for _, in := range c.inputs {
-			if !in.isWhole && (c.options.Reread || in.format == Parquet || in.format == XLSX) {
+			if c.options.Reread || in.format == Parquet || in.format == XLSX {
 				if err := in.keep(); err != nil {
 					yield(nil, inFile(in.name(), err))
 					return
@@ -204,11 +206,12 @@ func (c *Corpus) batches(ctx context.Context) iter.Seq2[*batch, error] {
 }
 
 func (c *Corpus) readInput(ctx context.Context, in *input, yield func(*batch, error) bool) (more bool, err error) {
-	from, closeSource, err := c.openSource(in)
+	var held resources
+	defer held.release()
+	from, _, err := c.openSource(in, &held)
 	if err != nil {
 		return false, err
 	}
-	defer closeSource()
 	for ctx.Err() == nil {
 		b, ok := c.spare.Get().(*batch)
 		if !ok {
@@ -235,26 +238,55 @@ func (c *Corpus) recycle(b *batch) {
 	c.spare.Put(b)
 }
 
-func (c *Corpus) openSource(in *input) (from source, closeSource func(), err error) {
+// openSource opens an input. Its layout is complete, except for JSON.
+func (c *Corpus) openSource(in *input, held *resources) (source, *layout, error) {
 	l := &layout{name: in.name(), options: &c.options, format: in.format}
 	if in.isWhole {
 		l.syntax = wholeFile
-		return &documentSource{layout: l, left: in.documents, count: &c.read}, func() {}, l.checkOptions()
+		return &documentSource{layout: l, left: in.documents, count: &c.read}, l, l.checkOptions()
 	}
 	file, err := in.open()
 	if err != nil {
 		return nil, nil, err
 	}
+	held.add(file.close)
 	stream, err := expand(counter{file, &c.read}, &c.options)
 	if err != nil {
-		file.close()
 		return nil, nil, err
 	}
-	closeSource = func() { stream.close(); file.close() }
-	if from, err = openText(stream, in.size < 0, l); err != nil {
-		closeSource()
+	held.add(stream.close)
+	if in.format != Parquet && in.format != XLSX {
+		from, err := openText(stream, in.size < 0, l)
+		return from, l, err
 	}
-	return from, closeSource, err
+
+	if err := l.checkOptions(); err != nil {
+		return nil, nil, err
+	}
+	content := io.NewSectionReader(file.at, 0, in.size)
+	if stream.compressed {
+		if content, err = unpack(stream, c.options.MaxExpandedSize, held); err != nil {
+			return nil, nil, err
+		}
+	}
+	var from source
+	if in.format == Parquet {
+		from, err = openParquet(content, l, c.allColumns, &c.read, held)
+	} else {
+		from, err = openWorkbook(content, l, held)
+	}
+	return from, l, err
+}
+
+// resources is what must be released once an input has been read.
+type resources []func()
+
+func (r *resources) add(release func()) { *r = append(*r, release) }
+
+func (r *resources) release() {
+	for _, release := range slices.Backward(*r) {
+		release()
+	}
 }
 
 // report warns of what a whole pass found.

@@ -90,8 +90,8 @@ func expand(r io.Reader, options *Options) (*expander, error) {
 		}
 		inner.r = stream
 	case startsWith(e.Reader, "\x28\xb5\x2f\xfd"), startsWith(e.Reader, "\x50\x2a\x4d\x18"):
-		// The decoder holds up to twice its window.
-		window := uint64(max(options.MaxExpandedSize/2, zstd.MinWindowSize))
+		// The decoder holds twice its window, and the records need room too.
+		window := uint64(max(options.MaxExpandedSize/4, zstd.MinWindowSize))
 		stream, err := zstd.NewReader(e.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
 		if err != nil {
 			return nil, err
@@ -132,7 +132,7 @@ func (e *explainer) explain(err error) error {
 }
 
 func tooExpanded(limit int64) error {
-	return fmt.Errorf("it would expand to more than %s in memory; raise --max-expanded-size if the file is sound", humanize.IBytes(uint64(limit)))
+	return fmt.Errorf("it would expand to more than %s; raise --max-expanded-size if the file is sound", humanize.IBytes(uint64(limit)))
 }
 
 func tooLong(limit int64) error {

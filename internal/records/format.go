@@ -34,6 +34,9 @@ func TrimCompression(name string) string {
 	return name
 }
 
+// IsWorkbook reports whether a file's name stands for XLSX.
+func IsWorkbook(name string) bool { return formatOf(name) == XLSX }
+
 // formatOf returns the format that a file's name stands for, or "".
 func formatOf(name string) Format {
 	switch extension(TrimCompression(name)) {

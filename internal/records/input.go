@@ -85,7 +85,7 @@ func (in *input) open() (*opened, error) {
 
 // keep copies a pipe to a temporary file, so that it can be read again.
 func (in *input) keep() error {
-	if in.size >= 0 {
+	if in.size >= 0 || in.isWhole {
 		return nil
 	}
 	pipe, err := in.open()
@@ -93,15 +93,19 @@ func (in *input) keep() error {
 		return err
 	}
 	defer pipe.close()
+	return in.copyFrom(pipe.Reader)
+}
+
+func (in *input) copyFrom(r io.Reader) (err error) {
 	if in.spool, err = os.CreateTemp("", "gramsift-"); err == nil {
 		// Where an open file can be removed, even a killed process leaves nothing.
 		_ = os.Remove(in.spool.Name())
-		in.size, err = io.Copy(in.spool, pipe.Reader)
+		in.size, err = io.Copy(in.spool, r)
 	}
-	if err != nil {
+	if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
 		return fmt.Errorf("cannot keep a copy to read again: %w; give a file, or set TMPDIR to a folder with room", err)
 	}
-	return nil
+	return err
 }
 
 func (in *input) close() {
@@ -109,6 +113,19 @@ func (in *input) close() {
 		_ = in.spool.Close()
 		_ = os.Remove(in.spool.Name())
 	}
+}
+
+// unpack expands a stream into a temporary file, for formats that are read from the end.
+func unpack(stream io.Reader, limit int64, held *resources) (*io.SectionReader, error) {
+	var unpacked input
+	held.add(unpacked.close)
+	if err := unpacked.copyFrom(io.LimitReader(stream, limit)); err != nil {
+		return nil, err
+	}
+	if unpacked.size == limit {
+		return nil, tooExpanded(limit)
+	}
+	return io.NewSectionReader(unpacked.spool, 0, unpacked.size), nil
 }
 
 // counter adds up the bytes read through it.

@@ -50,40 +50,34 @@ func (r *Row) checkRepeats() error {
 	return nil
 }
 
-// jsonSource chooses the columns from the first records that another source gives.
-type jsonSource struct {
-	source
-	layout *layout
-}
+// jsonSource chooses the columns from the first records that have any.
+type jsonSource struct{ *textSource }
 
-func (s *jsonSource) fill(b *batch) error {
-	if err := s.source.fill(b); err != nil {
+func (s jsonSource) fill(b *batch) error {
+	if err := s.textSource.fill(b); err != nil || s.layout.text != nil {
 		return err
 	}
-	if s.layout == nil {
-		if found := sampleJSON(b); len(found) > 0 {
-			chosen := *b.layout
-			if err := chosen.choose(found); err != nil {
-				return err
-			}
-			s.layout = &chosen
-		}
-	}
-	if s.layout != nil {
-		b.layout = s.layout
+	chosen := *s.layout // earlier batches may still be in use
+	s.layout, b.layout = &chosen, &chosen
+	return chosen.chooseFrom(b)
+}
+
+func (l *layout) chooseFrom(b *batch) error {
+	if found := sampleJSON(b); len(found) > 0 {
+		return l.choose(found)
 	}
 	return nil
 }
 
 // sampleJSON lists the fields of the first records, with those of nested objects.
 func sampleJSON(b *batch) []column {
-	const mostRecords, mostColumns, mostDepth = 100, 1000, 8
+	const mostRecords, mostFields, mostDepth = 100, 1000, 8
 	var columns []column
 	known := map[string]int{}
 	var add func(path []string, v value)
 	add = func(path []string, v value) {
 		name := strings.Join(path, ".")
-		if _, ok := known[name]; !ok && len(columns) < mostColumns {
+		if _, ok := known[name]; !ok && len(columns) < mostFields {
 			known[name] = len(columns)
 			columns = append(columns, column{name: strings.Clone(name), path: path})
 		}
@@ -135,7 +129,7 @@ func openJSON(text *textSource, head string) source {
 		values := &valueCutter{chunker: text.chunker, layout: text.layout}
 		text.layout.format, text.cut, text.finish = JSON, values.cut, values.finish
 	}
-	return &jsonSource{source: text}
+	return jsonSource{text}
 }
 
 func isJSONObject(line string) bool {

@@ -24,9 +24,7 @@ func Lines(path string, options Options) iter.Seq2[Line, error] {
 			}
 			return nil
 		})
-		if _, isBroken := errors.AsType[*BrokenError](err); isBroken {
-			yield(Line{}, err)
-		} else if !errors.Is(err, io.EOF) {
+		if !errors.Is(err, io.EOF) {
 			yield(Line{}, inFile(path, err))
 		}
 	}

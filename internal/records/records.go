@@ -62,7 +62,7 @@ const (
 // The default limits.
 const (
 	DefaultMaxRecordSize   = 64 << 20
-	DefaultMaxExpandedSize = 256 << 20
+	DefaultMaxExpandedSize = 512 << 20
 	DefaultMaxJSONDepth    = 1000
 )
 

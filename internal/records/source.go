@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // A source is an open input. Its fill puts the next records in an empty batch, or
@@ -42,6 +44,8 @@ type layout struct {
 	crlf         bool
 	leastCells   int
 	spillColumns []int
+
+	parquet *parquet.Schema
 }
 
 func (l *layout) place(line int) string {
@@ -58,7 +62,8 @@ func (e placedError) Unwrap() error { return e.error }
 
 // inFile makes sure that err names the file.
 func inFile(name string, err error) error {
-	if _, isPlaced := errors.AsType[placedError](err); isPlaced || err == nil {
+	_, isBroken := errors.AsType[*BrokenError](err)
+	if _, isPlaced := errors.AsType[placedError](err); isPlaced || isBroken {
 		return err
 	}
 	return placedError{fmt.Errorf("%s: %w", name, err)}

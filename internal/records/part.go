@@ -1,8 +1,0 @@
-package records
-
-// Part is the output for one batch of records.
-type Part struct {
-	Data []byte
-}
-
-func (p *Part) reset() { p.Data = keepSmall(p.Data) }
