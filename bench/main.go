@@ -1,0 +1,71 @@
+// Command bench measures gramsift beside its peers, in one run on one machine,
+// and prints Markdown tables. It installs each peer when a suite first needs it.
+//
+//	go run . -data ../../shared/data [SUITE...]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// suite is one group of measurements. It stops the program if it cannot go on.
+type suite struct {
+	name, about string
+	run         func(*lab)
+}
+
+func suites() []suite {
+	return []suite{}
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	l := new(lab)
+	flag.StringVar(&l.data, "data", "../../shared/data", "`folder` with langid/ and classify/")
+	flag.StringVar(&l.cache, "cache", filepath.Join(must(os.UserCacheDir()), "gramsift-bench"), "`folder` for installed peers")
+	flag.IntVar(&l.runs, "runs", 5, "times to run each quick command; the fastest counts")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: go run . [FLAG...] [SUITE...]\n\nSuites (default all):")
+		for _, s := range suites() {
+			fmt.Fprintf(os.Stderr, "  %-16s %s\n", s.name, s.about)
+		}
+		fmt.Fprintln(os.Stderr, "\nFlags:")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+
+	chosen := suites()
+	if flag.NArg() > 0 {
+		chosen = nil
+	}
+	for _, name := range flag.Args() {
+		i := slices.IndexFunc(suites(), func(s suite) bool { return s.name == name })
+		if i < 0 {
+			log.Fatalf("there is no suite %q; -help lists them", name)
+		}
+		chosen = append(chosen, suites()[i])
+	}
+	l.open()
+	for _, s := range chosen {
+		fmt.Printf("## %s\n\n", s.about)
+		s.run(l)
+	}
+	check(os.RemoveAll(l.scratch))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
