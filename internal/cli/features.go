@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -257,8 +256,9 @@ func readVocabulary(path string) ([]string, error) {
 			return nil, err
 		}
 		term, _, isEscaped := strings.Cut(strings.Clone(line.Text), "\t")
-		if isEscaped && strings.Contains(term, `\`) {
-			if json.Unmarshal([]byte(`"`+strings.ReplaceAll(term, `"`, `\"`)+`"`), &term) != nil {
+		if isEscaped {
+			var ok bool
+			if term, ok = unescape(term); !ok {
 				return nil, fmt.Errorf(`%s:%d: bad escape in the term; write a backslash as \\`, path, line.Number)
 			}
 		}

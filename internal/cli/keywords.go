@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/parallel"
+	"github.com/gramsift/gramsift/internal/records"
+	"github.com/gramsift/gramsift/internal/result"
+	"github.com/gramsift/gramsift/rank"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+type keywordsCommand struct {
+	*vectorizerFlags
+	top    int
+	format string
+}
+
+func newKeywordsCommand() *cobra.Command {
+	c := &keywordsCommand{top: 10, format: "text"}
+	cmd := &cobra.Command{
+		Use:   "keywords [FILE…]",
+		Short: "Print the most telling terms of each document",
+		Long: `Print each document's id or number, then its most telling terms as it writes them.
+
+Without a preset, weights are --tf sublinear --idf bm25, which brings words that are
+in most documents near to zero in any language.`,
+		Example: `  gramsift keywords news.jsonl --top 5
+  gramsift keywords articles/ --stop-words en --stem en --ngrams 1-2 --format jsonl`,
+		RunE: c.run,
+	}
+	cmd.Flags().Var((*positive)(&c.top), "top", "keywords for each document")
+	addChoiceFlag(cmd, &c.format, "format", "format of the results", "text", "jsonl")
+	c.vectorizerFlags = addVectorizerFlags(cmd, records.LabelsIgnored)
+	return cmd
+}
+
+func (c *keywordsCommand) run(cmd *cobra.Command, args []string) error {
+	v, config, err := c.resolve(cmd, c.base(tfidf.Weighting{TF: tfidf.SublinearTF, IDF: tfidf.BM25IDF}))
+	if err != nil {
+		return err
+	}
+	c.in.Reread, c.in.noProgress = v == nil, isTerminal(os.Stdout)
+	corpus, err := c.in.open(cmd, args)
+	if err != nil {
+		return err
+	}
+	defer corpus.Close()
+	ctx := cmd.Context()
+	if v == nil {
+		if v, err = tfidf.Fit(ctx, textsOf(corpus.Records(ctx), nil), config); err != nil {
+			return err
+		}
+		if v.Documents() == 1 {
+			warnf(cmd, "with one document to compare, its commonest words win; give more documents, --model, or --stop-words")
+		}
+	}
+	newWorker := func() func([]records.Record) ([]byte, error) {
+		fields := new(result.Result)
+		return func(batch []records.Record) (lines []byte, _ error) {
+			for _, record := range batch {
+				addKeywords(fields, record.Name(), rank.Keywords(v, record.Text, c.top))
+				lines = appendResultLine(lines, fields, c.format)
+			}
+			return lines, nil
+		}
+	}
+	return parallel.Map(ctx, c.threads, recordBatches(corpus.Records(ctx), 0), newWorker, printTo(cmd))
+}
+
+func addKeywords(fields *result.Result, id string, keywords []rank.Keyword) {
+	fields.String("id", id)
+	fields.List("keywords")
+	for _, keyword := range keywords {
+		fields.Object("")
+		fields.String("text", keyword.Text)
+		fields.Show(result.InJSON)
+		fields.String("term", keyword.Term)
+		fields.Float("weight", keyword.Weight)
+		fields.Show(result.Everywhere)
+		fields.End()
+	}
+	fields.End()
+}
+
+// appendResultLine appends fields as text or jsonl, and empties them.
+func appendResultLine(lines []byte, fields *result.Result, format string) []byte {
+	defer fields.Reset()
+	if format == "jsonl" {
+		return append(fields.AppendJSON(lines), '\n')
+	}
+	return append(fields.AppendText(lines), '\n')
+}
+
+func printTo(cmd *cobra.Command) func([]byte) error {
+	return func(lines []byte) error {
+		_, err := cmd.OutOrStdout().Write(lines)
+		return err
+	}
+}

@@ -1,0 +1,53 @@
+package matrixfile
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// writeNPZ writes what scipy.sparse.save_npz does for a CSR matrix: a zip file of
+// NumPy arrays. They are not compressed, since weights hardly shrink.
+func (w *Writer) writeNPZ() error {
+	literal := func(data any) func(io.Writer) error {
+		return func(out io.Writer) error { return binary.Write(out, binary.LittleEndian, data) }
+	}
+	list := func(length int) string { return fmt.Sprintf("(%d,)", length) }
+	arrays := []struct {
+		name, dtype, shape string
+		write              func(io.Writer) error
+	}{
+		{"format", "|S3", "()", literal([]byte("csr"))},
+		{"shape", "<i8", list(2), literal([]int64{int64(w.Rows), int64(w.vectorizer.Len())})},
+		{"indptr", "<i8", list(w.Rows + 1), w.rowEnds.copyTo},
+		{"indices", "<i4", list(w.Values), w.columns.copyTo},
+		{"data", "<f8", list(w.Values), w.data.copyTo},
+	}
+	// The first date that zip can hold keeps the bytes the same from run to run.
+	modified := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+	archive := zip.NewWriter(w.out)
+	for _, array := range arrays {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: array.name + ".npy", Method: zip.Store, Modified: modified})
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(npyHeader(array.dtype, array.shape)); err != nil {
+			return err
+		}
+		if err := array.write(entry); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// npyHeader is version 1.0 of NumPy's format, padded to a multiple of 64 bytes.
+func npyHeader(dtype, shape string) []byte {
+	const magic, alignment = "\x93NUMPY\x01\x00", 64
+	fields := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %s, }", dtype, shape)
+	fields += strings.Repeat(" ", alignment-1-(len(magic)+2+len(fields))%alignment) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(fields))), fields...)
+}

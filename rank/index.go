@@ -1,0 +1,155 @@
+package rank
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+	"sync"
+
+	"github.com/gramsift/gramsift/internal/features"
+	"github.com/gramsift/gramsift/internal/parallel"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+// Index is an inverted index of documents, at 12 bytes for each distinct term of
+// each document. It never changes, and is safe for concurrent use.
+//
+// The weighting decides how documents score. Under tfidf.BM25TF a score is BM25:
+// the sum of the document's weights for the query's terms, repeats included.
+// Under any other it is the cosine of the two vectors.
+type Index struct {
+	queries *tfidf.Vectorizer
+	cosine  bool
+	size    int
+
+	// The postings of a column are from starts[column] to starts[column+1].
+	starts    []int
+	documents []int32
+	weights   []float64
+
+	scratch sync.Pool
+}
+
+// Hit is a document, by its place in the corpus from 0, and its score.
+type Hit struct {
+	Document int
+	Score    float64
+}
+
+// NewIndex fits config to texts and indexes them, in one pass.
+func NewIndex(ctx context.Context, texts iter.Seq2[string, error], config tfidf.Config) (*Index, error) {
+	v, vectors, err := tfidf.FitTransform(ctx, texts, config)
+	if err != nil {
+		return nil, err
+	}
+	return invert(v, vectors)
+}
+
+// NewIndexWith indexes texts with a Vectorizer fitted before. Zero threads are all cores.
+func NewIndexWith(ctx context.Context, texts iter.Seq2[string, error], v *tfidf.Vectorizer, threads int) (*Index, error) {
+	transform := func(batch []string) ([]tfidf.Vector, error) {
+		vectors := make([]tfidf.Vector, len(batch))
+		for i, text := range batch {
+			vectors[i] = v.Transform(text)
+		}
+		return vectors, nil
+	}
+	var vectors []tfidf.Vector
+	err := parallel.Map(ctx, threads, features.Batches(texts),
+		func() func([]string) ([]tfidf.Vector, error) { return transform },
+		func(batch []tfidf.Vector) error {
+			vectors = append(vectors, batch...)
+			return nil
+		})
+	if err != nil {
+		return nil, err
+	}
+	return invert(v, vectors)
+}
+
+func invert(v *tfidf.Vectorizer, vectors []tfidf.Vector) (*Index, error) {
+	if len(vectors) > math.MaxInt32 {
+		return nil, errors.New("an index holds at most 2,147,483,647 documents; split the corpus")
+	}
+	x := &Index{queries: v, cosine: v.Config().Weighting.TF != tfidf.BM25TF, size: len(vectors)}
+	if !x.cosine {
+		var err error
+		if x.queries, err = v.Reweigh(tfidf.Weighting{IDF: tfidf.NoIDF, Norm: tfidf.NoNorm}); err != nil {
+			return nil, err
+		}
+	}
+	x.scratch.New = func() any { return &scratch{scores: make([]float64, x.size)} }
+
+	// Filling a column moves its start to its end, which is the next one's start.
+	starts := make([]int, v.Len()+2)
+	for _, vector := range vectors {
+		for _, column := range vector.Columns {
+			starts[column+2]++
+		}
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	total := starts[len(starts)-1]
+	x.starts, x.documents, x.weights = starts, make([]int32, total), make([]float64, total)
+	for document, vector := range vectors {
+		scale := x.scale(vector)
+		for i, column := range vector.Columns {
+			at := starts[column+1]
+			x.documents[at], x.weights[at] = int32(document), vector.Values[i]*scale
+			starts[column+1]++
+		}
+	}
+	return x, nil
+}
+
+func (x *Index) scale(vector tfidf.Vector) float64 {
+	if !x.cosine {
+		return 1
+	}
+	return 1 / math.Sqrt(vector.Dot(vector))
+}
+
+// Len returns the number of documents.
+func (x *Index) Len() int { return x.size }
+
+type scratch struct {
+	query   tfidf.Vector
+	scores  []float64 // by document; zero between searches
+	matched []int32
+}
+
+// Search returns up to n documents that share a term with query, best first; of
+// equal scores, the earlier. To find documents like another, give its text.
+func (x *Index) Search(query string, n int) []Hit {
+	s := x.scratch.Get().(*scratch)
+	defer x.scratch.Put(s)
+	x.queries.TransformInto(&s.query, query)
+	scale, matched := x.scale(s.query), s.matched[:0]
+	for i, column := range s.query.Columns {
+		start, end := x.starts[column], x.starts[column+1]
+		weight, weights := s.query.Values[i]*scale, x.weights[start:end]
+		for j, document := range x.documents[start:end] {
+			if s.scores[document] == 0 {
+				matched = append(matched, document)
+			}
+			s.scores[document] += weight * weights[j]
+		}
+	}
+	s.matched = matched
+
+	best := newTop(n)
+	for _, document := range matched {
+		// A negative IDF can bring a score back to zero, and so list a document twice.
+		if score := s.scores[document]; score != 0 {
+			best.offer(scored{int(document), score})
+			s.scores[document] = 0
+		}
+	}
+	var hits []Hit
+	for _, hit := range best.sorted() {
+		hits = append(hits, Hit{hit.id, hit.score})
+	}
+	return hits
+}
