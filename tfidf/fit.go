@@ -62,9 +62,15 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 		firstRow[i+1] = firstRow[i] + len(rows.Ends)
 	}
 	vectors := make([]Vector, v.Documents())
-	finishers := make([]rowFinisher, config.threads())
-	err = parallel.For(ctx, len(finishers), len(batches), func(worker, i int) error {
-		finishers[worker].finish(vectors[firstRow[i]:], &batches[i], v, columnOf)
+	arrangers := make([]features.Arranger, config.threads())
+	err = parallel.For(ctx, len(arrangers), len(batches), func(worker, i int) error {
+		rows, start := &batches[i], 0
+		arrangers[worker].Arrange(rows, columnOf, v.Len())
+		for row, end := range rows.Ends {
+			vector := &vectors[firstRow[i]+row]
+			*vector, start = Vector{rows.IDs[start:end:end], rows.Counts[start:end:end]}, end
+			v.Weigh(vector)
+		}
 		return nil
 	})
 	if err != nil {
@@ -74,41 +80,6 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 }
 
 func (c Config) threads() int { return cmp.Or(c.Threads, runtime.GOMAXPROCS(0)) }
-
-// rowFinisher turns rows of counts by id into vectors, in the same memory.
-type rowFinisher struct {
-	sorter   features.Sorter
-	byColumn []uint32
-}
-
-func (f *rowFinisher) finish(vectors []Vector, rows *features.Rows, v *Vectorizer, columnOf []int32) {
-	if f.byColumn == nil {
-		f.byColumn = make([]uint32, v.Len())
-	}
-	if tallyIDs := rows.TallyIDs(); tallyIDs != nil {
-		for i, id := range rows.IDs {
-			rows.IDs[i] = tallyIDs[id]
-		}
-	}
-	byColumn, start := f.byColumn, 0
-	for row, end := range rows.Ends {
-		ids, counts := rows.IDs[start:end], rows.Counts[start:end]
-		n := 0
-		for i, id := range ids {
-			if column := columnOf[id]; column != features.None {
-				ids[n], byColumn[column] = column, uint32(counts[i])
-				n++
-			}
-		}
-		vector := Vector{Columns: ids[:n:n], Values: counts[:n:n]}
-		f.sorter.Sort(vector.Columns, len(byColumn))
-		for i, column := range vector.Columns {
-			vector.Values[i] = float64(byColumn[column])
-		}
-		v.weigher.weigh(&vector)
-		vectors[row], start = vector, end
-	}
-}
 
 // Counts are the terms of a corpus and how often they occur, before pruning.
 // They never change, and are safe for concurrent use.

@@ -11,49 +11,66 @@ const (
 
 // stemCache has the stem and the term of each word met.
 type stemCache struct {
-	words *Table
-	stems Keys    // empty for a stop word
-	terms []int32 // None where single words are not terms
+	words   *Table
+	stems   Keys    // empty for a stop word
+	terms   []int32 // None for a stop word; unresolved until needed
+	entries [lex.BatchSize]int32
+	pending []int32
 }
 
+const unresolved = None - 1
+
 func (c *Counter) countStems(words []lex.Word) {
-	text, lengths, cache := c.scanner.Text, c.scanner.Options.Words, &c.stems
+	entries, cache := c.findStems(words), &c.stems
+	if c.hasNGrams() {
+		for i, entry := range entries {
+			if stem := cache.stems.Key(entry); len(stem) > 0 {
+				c.countNGrams(stem, words[i])
+			} else {
+				c.window.Skip()
+			}
+		}
+		return
+	}
+	for _, entry := range entries {
+		if cache.terms[entry] == unresolved {
+			c.enqueue(cache.stems.Key(entry))
+			cache.pending = append(cache.pending, entry)
+		}
+	}
+	for i, id := range c.resolveQueue() {
+		cache.terms[cache.pending[i]] = id
+	}
+	cache.pending = cache.pending[:0]
+	for i, entry := range entries {
+		entries[i] = cache.terms[entry]
+	}
+	c.add(entries)
+}
+
+// findStems returns each word's entry in the cache.
+func (c *Counter) findStems(words []lex.Word) []int32 {
+	text, cache := c.scanner.Text, &c.stems
 	if cache.words.Len() > maxCachedWords || len(cache.words.data) > maxCachedBytes {
 		cache.words.Clear()
 		cache.stems, cache.terms = Keys{}, cache.terms[:0]
 	}
-	ids := c.ids[:len(words)]
-	cache.words.lookUpAll(ids, text, words, maxKeyBytes)
-	hasNGrams := lengths.Max > 1 || c.scanner.MayJoin()
-	for i, entry := range ids {
+	entries := cache.entries[:len(words)]
+	cache.words.lookUpAll(entries, text, words, maxKeyBytes, &c.buffer)
+	n := 0
+	for i, entry := range entries {
 		if int(entry) == len(cache.terms) {
-			c.rememberStem(text[words[i].Start:words[i].End])
+			term := unresolved
+			if stem := c.scanner.Filter(text[words[i].Start:words[i].End]); stem == nil || !cache.stems.Append(stem) {
+				cache.stems.Append(nil)
+				term = None
+			}
+			cache.terms = append(grow(cache.terms, 1), term)
 		}
-		if entry == None { // a word of gigabytes
-			continue
-		}
-		ids[i] = cache.terms[entry]
-		if !hasNGrams {
-			continue
-		}
-		if stem := cache.stems.Key(entry); len(stem) > 0 {
-			c.countNGrams(stem, words[i])
-		} else {
-			c.window.Skip()
-		}
+		entries[n], words[n] = entry, words[i]
+		n += oneIf(entry != None) // None is a word of gigabytes, which no vocabulary can hold.
 	}
-	c.add(ids...)
-}
-
-func (c *Counter) rememberStem(word []byte) {
-	stem, term := c.scanner.Filter(word), None
-	if stem != nil && c.scanner.Options.Words.Min == 1 {
-		term = c.id(stem)
-	}
-	if !c.stems.stems.Append(stem) {
-		c.stems.stems.Append(nil)
-	}
-	c.stems.terms = append(grow(c.stems.terms, 1), term)
+	return entries[:n]
 }
 
 // gramCache has the terms of the character n-grams of each unit met.
@@ -75,24 +92,34 @@ func (c *Counter) countCharUnits(units []lex.Word) {
 	for _, unit := range units {
 		if unit.End-unit.Start > maxCachedUnit {
 			for key := range c.scanner.CharGrams(unit) {
-				c.add(c.id(key))
+				c.countKey(key)
 			}
+			c.add(c.resolveQueue())
 			continue
 		}
 		entry := cache.units.Add(c.scanner.Text[unit.Start:unit.End])
 		if int(entry) == len(cache.starts)-1 {
 			c.rememberGrams(unit)
 		}
-		c.add(cache.terms[cache.starts[entry]:cache.starts[entry+1]]...)
+		c.add(cache.terms[cache.starts[entry]:cache.starts[entry+1]])
 	}
 }
 
 func (c *Counter) rememberGrams(unit lex.Word) {
-	cache := &c.grams
 	for key := range c.scanner.CharGrams(unit) {
-		if id := c.id(key); id != None {
-			cache.terms = append(grow(cache.terms, 1), id)
+		if c.enqueue(key) {
+			c.grams.remember(c.resolveQueue())
 		}
 	}
-	cache.starts = append(cache.starts, uint32(len(cache.terms)))
+	c.grams.remember(c.resolveQueue())
+	c.grams.starts = append(c.grams.starts, uint32(len(c.grams.terms)))
+}
+
+func (g *gramCache) remember(ids []int32) {
+	g.terms = grow(g.terms, len(ids))
+	for _, id := range ids {
+		if id != None {
+			g.terms = append(g.terms, id)
+		}
+	}
 }

@@ -24,6 +24,10 @@ type Counter struct {
 	counts []uint32
 	sorter Sorter
 
+	// Keys wait in the queue to be looked up together.
+	queueText                      []byte
+	queued                         []lex.Word
+	buffer                         lookUpBuffer
 	ids                            [lex.BatchSize]int32
 	receiveWords, receiveCharUnits func([]lex.Word)
 }
@@ -80,6 +84,7 @@ func (c *Counter) scan(text string) {
 	if c.scanner.Options.Words.Max > 0 {
 		c.window.Reset()
 		c.scanner.Words(c.receiveWords)
+		c.add(c.resolveQueue())
 	}
 	if c.scanner.Chars.Max > 0 {
 		c.scanner.CharUnits(c.receiveCharUnits)
@@ -95,14 +100,7 @@ func (c *Counter) drain() ([]int32, []uint32) {
 	return c.seen, counts
 }
 
-func (c *Counter) id(key []byte) int32 {
-	if c.hashed != nil {
-		return c.hashed.Find(key)
-	}
-	return c.table.lookUp(key, c.limit)
-}
-
-func (c *Counter) add(ids ...int32) {
+func (c *Counter) add(ids []int32) {
 	if c.limit > 0 && c.table.Len() >= len(c.tally) {
 		c.tally = grow(c.tally, c.table.Len()+1-len(c.tally))[:c.table.Len()+1]
 	}
@@ -118,25 +116,65 @@ func (c *Counter) add(ids ...int32) {
 	c.seen = seen[:n]
 }
 
-func (c *Counter) countWords(words []lex.Word) {
-	text, lengths := c.scanner.Text, c.scanner.Options.Words
-	if lengths.Max == 1 && c.hashed == nil && !c.scanner.MayJoin() {
-		c.table.lookUpAll(c.ids[:], text, words, c.limit)
-		c.add(c.ids[:len(words)]...)
-		return
+// enqueue reports whether the queue is now full.
+func (c *Counter) enqueue(key []byte) bool {
+	const slack, maxBytes = 16, 64 << 10
+	start := len(c.queueText)
+	c.queueText = grow(c.queueText, len(key)+slack)[:start+len(key)]
+	if len(key) <= slack && cap(key) >= slack {
+		*(*[slack]byte)(c.queueText[start : start+slack]) = [slack]byte(key[:slack])
+	} else {
+		copy(c.queueText[start:], key)
 	}
-	for _, word := range words {
-		spelling := text[word.Start:word.End]
-		if lengths.Min == 1 {
-			c.add(c.id(spelling))
-		}
-		c.countNGrams(spelling, word)
+	c.queued = append(c.queued, lex.Word{Start: start, End: start + len(key)})
+	return len(c.queued) == lex.BatchSize || len(c.queueText) > maxBytes
+}
+
+// resolveQueue empties the queue, and returns the ids of its keys.
+func (c *Counter) resolveQueue() []int32 {
+	ids := c.resolve(c.queueText, c.queued)
+	c.queueText, c.queued = c.queueText[:0], c.queued[:0]
+	return ids
+}
+
+func (c *Counter) resolve(text []byte, keys []lex.Word) []int32 {
+	ids := c.ids[:len(keys)]
+	if c.hashed == nil {
+		c.table.lookUpAll(ids, text, keys, c.limit, &c.buffer)
+		return ids
+	}
+	for i, key := range keys {
+		ids[i] = c.hashed.Find(text[key.Start:key.End])
+	}
+	return ids
+}
+
+func (c *Counter) countKey(key []byte) {
+	if c.enqueue(key) {
+		c.add(c.resolveQueue())
 	}
 }
 
+func (c *Counter) hasNGrams() bool { return c.scanner.Options.Words.Max > 1 || c.scanner.MayJoin() }
+
+func (c *Counter) countWords(words []lex.Word) {
+	if !c.hasNGrams() {
+		c.add(c.resolve(c.scanner.Text, words))
+		return
+	}
+	for _, word := range words {
+		c.countNGrams(c.scanner.Text[word.Start:word.End], word)
+	}
+}
+
+// countNGrams counts the terms that end with word.
 func (c *Counter) countNGrams(spelling []byte, word lex.Word) {
-	for due := c.window.Push(spelling, word, c.scanner.Options.Words); due.Min <= due.Max; due.Min++ {
+	lengths := c.scanner.Options.Words
+	if lengths.Min == 1 {
+		c.countKey(spelling)
+	}
+	for due := c.window.Push(spelling, word, lengths); due.Min <= due.Max; due.Min++ {
 		term, _ := c.window.Last(due.Min)
-		c.add(c.id(term))
+		c.countKey(term)
 	}
 }

@@ -73,6 +73,10 @@ func (t *Table) Add(key []byte) int32 { return t.lookUp(key, maxKeyBytes) }
 // lookUp adds a missing key while there are fewer than limit.
 func (t *Table) lookUp(key []byte, limit int) int32 {
 	head, tail := t.digest(key)
+	return t.settle(key, head, tail, limit)
+}
+
+func (t *Table) settle(key []byte, head uint64, tail uint32, limit int) int32 {
 	s := t.probe(key, head, tail)
 	if s.tail != 0 {
 		return s.id
@@ -88,27 +92,47 @@ func (t *Table) lookUp(key []byte, limit int) int32 {
 	return id
 }
 
-// lookUpAll is lookUp for a batch. Its first loop has no branch that depends on
-// a slot, so the processor fetches many slots at once.
-func (t *Table) lookUpAll(ids []int32, text []byte, words []lex.Word, limit int) {
-	var unsettled [lex.BatchSize]uint8
-	n := 0
-	ids = ids[:len(words)]
+// lookUpAll is lookUp for a batch. Its loops are short and have no branch that
+// depends on a slot, so the processor fetches many slots at once.
+func (t *Table) lookUpAll(ids []int32, text []byte, words []lex.Word, limit int, b *lookUpBuffer) {
+	wanted, homes := b.wanted[:len(words)], b.homes[:len(words)]
+	long := 0
 	for i, w := range words {
-		if w.End-w.Start > maxShortKey || w.Start+16 > cap(text) {
-			unsettled[uint8(n)] = uint8(i)
-			n++
-			continue
+		var head uint64
+		var tail uint32
+		if length := w.End - w.Start; length <= maxShortKey && w.Start+16 <= cap(text) {
+			head, tail = shortDigest((*[16]byte)(text[w.Start:w.Start+16]), length)
+		} else {
+			head, tail = t.digest(text[w.Start:w.End])
+			b.long[uint8(long)] = uint8(i)
+			long++
 		}
-		head, tail := shortDigest((*[16]byte)(text[w.Start:w.Start+16]), w.End-w.Start)
-		s := &t.slots[t.home(head, tail)]
-		ids[i] = s.id
-		unsettled[uint8(n)] = uint8(i)
-		n += oneIf(s.head^head|uint64(s.tail^tail) != 0)
+		wanted[i], homes[i] = slot{head: head, tail: tail}, uint32(t.home(head, tail))
 	}
-	for _, i := range unsettled[:n] {
-		ids[i] = t.lookUp(text[words[i].Start:words[i].End], limit)
+	ids, slots := ids[:len(words)], t.slots
+	for i, home := range homes {
+		s := &slots[home]
+		ids[i] = s.id | -int32(oneIf(s.head^wanted[i].head|uint64(s.tail^wanted[i].tail) != 0))
 	}
+	for _, i := range b.long[:long] {
+		if ids[i] != None && !bytes.Equal(t.Key(ids[i]), text[words[i].Start:words[i].End]) {
+			ids[i] = None
+		}
+	}
+	n := 0
+	for i, id := range ids {
+		b.missed[uint8(n)] = uint8(i)
+		n += int(uint32(id) >> 31)
+	}
+	for _, i := range b.missed[:n] {
+		ids[i] = t.settle(text[words[i].Start:words[i].End], wanted[i].head, wanted[i].tail, limit)
+	}
+}
+
+type lookUpBuffer struct {
+	wanted       [lex.BatchSize]slot
+	homes        [lex.BatchSize]uint32
+	long, missed [lex.BatchSize]uint8
 }
 
 func oneIf(condition bool) int {
@@ -175,6 +199,7 @@ func (t *Table) Clear() {
 func (t *Table) addKeys(keys *Keys, limit int) []int32 {
 	ids := make([]int32, keys.Len())
 	var batch [lex.BatchSize]lex.Word
+	var buffer lookUpBuffer
 	start := 0
 	for done := 0; done < len(ids); done += len(batch) {
 		words := batch[:min(len(batch), len(ids)-done)]
@@ -182,7 +207,7 @@ func (t *Table) addKeys(keys *Keys, limit int) []int32 {
 			words[i] = lex.Word{Start: start, End: int(keys.ends[done+i])}
 			start = words[i].End
 		}
-		t.lookUpAll(ids[done:], keys.data, words, limit)
+		t.lookUpAll(ids[done:], keys.data, words, limit, &buffer)
 	}
 	return ids
 }

@@ -35,19 +35,6 @@ type Job struct {
 	Threads  int
 }
 
-// Rows are the counts of consecutive documents. The counts are floats so that
-// they can become weights where they lie.
-type Rows struct {
-	Ends   []int
-	IDs    []int32
-	Counts []float64
-
-	renumber *[]int32
-}
-
-// TallyIDs returns the Tally's id for each id in r.IDs, or nil if they are the same.
-func (r *Rows) TallyIDs() []int32 { return *r.renumber }
-
 const (
 	batchBytes = 128 << 10
 	// A worker with more terms hands them in, so that threads do not multiply a large vocabulary.

@@ -9,9 +9,11 @@ import (
 // 64 bytes at a time and without a branch per byte. A run of plain ASCII is a
 // word; any other goes to splitRun, which looks at each character.
 type splitRule struct {
-	bytes    [256]uint16 // of inRun and special
-	minBytes int
-	splitRun func(s *Scanner, text string, start int) // The run is text[start:].
+	bytes [256]uint16 // of inRun and special
+	// For vector code, the ASCII that is not in a run and that is not special: bit b/16 of byte b%16.
+	complements [2][16]byte
+	minBytes    int
+	splitRun    func(s *Scanner, text string, start int) // The run is text[start:].
 }
 
 const (
@@ -25,13 +27,15 @@ func newRule(minBytes int, splitRun func(*Scanner, string, int), ascii func(b by
 		rule.bytes[b] = special
 		if b < utf8.RuneSelf {
 			rule.bytes[b] = ascii(byte(b), classOf(rune(b)))
+			rule.complements[0][b%16] |= byte(oneIf(rule.bytes[b] == 0)) << (b / 16)
+			rule.complements[1][b%16] |= byte(oneIf(rule.bytes[b] != special)) << (b / 16)
 		}
 	}
 	return rule
 }
 
-// classify returns a bit for each byte that is in a run, and for each special one.
-func (r *splitRule) classify(block *[64]byte) (runs, specials uint64) {
+// classifyPortable returns a bit for each byte that is in a run, and for each special one.
+func (r *splitRule) classifyPortable(block *[64]byte) (runs, specials uint64) {
 	t := &r.bytes
 	for i := 56; i >= 0; i -= 8 {
 		b := (*[8]byte)(block[i:])
@@ -43,47 +47,68 @@ func (r *splitRule) classify(block *[64]byte) (runs, specials uint64) {
 }
 
 func (s *Scanner) split(rule *splitRule) {
-	text := s.Text
-	start, hasSpecial := -1, false // of a run that is still open
-	var carry uint64
-	for base := 0; base <= len(text); base += 64 {
-		var runs, specials uint64
-		if rest := text[base:]; len(rest) >= 64 {
-			runs, specials = rule.classify((*[64]byte)(rest))
-		} else {
-			var last [64]byte
-			copy(last[:], rest)
-			runs, specials = rule.classify(&last)
-			runs &= 1<<len(rest) - 1
+	// Each block starts where the last whole run of the one before ended.
+	for text, base := s.Text, 0; base < len(text); {
+		runs, specials := rule.classifyAt(text, base)
+		if runs == 1<<64-1 {
+			base = s.splitLongRun(rule, base)
+			continue
 		}
-		follows := runs<<1 | carry
-		carry = runs >> 63
-		starts := runs &^ follows
-		for ends := follows &^ runs; ends != 0; ends &= ends - 1 {
-			if start < 0 {
-				start = base + bits.TrailingZeros64(starts)
-				starts &= starts - 1
-			}
-			end := base + bits.TrailingZeros64(ends)
-			if upToEnd := ends ^ (ends - 1); hasSpecial || specials&upToEnd != 0 {
-				specials &^= upToEnd
-				hasSpecial = false
-				rule.splitRun(s, view(text[:end]), start)
-			} else {
-				// Writing every run and counting only the long enough saves a branch.
-				s.batch[s.batched] = Word{Start: start, End: end}
-				s.batched += oneIf(end-start >= rule.minBytes)
-				if s.batched == BatchSize {
-					s.flush()
-				}
-			}
-			start = -1
+		whole := 64 - bits.LeadingZeros64(^runs)
+		runs &= 1<<whole - 1
+		specials &= runs
+		starts, ends := runs&^(runs<<1), runs<<1&^runs
+		for specials != 0 {
+			// Carrying the first special bit upwards lands on the end of its run.
+			end := (runs + specials&-specials) &^ runs
+			start := 63 - bits.LeadingZeros64(starts&(end-1))
+			s.emitPlain(base, starts, ends&(end-1), rule.minBytes)
+			rule.splitRun(s, view(text[:base+bits.TrailingZeros64(end)]), base+start)
+			later := ^(end | (end - 1))
+			starts, ends, specials = starts&later, ends&later, specials&later
 		}
-		if starts != 0 {
-			start = base + bits.TrailingZeros64(starts)
-		}
-		hasSpecial = hasSpecial || specials != 0
+		s.emitPlain(base, starts, ends, rule.minBytes)
+		base += whole
 	}
+}
+
+// classifyAt classifies up to 64 bytes from text[base].
+func (r *splitRule) classifyAt(text []byte, base int) (runs, specials uint64) {
+	rest := text[base:]
+	if len(rest) >= 64 {
+		return r.classify((*[64]byte)(rest))
+	}
+	var last [64]byte
+	copy(last[:], rest)
+	runs, specials = r.classify(&last)
+	return runs & (1<<len(rest) - 1), specials
+}
+
+// splitLongRun splits the run that starts at s.Text[start], and returns its end.
+func (s *Scanner) splitLongRun(rule *splitRule, start int) int {
+	for end := start; ; end += 64 {
+		if runs, _ := rule.classifyAt(s.Text, end); runs != 1<<64-1 {
+			end += bits.TrailingZeros64(^runs)
+			rule.splitRun(s, view(s.Text[:end]), start)
+			return end
+		}
+	}
+}
+
+// emitPlain emits a word for each bit of ends.
+func (s *Scanner) emitPlain(base int, starts, ends uint64, minBytes int) {
+	const mostInBlock = 32
+	if s.batched+mostInBlock >= BatchSize {
+		s.flush()
+	}
+	n := s.batched
+	for ; ends != 0; starts, ends = starts&(starts-1), ends&(ends-1) {
+		start, end := bits.TrailingZeros64(starts), bits.TrailingZeros64(ends)
+		// Writing every run and counting only the long enough saves a branch.
+		s.batch[uint8(n)] = Word{Start: base + start, End: base + end}
+		n += oneIf(end-start >= minBytes)
+	}
+	s.batched = n
 }
 
 func oneIf(condition bool) int {

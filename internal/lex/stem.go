@@ -81,6 +81,9 @@ func findStemmer(name string) (stemProgram, error) {
 		}
 		return nil, fmt.Errorf("there is no stemmer for %q; choose from %s", name, strings.Join(codes, ", "))
 	}
+	if language.Code == "en" {
+		return language.stemEnglish, nil
+	}
 	return language.stem, nil
 }
 

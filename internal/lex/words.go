@@ -19,6 +19,10 @@ func standardRule(keepPunctuation bool) *splitRule {
 }
 
 func (s *Scanner) splitStandard(text string, start int) {
+	// Most runs that come here are a plain word and a full stop or comma.
+	if last := len(text) - 1; !s.KeepPunctuation && (text[last] == '.' || text[last] == ',') {
+		text = text[:last]
+	}
 	previous := separator
 	for start < len(text) {
 		c, size := s.runes.classAt(text, start)

@@ -1,0 +1,79 @@
+package features
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Rows are the counts of consecutive documents. The counts are floats so that
+// they can become weights where they lie.
+type Rows struct {
+	Ends   []int
+	IDs    []int32
+	Counts []float64
+
+	renumber *[]int32 // from the worker's ids to the Tally's, unless they are the same
+}
+
+// Arranger turns the ids of Rows into columns. The zero Arranger is ready.
+type Arranger struct {
+	cells, spare []cell
+	next         []int
+}
+
+type cell struct{ column, row, count uint32 }
+
+// Arrange replaces each id with columnOf[id], drops those that become None, and
+// sorts each row. One radix sort of all the rows together, with the row as the
+// last digit, is several times quicker than a sort for each.
+func (a *Arranger) Arrange(rows *Rows, columnOf []int32, columns int) {
+	if renumber := *rows.renumber; renumber != nil {
+		for i, id := range rows.IDs {
+			rows.IDs[i] = renumber[id]
+		}
+	}
+	cells := slices.Grow(a.cells[:0], len(rows.IDs))[:len(rows.IDs)]
+	a.next = a.next[:0]
+	start, n := 0, 0
+	for row, end := range rows.Ends {
+		a.next = append(a.next, n)
+		counts := rows.Counts[start:end]
+		for i, id := range rows.IDs[start:end] {
+			column := columnOf[id]
+			cells[n] = cell{uint32(column), uint32(row), uint32(counts[i])}
+			n += oneIf(column != None)
+		}
+		start, rows.Ends[row] = end, n
+	}
+	cells, spare := cells[:n], slices.Grow(a.spare[:0], n)[:n]
+	for shift := 0; shift < bits.Len(uint(columns-1)); shift += digitBits {
+		sortByDigit(spare, cells, uint(shift))
+		cells, spare = spare, cells
+	}
+	ids, counts, next := rows.IDs, rows.Counts, a.next
+	for _, c := range cells {
+		at := next[c.row]
+		ids[at], counts[at], next[c.row] = int32(c.column), float64(c.count), at+1
+	}
+	a.cells, a.spare = cells, spare
+}
+
+const digitBits = 11
+
+func sortByDigit(dst, cells []cell, shift uint) {
+	const mask = 1<<digitBits - 1
+	shift &= 31
+	var next [mask + 1]uint32
+	for i := range cells {
+		next[cells[i].column>>shift&mask]++
+	}
+	var place uint32
+	for digit, n := range &next {
+		next[digit], place = place, place+n
+	}
+	for _, c := range cells {
+		digit := c.column >> shift & mask
+		dst[next[digit]] = c
+		next[digit]++
+	}
+}

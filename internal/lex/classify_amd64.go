@@ -1,0 +1,15 @@
+//go:build !purego
+
+package lex
+
+import "golang.org/x/sys/cpu"
+
+//go:noescape
+func classifyAVX2(block *[64]byte, complements *[2][16]byte) (runs, specials uint64)
+
+func (r *splitRule) classify(block *[64]byte) (runs, specials uint64) {
+	if cpu.X86.HasAVX2 {
+		return classifyAVX2(block, &r.complements)
+	}
+	return r.classifyPortable(block)
+}

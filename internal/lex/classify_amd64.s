@@ -1,0 +1,46 @@
+//go:build !purego
+
+#include "textflag.h"
+
+DATA powers<>+0(SB)/8, $0x8040201008040201
+DATA powers<>+8(SB)/8, $0
+GLOBL powers<>(SB), RODATA|NOPTR, $16
+
+// OUTSIDE sets a bit of R for each of the 32 bytes that is not in SET, a set of ASCII.
+// A byte's low half picks a row of SET, and BIT has the bit that its high half picks.
+#define OUTSIDE(BYTES, BIT, SET, R) \
+	VPSHUFB   BYTES, SET, Y6; \
+	VPAND     BIT, Y6, Y6;    \
+	VPCMPEQB  Y7, Y6, Y6;     \
+	VPMOVMSKB Y6, R
+
+// HALF classifies 32 bytes.
+#define HALF(OFFSET, RUNS, SPECIALS) \
+	VMOVDQU OFFSET(SI), Y4;    \
+	VPSRLW  $4, Y4, Y5;        \
+	VPAND   Y3, Y5, Y5;        \
+	VPSHUFB Y5, Y2, Y5;        \
+	OUTSIDE(Y4, Y5, Y0, RUNS); \
+	OUTSIDE(Y4, Y5, Y1, SPECIALS)
+
+// func classifyAVX2(block *[64]byte, complements *[2][16]byte) (runs, specials uint64)
+TEXT ·classifyAVX2(SB), NOSPLIT, $0-32
+	MOVQ           block+0(FP), SI
+	MOVQ           complements+8(FP), DI
+	VBROADCASTI128 (DI), Y0
+	VBROADCASTI128 16(DI), Y1
+	VBROADCASTI128 powers<>(SB), Y2
+	MOVL           $0x0F, AX
+	VMOVD          AX, X3
+	VPBROADCASTB   X3, Y3
+	VPXOR          Y7, Y7, Y7
+	HALF(0, AX, BX)
+	HALF(32, CX, DX)
+	SHLQ           $32, CX
+	SHLQ           $32, DX
+	ORQ            CX, AX
+	ORQ            DX, BX
+	MOVQ           AX, runs+16(FP)
+	MOVQ           BX, specials+24(FP)
+	VZEROUPPER
+	RET
