@@ -18,30 +18,25 @@ type Keyword struct {
 }
 
 // Keywords returns up to n of the terms of text that weigh most in v, heaviest
-// first; of equal weights, the one in the lower column. Placeholders are left out.
+// first; of equal weights, the earlier in the text. Placeholders are left out.
 func Keywords(v *tfidf.Vectorizer, text string, n int) []Keyword {
 	vector := v.Transform(text)
-	best := newTop(n)
-	for i, column := range vector.Columns {
-		if !lex.HasPlaceholder(v.Term(int(column))) {
-			best.offer(scored{int(column), vector.Values[i]})
-		}
-	}
-	chosen := best.sorted()
-	places := make(map[int]int, len(chosen))
-	for place, s := range chosen {
-		places[s.id] = place
-	}
-	keywords := make([]Keyword, len(chosen))
+	best, met := newTop(n), make([]bool, len(vector.Columns))
+	var candidates []Keyword
 	for span := range v.Analyzer().Spans(text) {
-		if len(places) == 0 {
-			break
-		}
 		column, _ := v.Column(span.Term)
-		if place, ok := places[column]; ok && !lex.HasPlaceholder(span.Term) {
-			keywords[place] = Keyword{text[span.Start:span.End], span.Term, chosen[place].score, span.Start, span.End}
-			delete(places, column)
+		i, ok := slices.BinarySearch(vector.Columns, int32(column))
+		if !ok || met[i] || lex.HasPlaceholder(span.Term) {
+			continue
+		}
+		met[i] = true
+		if best.offer(scored{len(candidates), vector.Values[i]}) {
+			candidates = append(candidates, Keyword{text[span.Start:span.End], span.Term, vector.Values[i], span.Start, span.End})
 		}
 	}
-	return slices.DeleteFunc(keywords, func(k Keyword) bool { return k.Term == "" })
+	var keywords []Keyword
+	for _, chosen := range best.sorted() {
+		keywords = append(keywords, candidates[chosen.id])
+	}
+	return keywords
 }

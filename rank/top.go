@@ -24,13 +24,15 @@ type top struct {
 
 func newTop(n int) *top { return &top{n: max(n, 0)} }
 
-func (t *top) offer(s scored) {
+// offer returns false if s cannot be among the best.
+func (t *top) offer(s scored) bool {
 	if t.n == 0 || t.hasBar && s.score < t.kept[t.n-1].score {
-		return
+		return false
 	}
 	if t.kept = append(t.kept, s); len(t.kept)/2 >= t.n {
 		t.kept, t.hasBar = t.sorted(), true
 	}
+	return true
 }
 
 func (t *top) sorted() []scored {

@@ -17,6 +17,9 @@ const (
 
 // HasPlaceholder reports whether one of a term's words is a placeholder.
 func HasPlaceholder(term string) bool {
+	if !strings.Contains(term, "_") {
+		return false
+	}
 	for word := range strings.SplitSeq(term, " ") {
 		switch " " + word + " " {
 		case numberPlaceholder, urlPlaceholder, emailPlaceholder, currencyPlaceholder, namePlaceholder:
