@@ -48,6 +48,7 @@ func (a *Analyzer) Terms(text string) []string {
 }
 
 // Span is one occurrence of a term: text[Start:End] is what it was made from.
+// That is empty only for a character n-gram that is all padding.
 type Span struct {
 	Term       string
 	Start, End int

@@ -132,7 +132,7 @@ func TestSpansAgreeWithTerms(t *testing.T) {
 			text := randomText(random)
 			var terms []string
 			for s := range a.Spans(text) {
-				if s.Start < 0 || s.End <= s.Start || s.End > len(text) || s.Term == "" || !utf8.ValidString(s.Term) {
+				if s.Start < 0 || s.End < s.Start || s.End == s.Start && s.Term != "char: " || s.End > len(text) || s.Term == "" || !utf8.ValidString(s.Term) {
 					t.Fatalf("%+q has the span %+v", text, s)
 				}
 				terms = append(terms, s.Term)
