@@ -1,0 +1,124 @@
+package classify
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/internal/bayes"
+	"github.com/gramsift/gramsift/internal/calibrate"
+	"github.com/gramsift/gramsift/internal/lex"
+	"github.com/gramsift/gramsift/internal/modelfile"
+	"github.com/gramsift/gramsift/internal/subword"
+	"github.com/gramsift/gramsift/internal/weights"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+// docs/model-format.md describes the file.
+const formatVersion = 1
+
+// WriteTo saves m. The same examples and Config give the same bytes.
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	file := modelfile.NewWriter(w, modelfile.Classifier, formatVersion)
+	file.JSON("model", m.facts)
+	m.features.write(file)
+	if table, ok := m.weights.(*weights.Table); ok {
+		file.Section("weights", table.Bytes())
+	} else {
+		file.Section("counts", m.counts.Bytes())
+	}
+	return file.Finish()
+}
+
+// Read loads what WriteTo saved. It reads r to its end.
+func Read(r io.Reader) (*Model, error) {
+	file, err := modelfile.Read(r, modelfile.Classifier, formatVersion)
+	if err != nil {
+		return nil, err
+	}
+	var f facts
+	if err := file.JSON("model", &f); err != nil {
+		return nil, err
+	}
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	if f.Config.Algorithm.isBayes() {
+		return readBayes(file, f)
+	}
+	features, err := readFeatures(file, f.Config)
+	if err != nil {
+		return nil, err
+	}
+	data, err := file.Section("weights")
+	if err != nil {
+		return nil, err
+	}
+	table, err := weights.Parse(data, features.len(), len(f.Bias))
+	if err != nil {
+		return nil, err
+	}
+	return newModel(f, features, table), nil
+}
+
+func readBayes(file *modelfile.File, f facts) (*Model, error) {
+	vectorizer, err := readVectorizer(file)
+	if err != nil {
+		return nil, err
+	}
+	data, err := file.Section("counts")
+	if err != nil {
+		return nil, err
+	}
+	counts, err := bayes.Parse(data, len(f.Labels), vectorizer.Len())
+	if err != nil {
+		return nil, err
+	}
+	return newBayesModel(f, vectorizer, counts), nil
+}
+
+func readFeatures(file *modelfile.File, config Config) (featurizer, error) {
+	if !config.hasSubwords() {
+		vectorizer, err := readVectorizer(file)
+		return tfidfFeatures{vectorizer}, err
+	}
+	analyzer, err := analysis.New(config.words())
+	if err != nil {
+		return nil, modelfile.Damaged("%v", err)
+	}
+	vocabulary, err := subword.Read(file, lex.Of(analyzer))
+	return subwordFeatures{vocabulary}, err
+}
+
+func readVectorizer(file *modelfile.File) (*tfidf.Vectorizer, error) {
+	data, err := file.Section("vectorizer")
+	if err != nil {
+		return nil, err
+	}
+	return tfidf.Read(bytes.NewReader(data))
+}
+
+// check finds what would make a prediction fail, or not be a probability.
+func (f *facts) check() error {
+	if err := f.Config.check(); err != nil {
+		return modelfile.Damaged("%v", err)
+	}
+	labels := len(f.Labels)
+	huge := func(x float64) bool { return math.Abs(x) > math.MaxFloat32 }
+	isProbability := func(p float32) bool { return p >= 0 && p <= 1 }
+	switch {
+	case labels < 2 || labels > weights.MaxWidth || f.Labels[0] == "" || !slices.IsSorted(f.Labels),
+		len(slices.Compact(slices.Clone(f.Labels))) < labels:
+		return modelfile.Damaged("bad labels")
+	case !f.Config.Algorithm.isBayes() && len(f.Bias) != linearWidth(labels, f.Sigmoids != nil), slices.ContainsFunc(f.Bias, huge):
+		return modelfile.Damaged("bad bias")
+	case !f.Softmax.Valid(), f.Sigmoids != nil && len(f.Sigmoids) != labels,
+		slices.ContainsFunc(f.Sigmoids, func(s calibrate.Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }):
+		return modelfile.Damaged("bad calibration")
+	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):
+		return modelfile.Damaged("bad confidences")
+	}
+	return nil
+}

@@ -1,0 +1,190 @@
+// Package classify trains text classifiers, and predicts and explains with them.
+//
+// Train with the zero Config chooses its own settings by cross-validation, which
+// also calibrates the probabilities, estimates the accuracy and finds examples
+// whose labels are probably wrong. Whatever the algorithm, a Model adds up one row
+// of weights for each term of a text. No result depends on the number of threads.
+package classify
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/gramsift/gramsift/internal/bayes"
+	"github.com/gramsift/gramsift/internal/calibrate"
+)
+
+// Model gives texts labels. It never changes, and is safe for concurrent use.
+type Model struct {
+	facts    facts
+	features featurizer
+	weights  weigher
+	counts   *bayes.Counts // of a naive Bayes model, whose weights derive from them
+	workers  *sync.Pool
+}
+
+// facts is all of a model but its terms and weights.
+type facts struct {
+	Config   Config   `json:"config"`
+	Labels   []string `json:"labels"` // in order
+	Examples int64    `json:"examples"`
+	Recipe   string   `json:"recipe"`
+	// Bias has a number for each column of the weights: one for each label, except
+	// that a linear model of two exclusive labels has only the second's.
+	Bias []float64 `json:"bias"`
+
+	// A multi-label model has a sigmoid for each label, and others have the softmax.
+	Softmax  calibrate.Softmax   `json:"softmax,omitzero"`
+	Sigmoids []calibrate.Sigmoid `json:"sigmoids,omitempty"`
+	// NeverEmpty says that each example had a label, so a text gets at least its best.
+	NeverEmpty bool `json:"never_empty,omitzero"`
+
+	MinConfidence float64 `json:"min_confidence,omitzero"`
+	// Confidences are evenly spaced quantiles of the best probability in cross-validation.
+	Confidences []float32 `json:"confidences,omitempty"`
+	Estimate    *Summary  `json:"estimate,omitempty"`
+	// FixedTerms says that Update may not add to the vocabulary.
+	FixedTerms bool `json:"fixed_terms,omitzero"`
+}
+
+// weigher adds the weights of a vector's terms to scores.
+type weigher interface {
+	Add(scores []float64, terms []int32, values []float64)
+}
+
+// worker is the memory of one prediction.
+type worker struct {
+	encode       encoder
+	scores, odds []float64
+}
+
+func newModel(f facts, features featurizer, weights weigher) *Model {
+	labels := len(f.Labels)
+	return &Model{facts: f, features: features, weights: weights, workers: &sync.Pool{New: func() any {
+		return &worker{encode: features.newEncoder(), scores: make([]float64, labels), odds: make([]float64, labels)}
+	}}}
+}
+
+// Prediction is what a Model makes of one label for a text.
+type Prediction struct {
+	Label string
+	// Probability estimates how often the label is right for texts like this one.
+	Probability float64
+	// Score is the sum of the label's weights: an SVM's margin, the logit of logistic
+	// regression, or the joint log likelihood of naive Bayes.
+	Score float64
+	// Accepted says that the model gives the text this label.
+	Accepted bool
+}
+
+// Predict returns the most probable label that the model gives text. If it gives
+// none, the Label is "": the text has no known term, and the Probability is 0, or
+// the best label's Probability is too low. Predict allocates nothing.
+func (m *Model) Predict(text string) Prediction {
+	w := m.workers.Get().(*worker)
+	defer m.workers.Put(w)
+	if !m.score(w, text) {
+		return Prediction{}
+	}
+	d := m.facts.decide(w.scores, w.odds)
+	p := d.prediction(d.choice)
+	if !p.Accepted {
+		p.Label = ""
+	}
+	return p
+}
+
+// PredictAll returns the labels that the model gives text, most probable first.
+// Only a multi-label model gives more than one.
+func (m *Model) PredictAll(text string) []Prediction {
+	return slices.DeleteFunc(m.Rank(text), func(p Prediction) bool { return !p.Accepted })
+}
+
+// Rank returns every label, most probable first, or none if text has no known term.
+func (m *Model) Rank(text string) []Prediction { return m.AppendTop(nil, text, len(m.facts.Labels)) }
+
+// AppendTop appends the first n of Rank to dst, and allocates nothing else.
+func (m *Model) AppendTop(dst []Prediction, text string, n int) []Prediction {
+	w := m.workers.Get().(*worker)
+	defer m.workers.Put(w)
+	if n < 1 || !m.score(w, text) {
+		return dst
+	}
+	return m.facts.decide(w.scores, w.odds).appendTop(dst, n)
+}
+
+// score sets w.scores, and reports whether text has a known term.
+func (m *Model) score(w *worker, text string) bool {
+	terms, values := w.encode(text)
+	m.weights.Add(w.scores[:copy(w.scores, m.facts.Bias)], terms, values)
+	if len(m.facts.Bias) < len(w.scores) {
+		w.scores[0], w.scores[1] = -w.scores[0], w.scores[0]
+	}
+	return len(terms) > 0
+}
+
+// Labels returns the labels that the model knows, in order.
+func (m *Model) Labels() []string { return slices.Clone(m.facts.Labels) }
+
+// MultiLabel reports whether the model decides on each label by itself, so that a
+// text may have several and their probabilities need not add up to 1.
+func (m *Model) MultiLabel() bool { return m.facts.Sigmoids != nil }
+
+// WithMinConfidence returns a Model that gives no label below the given probability.
+func (m *Model) WithMinConfidence(probability float64) (*Model, error) {
+	if !(probability >= 0 && probability <= 1) {
+		return nil, errors.New("min-confidence must be from 0 to 1")
+	}
+	strict := *m
+	strict.facts.MinConfidence = probability
+	return &strict, nil
+}
+
+// WithRejectRate is WithMinConfidence at the probability that the given share of
+// the examples fell short of in cross-validation.
+func (m *Model) WithRejectRate(share float64) (*Model, error) {
+	quantiles := m.facts.Confidences
+	switch {
+	case !(share >= 0 && share < 1):
+		return nil, errors.New("reject-rate must be a share from 0 to below 1, such as 0.05")
+	case len(quantiles) < 2:
+		return nil, errors.New("reject-rate needs a model that was cross-validated; give min-confidence in its place")
+	case share == 0:
+		return m.WithMinConfidence(0)
+	}
+	place := share * float64(len(quantiles)-1)
+	low := min(int(place), len(quantiles)-2)
+	return m.WithMinConfidence(float64(quantiles[low]) + (place-float64(low))*float64(quantiles[low+1]-quantiles[low]))
+}
+
+// Info describes a Model.
+type Info struct {
+	// Config is what the model was trained with, but for limits, Threads and any fixed vocabulary.
+	Config Config
+	// Recipe says in words what was learnt, with the settings that training chose.
+	Recipe   string
+	Examples int64
+	Terms    int
+	// MinConfidence is the least probability of a label that the model gives.
+	MinConfidence float64
+	// Estimate is how cross-validation scored, before pruning and with no
+	// MinConfidence. It is nil if there was none.
+	Estimate *Summary
+}
+
+// Info describes m.
+func (m *Model) Info() Info {
+	f := &m.facts
+	info := Info{Config: f.Config.stored(), Recipe: f.Recipe, Examples: f.Examples, Terms: m.features.len(), MinConfidence: f.MinConfidence}
+	if f.Estimate != nil {
+		info.Estimate = new(*f.Estimate)
+	}
+	return info
+}
+
+// labelIndex returns a label's position, and whether it has one.
+func (f *facts) labelIndex(label string) (int, bool) {
+	return slices.BinarySearchFunc(f.Labels, label, cmp.Compare)
+}

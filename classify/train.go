@@ -1,0 +1,143 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gramsift/gramsift/internal/calibrate"
+)
+
+// Report is what training found out about the examples. Rows count them from 0.
+type Report struct {
+	// Folds is the number of parts for cross-validation, or 0 if there was none.
+	Folds int
+	// Estimate scores each example with a model that had not seen it. It is nil
+	// without cross-validation, and so are Suspects.
+	Estimate *Evaluation
+	// Suspects are the examples that such a model gave another label, starting
+	// with those whose own label is most probably wrong.
+	Suspects []Suspect
+	// Duplicates is the number of examples whose text, but for case, an earlier one has.
+	Duplicates int
+	// Conflicts lists the rows of each text that has different labels in different rows.
+	Conflicts [][]int
+	// RareLabels have fewer than five examples, too few to learn from.
+	RareLabels []string
+	// Unconverged says that the solver stopped short of the optimum. A lower Cost
+	// or a norm on the features helps it.
+	Unconverged bool
+}
+
+// Suspect is an example whose label may be wrong.
+type Suspect struct {
+	Row int
+	// Given is the example's label, or the least probable of several, or "" if it has none.
+	Given     Prediction
+	Suggested Prediction
+}
+
+const (
+	fewestToValidate = 20 // distinct texts
+	fewestOfLabel    = 5
+)
+
+// Train learns a Model from examples, which it holds in memory. It stops at the
+// first error in them.
+func Train(ctx context.Context, examples iter.Seq2[Example, error], config Config) (*Model, *Report, error) {
+	if err := config.Validate(); err != nil {
+		return nil, nil, err
+	}
+	data, err := collect(ctx, examples, nil, config.MaxLabels)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := config.checkClassWeights(data.labels); err != nil {
+		return nil, nil, err
+	}
+	t := newTrainer(data, config)
+	train := t.trainLinear
+	if config.Algorithm.isBayes() {
+		train = t.trainBayes
+	}
+	model, err := train(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return model, &t.report, nil
+}
+
+// trainer is the state of one call of Train.
+type trainer struct {
+	*dataset
+	config Config
+	foldOf []uint8 // nil without cross-validation
+	facts  facts
+	report Report
+
+	mutex sync.Mutex // for report.Unconverged and done
+	done  float64
+}
+
+func newTrainer(data *dataset, config Config) *trainer {
+	t := &trainer{dataset: data, config: config, facts: newFacts(config, data.labels, int64(len(data.texts)), data.multiLabel)}
+	t.facts.NeverEmpty = data.multiLabel && !slices.ContainsFunc(data.labelsOf, func(labels []int32) bool { return len(labels) == 0 })
+	groups := data.groups()
+	if folds := min(cmp.Or(config.Folds, defaultFolds), len(groups)); folds > 1 && len(groups) >= fewestToValidate {
+		t.report.Folds, t.foldOf = folds, data.split(groups, folds)
+	}
+	t.report.Duplicates = len(data.texts) - len(groups)
+	for _, rows := range groups {
+		differs := func(row int) bool { return !slices.Equal(data.labelsOf[row], data.labelsOf[rows[0]]) }
+		if slices.ContainsFunc(rows[1:], differs) {
+			t.report.Conflicts = append(t.report.Conflicts, rows)
+		}
+	}
+	for label, size := range data.sizes {
+		if size < fewestOfLabel {
+			t.report.RareLabels = append(t.report.RareLabels, data.labels[label])
+		}
+	}
+	return t
+}
+
+// newFacts returns the facts of an uncalibrated model, but for its Recipe and Bias.
+// The labels must be in order.
+func newFacts(config Config, labels []string, examples int64, multiLabel bool) facts {
+	f := facts{Config: config.stored(), Labels: labels, Examples: examples}
+	f.FixedTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil
+
+	// An SVM's margins have no probabilities of their own. These are about what
+	// calibration tends to find.
+	const svmSharpness, svmPairSharpness = 5, 2
+	isSVM := f.Config.Algorithm == SVM
+	switch {
+	case multiLabel:
+		sigmoid := calibrate.Sigmoid{Slope: 1, Threshold: 0.5}
+		if isSVM {
+			sigmoid.Slope = 2 * svmPairSharpness
+		}
+		f.Sigmoids = slices.Repeat([]calibrate.Sigmoid{sigmoid}, len(labels))
+	case isSVM && len(labels) == 2:
+		f.Softmax.Level = math.Log(svmPairSharpness)
+	case isSVM:
+		f.Softmax.Level = math.Log(svmSharpness)
+	case f.Config.Algorithm == Logistic && len(labels) == 2:
+		f.Softmax.Level = math.Log(0.5) // The scores are the logit and its negative.
+	}
+	return f
+}
+
+// advance notes that a further share of the work is done.
+func (t *trainer) advance(share float64, converged bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.report.Unconverged = t.report.Unconverged || !converged
+	t.done = min(t.done+share, 1)
+	if t.config.Progress != nil {
+		t.config.Progress(t.done)
+	}
+}

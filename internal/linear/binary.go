@@ -1,0 +1,228 @@
+package linear
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+)
+
+// Loss is the penalty on a row's margin m = y w·x.
+type Loss int
+
+// The losses.
+const (
+	SquaredHinge Loss = iota // max(0, 1-m)²
+	Logistic                 // log(1 + exp(-m))
+)
+
+// maxEpochs ends a solver that is still short of its tolerance.
+const maxEpochs = 1000
+
+// Binary trains Width two-class models at a time. Each minimises
+//
+//	½ Σⱼ wⱼ²/scaleⱼ + Σᵢ costᵢ loss(yᵢ w·xᵢ)
+//
+// by dual coordinate descent (Hsieh et al. 2008; Yu et al. 2011). An intercept is
+// a constant first column. A Binary keeps its memory from one Solve to the next.
+type Binary struct {
+	Matrix *Matrix
+	Loss   Loss
+	// Tolerance bounds the root mean square of the dual gradient, in units of margin.
+	Tolerance float64
+
+	// Targets holds y × cost for each row. A model leaves out the rows with 0.
+	Targets []Lanes
+	// Bayes makes it NB-SVM: see scaleByBayes. Without it every scale is 1.
+	Bayes bool
+
+	// Weights is the result, by column.
+	Weights []Lanes
+	// Converged reports whether the last Solve reached the tolerance.
+	Converged bool
+
+	scale     []Lanes
+	duals     []Lanes // each from 0 up; to the row's cost for the logistic loss
+	curvature []Lanes // Σⱼ scaleⱼ xᵢⱼ², or 0 until a row needs it
+	order     []int32
+	spare     []Entry
+}
+
+// Solve sets Weights.
+func (b *Binary) Solve(ctx context.Context) error {
+	rows := b.Matrix.Rows()
+	if b.Bayes {
+		b.scaleByBayes()
+	}
+	b.Weights = zeroed(b.Weights, b.Matrix.Columns)
+	b.duals, b.curvature = zeroed(b.duals, rows), zeroed(b.curvature, rows)
+	b.order = zeroed(b.order, rows)
+	for i := range b.order {
+		b.order[i] = int32(i)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	active := rows
+	for epoch := range maxEpochs {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		shuffle(random, b.order[:active])
+		whole := active == rows
+		var left residual
+		active = b.epoch(b.order[:active], &left, epoch > 0)
+		if left.within(b.Tolerance) {
+			if whole {
+				b.Converged = true
+				return nil
+			}
+			active = rows
+		}
+	}
+	b.Converged = false
+	return nil
+}
+
+// residual measures how far each model is from its optimum.
+type residual struct{ squares, count Lanes }
+
+func (r *residual) add(lane int, gradient float32) {
+	r.squares[lane] += float32(gradient * gradient)
+	r.count[lane]++
+}
+
+func (r *residual) within(tolerance float64) bool {
+	for l, count := range r.count {
+		if float64(r.squares[l]) > tolerance*tolerance*float64(count) {
+			return false
+		}
+	}
+	return true
+}
+
+// epoch visits the rows in order. It moves those that the next epoch should visit
+// to the front, and returns their number.
+func (b *Binary) epoch(order []int32, left *residual, shrink bool) int {
+	active := 0
+	for at, i := range order {
+		row := b.Matrix.Row(int(i))
+		var scores, step Lanes
+		dot(&scores, row, b.Weights)
+		matters := true
+		if b.Loss == SquaredHinge {
+			matters = b.hingeStep(i, &scores, &step, left)
+		} else {
+			b.logisticStep(i, &scores, &step, left)
+		}
+		switch {
+		case step == Lanes{}:
+		case !b.Bayes:
+			add(b.Weights, row, &step)
+		default:
+			addScaled(b.Weights, row, &step, b.scale)
+		}
+		if matters || !shrink {
+			order[at], order[active] = order[active], i
+			active++
+		}
+	}
+	return active
+}
+
+// hingeStep minimises over row i's dual variables. It reports whether the row is
+// a support vector of any model, or near to being one.
+func (b *Binary) hingeStep(i int32, scores, step *Lanes, left *residual) (matters bool) {
+	const nearMargin = 1.03
+	duals := &b.duals[i]
+	for l, target := range &b.Targets[i] {
+		y := sign(target)
+		margin := y * scores[l]
+		if target == 0 || duals[l] == 0 && margin > nearMargin {
+			continue
+		}
+		matters = true
+		if duals[l] == 0 && margin >= 1 {
+			continue
+		}
+		ridge := 0.5 / (y * target)
+		gradient := margin - 1 + float32(ridge*duals[l])
+		left.add(l, gradient)
+		dual := max(0, duals[l]-gradient/(b.rowCurvature(i)[l]+ridge))
+		step[l], duals[l] = y*(dual-duals[l]), dual
+	}
+	return matters
+}
+
+// logisticStep minimises over row i's dual variables. At the optimum each is the
+// row's cost times the probability of the wrong class.
+func (b *Binary) logisticStep(i int32, scores, step *Lanes, left *residual) {
+	duals := &b.duals[i]
+	for l, target := range &b.Targets[i] {
+		if target == 0 {
+			continue
+		}
+		y := sign(target)
+		cost, margin := float64(y*target), float64(y*scores[l])
+		q, old := cost*float64(b.rowCurvature(i)[l]), float64(duals[l])/cost
+		wrong := solveLogit(q, q*old-margin)
+		if weight := max(wrong, old); weight > 1e-30 {
+			// Weighted, so that the many rows of no influence do not hide the rest.
+			gradient := (wrong - old) * (q + 1/weight)
+			left.squares[l] += float32(weight * gradient * gradient)
+			left.count[l] += float32(weight)
+		}
+		dual := float32(cost * wrong)
+		step[l], duals[l] = y*(dual-duals[l]), dual
+	}
+}
+
+// solveLogit returns the p for which logit(p) + q p = z.
+func solveLogit(q, z float64) float64 {
+	if z > q/2 {
+		return 1 - solveLogit(q, q-z)
+	}
+	// Here logit(p) ≤ 0, where the left side is convex in it, so Newton's method
+	// falls to the root from above.
+	logit := min(z, 0)
+	for {
+		p := 1 / (1 + math.Exp(-logit))
+		slope := p * (1 - p)
+		change := (logit + q*p - z) / (1 + q*slope)
+		if !(change > 1e-3) {
+			return p - change*slope
+		}
+		logit -= change
+	}
+}
+
+func (b *Binary) rowCurvature(i int32) *Lanes {
+	if b.curvature[i][0] == 0 {
+		b.measureCurvature(i)
+	}
+	return &b.curvature[i]
+}
+
+func (b *Binary) measureCurvature(i int32) {
+	row, curvature := b.Matrix.Row(int(i)), &b.curvature[i]
+	if !b.Bayes {
+		norm := float32(SquaredNorm(row))
+		for l := range curvature {
+			curvature[l] = norm
+		}
+		return
+	}
+	b.spare = append(b.spare[:0], row...)
+	for at, e := range row {
+		b.spare[at].Value = e.Value * e.Value
+	}
+	dot(curvature, b.spare, b.scale)
+}
+
+func sign(x float32) float32 {
+	return math.Float32frombits(math.Float32bits(x)&(1<<31) | math.Float32bits(1))
+}
+
+func shuffle(random *rand.Rand, order []int32) {
+	for i := len(order) - 1; i > 0; i-- {
+		j := random.IntN(i + 1)
+		order[i], order[j] = order[j], order[i]
+	}
+}

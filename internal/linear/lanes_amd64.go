@@ -1,0 +1,38 @@
+//go:build !purego
+
+package linear
+
+import "golang.org/x/sys/cpu"
+
+func dot(sum *Lanes, row []Entry, table []Lanes) {
+	if cpu.X86.HasAVX2 {
+		dotAVX2(sum, row, table)
+	} else {
+		dotGo(sum, row, table)
+	}
+}
+
+func add(table []Lanes, row []Entry, step *Lanes) {
+	if cpu.X86.HasAVX2 {
+		addAVX2(table, row, step)
+	} else {
+		addGo(table, row, step)
+	}
+}
+
+func addScaled(table []Lanes, row []Entry, step *Lanes, scale []Lanes) {
+	if cpu.X86.HasAVX2 {
+		addScaledAVX2(table, row, step, scale)
+	} else {
+		addScaledGo(table, row, step, scale)
+	}
+}
+
+//go:noescape
+func dotAVX2(sum *Lanes, row []Entry, table []Lanes)
+
+//go:noescape
+func addAVX2(table []Lanes, row []Entry, step *Lanes)
+
+//go:noescape
+func addScaledAVX2(table []Lanes, row []Entry, step *Lanes, scale []Lanes)

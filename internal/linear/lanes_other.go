@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package linear
+
+func dot(sum *Lanes, row []Entry, table []Lanes) { dotGo(sum, row, table) }
+
+func add(table []Lanes, row []Entry, step *Lanes) { addGo(table, row, step) }
+
+func addScaled(table []Lanes, row []Entry, step *Lanes, scale []Lanes) {
+	addScaledGo(table, row, step, scale)
+}

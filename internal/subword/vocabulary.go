@@ -1,0 +1,117 @@
+package subword
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/features"
+	"github.com/gramsift/gramsift/internal/lex"
+)
+
+// Vocabulary is the terms that a model keeps: words, then pairs, then n-grams. It
+// is safe for concurrent use.
+type Vocabulary struct {
+	analyzer *lex.Analyzer
+	settings settings
+	words    *features.Table
+	pairs    *pairTable
+	grams    *features.Table
+	// masses has the squared length of each term's vector, as an index of massOf.
+	masses []byte
+	massOf [256]float64
+}
+
+type settings struct {
+	Distance int `json:"distance"`
+	// RareIDF is taken for every term that the vocabulary lacks.
+	RareIDF float64 `json:"rare_idf"`
+}
+
+const (
+	massesPerOctave = 12
+	leastMass       = 0.125
+)
+
+func newVocabulary(analyzer *lex.Analyzer, s settings, words features.Keys, pairs []pair, grams features.Keys, masses []byte) *Vocabulary {
+	v := &Vocabulary{
+		analyzer: analyzer, settings: s, masses: masses,
+		words: features.Index(words), pairs: newPairTable(pairs), grams: features.Index(grams),
+	}
+	for i := range v.massOf {
+		v.massOf[i] = leastMass * math.Exp2(float64(i)/massesPerOctave)
+	}
+	return v
+}
+
+// Select returns the Vocabulary of the wanted terms, and the corpus's number for
+// each of its terms. A pair is left out if one of its words is.
+func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
+	firstPair, firstGram := int32(c.words.Len()), c.firstGram()
+	words, grams := []int32{edge}, []int32(nil)
+	for _, term := range wanted {
+		if term >= firstGram {
+			grams = append(grams, term-firstGram)
+		} else if term < firstPair && term != edge {
+			words = append(words, term)
+		}
+	}
+	// Common words come first: their rows share cache, and their numbers are short.
+	slices.SortStableFunc(words[1:], func(a, b int32) int { return cmp.Compare(c.df[b], c.df[a]) })
+	c.grams.Sort(grams)
+	pairs, pairTerms := c.selectPairs(wanted, words)
+
+	terms := slices.Concat(words, pairTerms)
+	for _, gram := range grams {
+		terms = append(terms, firstGram+gram)
+	}
+	masses := make([]byte, len(terms))
+	for i, term := range terms {
+		masses[i] = byte(min(math.Round(massesPerOctave*math.Log2(float64(c.masses[term])/leastMass)), math.MaxUint8))
+	}
+	s := settings{Distance: c.distance, RareIDF: idf(len(c.rowSizes), 1)}
+	return newVocabulary(c.analyzer, s, c.words.Select(words), pairs, c.grams.Select(grams), masses), terms
+}
+
+// selectPairs returns the wanted pairs in order, renumbered for words, and their terms.
+func (c *Corpus) selectPairs(wanted, words []int32) (pairs []pair, terms []int32) {
+	firstPair, firstGram := int32(c.words.Len()), c.firstGram()
+	renumbered := slices.Repeat([]int32{features.None}, c.words.Len())
+	for i, word := range words {
+		renumbered[word] = int32(i)
+	}
+	var kept []pairSlot
+	for _, term := range wanted {
+		if term < firstPair || term >= firstGram {
+			continue
+		}
+		p := c.pairs.pairs[term-firstPair]
+		if first, second := renumbered[p.first()], renumbered[p.second()]; first != features.None && second != features.None {
+			kept = append(kept, pairSlot{makePair(first, second, p.gapped()), term})
+		}
+	}
+	slices.SortFunc(kept, func(a, b pairSlot) int { return cmp.Compare(a.pair, b.pair) })
+	for _, slot := range kept {
+		pairs, terms = append(pairs, slot.pair), append(terms, slot.id)
+	}
+	return pairs, terms
+}
+
+// Len returns the number of terms.
+func (v *Vocabulary) Len() int { return len(v.masses) }
+
+// Phrases returns the number of words and pairs, which come before the n-grams.
+func (v *Vocabulary) Phrases() int { return v.words.Len() + len(v.pairs.pairs) }
+
+// Phrase spells a word or pair. It shows the start of a text as ^, its end as $,
+// and a gap as an ellipsis.
+func (v *Vocabulary) Phrase(term int32) string {
+	if int(term) < v.words.Len() {
+		return string(v.words.Key(term))
+	}
+	p, between := v.pairs.pairs[int(term)-v.words.Len()], " "
+	if p.gapped() {
+		between = " … "
+	}
+	return cmp.Or(v.Phrase(p.first()), "^") + between + cmp.Or(v.Phrase(p.second()), "$")
+}

@@ -1,0 +1,148 @@
+// Package weights stores a linear model's weights in little space: pruned, in
+// eight bits each, and in a form that is used just as it is read from a file.
+package weights
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/gramsift/gramsift/internal/modelfile"
+)
+
+// MaxWidth is the most weights that a row can have.
+const MaxWidth = math.MaxUint16
+
+const (
+	// A row's step between quantised values is the table's largest step, halved
+	// once for every stepsPerOctave in the row's step byte.
+	stepsPerOctave = 8
+	headerSize     = 8
+)
+
+// Table has a row of weights for each term. docs/model-format.md gives its bytes.
+type Table struct {
+	width   int
+	data    []byte
+	offsets []uint32
+	steps   [256]float64
+}
+
+// Parse returns the table in data, which it keeps.
+func Parse(data []byte, rows, width int) (*Table, error) {
+	if len(data) < headerSize+rows || uint64(len(data)) > math.MaxUint32 || width < 1 || width > MaxWidth {
+		return nil, modelfile.Damaged("the weights have the wrong size")
+	}
+	largest := math.Float64frombits(binary.LittleEndian.Uint64(data))
+	if !(largest >= 0 && largest <= math.MaxFloat32) {
+		return nil, modelfile.Damaged("the weights have no scale")
+	}
+	t := &Table{width: width, data: data, offsets: make([]uint32, rows), steps: stepsFrom(largest)}
+	at := headerSize
+	for row := range t.offsets {
+		t.offsets[row] = uint32(at)
+		size := t.checkRow(data[at:])
+		if size == 0 {
+			return nil, modelfile.Damaged("bad row %d of the weights", row)
+		}
+		at += size
+	}
+	if at != len(data) {
+		return nil, modelfile.Damaged("the weights have too many rows")
+	}
+	return t, nil
+}
+
+func stepsFrom(largest float64) (steps [256]float64) {
+	for i := range steps {
+		steps[i] = largest * math.Exp2(-float64(i)/stepsPerOctave)
+	}
+	return steps
+}
+
+// numberSize returns the bytes that a row's count, and each of its labels, takes.
+func numberSize(width int) int {
+	if width > math.MaxUint8 {
+		return 2
+	}
+	return 1
+}
+
+func (t *Table) number(data []byte) int {
+	if t.width > math.MaxUint8 {
+		return int(binary.LittleEndian.Uint16(data))
+	}
+	return int(data[0])
+}
+
+// checkRow returns the size of the row that data starts with, or 0 if it is bad.
+func (t *Table) checkRow(data []byte) int {
+	number := numberSize(t.width)
+	if len(data) < number {
+		return 0
+	}
+	count := t.number(data)
+	size := rowSize(count, t.width)
+	if count > t.width || size > len(data) {
+		return 0
+	}
+	for at := number + 1; at < size && count < t.width; at += number + 1 {
+		if t.number(data[at:]) >= t.width {
+			return 0
+		}
+	}
+	return size
+}
+
+// rowSize returns the size of a row of count weights. A full row names no labels.
+func rowSize(count, width int) int {
+	number := numberSize(width)
+	switch count {
+	case 0:
+		return number
+	case width:
+		return number + 1 + width
+	}
+	return number + 1 + count*(number+1)
+}
+
+// Bytes returns what Parse reads.
+func (t *Table) Bytes() []byte { return t.data }
+
+// Width returns the number of weights in a row.
+func (t *Table) Width() int { return t.width }
+
+// Add adds each of the rows, times its factor, to sums, which has Width elements.
+func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
+	for i, row := range rows {
+		t.addRow(sums, row, factors[i])
+	}
+}
+
+func (t *Table) addRow(sums []float64, row int32, factor float64) {
+	data := t.data[t.offsets[row]:]
+	count := t.number(data)
+	if count == 0 {
+		return
+	}
+	data = data[numberSize(t.width):]
+	step, data := factor*t.steps[data[0]], data[1:]
+	switch {
+	case count == t.width:
+		addFull(sums[:count], data[:count], step)
+	case t.width <= math.MaxUint8:
+		for data = data[:2*count]; len(data) >= 2; data = data[2:] {
+			sums[data[0]] += step * float64(int8(data[1]))
+		}
+	default:
+		for data = data[:3*count]; len(data) >= 3; data = data[3:] {
+			sums[binary.LittleEndian.Uint16(data)] += step * float64(int8(data[2]))
+		}
+	}
+}
+
+// addFullGo is the portable twin of the assembly, and rounds as it does.
+func addFullGo(sums []float64, values []byte, step float64) {
+	for i, value := range values[:len(sums)] {
+		sums[i] += float64(step * float64(int8(value)))
+	}
+}
