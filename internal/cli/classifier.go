@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/classify"
+)
+
+// rejectionFlags say when a classifier answers "unknown".
+type rejectionFlags struct{ minConfidence, rejectRate float64 }
+
+func (f *rejectionFlags) add(cmd *cobra.Command) {
+	cmd.Flags().Float64Var(&f.minConfidence, "min-confidence", 0, "answer unknown below this `PROBABILITY`")
+	cmd.Flags().Float64Var(&f.rejectRate, "reject-rate", 0, "answer unknown to about this `SHARE` of valid texts, the least certain, such as 0.05")
+	cmd.MarkFlagsMutuallyExclusive("min-confidence", "reject-rate")
+}
+
+// check finds a wrong value before there is a model.
+func (f *rejectionFlags) check() error {
+	switch {
+	case !(f.minConfidence >= 0 && f.minConfidence <= 1):
+		return usagef("--min-confidence must be from 0 to 1, such as 0.6")
+	case !(f.rejectRate >= 0 && f.rejectRate < 1):
+		return usagef("--reject-rate must be a share from 0 to below 1, such as 0.05")
+	}
+	return nil
+}
+
+// apply returns the model with the threshold that the flags give, if they do.
+func (f *rejectionFlags) apply(cmd *cobra.Command, model *classify.Model) (*classify.Model, error) {
+	switch {
+	case cmd.Flags().Changed("min-confidence"):
+		return model.WithMinConfidence(f.minConfidence)
+	case cmd.Flags().Changed("reject-rate"):
+		return model.WithRejectRate(f.rejectRate)
+	}
+	return model, nil
+}
+
+// load reads a classifier and applies the flags to it.
+func (f *rejectionFlags) load(cmd *cobra.Command, path string) (*classify.Model, error) {
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	model, err := readModel(path, classify.Read)
+	if err != nil {
+		return nil, err
+	}
+	return f.apply(cmd, model)
+}
+
+func describeClassifierFile(path string) (report, error) {
+	const termsShown = 10
+	model, err := readModel(path, classify.Read)
+	if err != nil {
+		return nil, err
+	}
+	info, labels := model.Info(), model.Labels()
+	config, err := reportOf(info.Config)
+	if err != nil {
+		return nil, err
+	}
+	r := report{
+		{"recipe", info.Recipe}, {"examples", info.Examples}, {"features", info.Terms},
+		{"labels", labels}, {"multi_label", model.MultiLabel()}, {"min_confidence", fraction(info.MinConfidence)}, {"config", config},
+	}
+	if e := info.Estimate; e != nil {
+		r = append(r, fact{"cross_validation", report{{"accuracy", fraction(e.Accuracy)}, {"macro_f1", fraction(e.MacroF1)}, {"ece", fraction(e.ECE)}}})
+	}
+	var strongest report
+	for label, terms := range model.StrongestTerms(termsShown) {
+		texts := make([]string, len(terms))
+		for i, term := range terms {
+			texts[i] = term.Text
+		}
+		if len(texts) > 0 {
+			strongest = append(strongest, fact{labels[label], texts})
+		}
+	}
+	if len(strongest) > 0 {
+		r = append(r, fact{"strongest_terms", strongest})
+	}
+	return r, nil
+}
+
+// fraction prints with four decimals.
+type fraction float64
+
+func (f fraction) String() string { return fmt.Sprintf("%.4f", float64(f)) }
