@@ -17,7 +17,9 @@ import (
 
 // describeKind returns what is particular to the file's kind.
 func describeKind(kind modelfile.Kind, path string) (report, error) {
-	switch kind { //nolint:gocritic // Each kind of file has a case.
+	switch kind {
+	case modelfile.Classifier:
+		return describeClassifierFile(path)
 	case modelfile.Vectorizer:
 		return describeVectorizerFile(path)
 	}

@@ -19,6 +19,8 @@ func commands() []*cobra.Command {
 		newVectorizeCommand(),
 		newKeywordsCommand(),
 		newSearchCommand(),
+		newTrainCommand(),
+		newPredictCommand(),
 		newInspectCommand(),
 	}
 }
