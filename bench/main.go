@@ -20,7 +20,11 @@ type suite struct {
 }
 
 func suites() []suite {
-	return []suite{}
+	return []suite{
+		{"tfidf", "TF-IDF of 20 Newsgroups, in memory", benchTFIDF},
+		{"tfidf-ngrams", "TF-IDF of 20 Newsgroups with n-grams, in memory", benchTFIDFNGrams},
+		{"vectorize", "The vectorize command, on large files too", benchVectorize},
+	}
 }
 
 func main() {
