@@ -51,14 +51,18 @@ func Read(r io.Reader) (*Vectorizer, error) {
 	if err != nil {
 		return nil, modelfile.Damaged("%v", err)
 	}
+	var keys features.Keys
 	if space == nil {
-		if space, err = readTerms(file, lex.Of(analyzer)); err != nil {
+		if keys, err = readTerms(file, lex.Of(analyzer)); err != nil {
 			return nil, err
 		}
 	}
-	c, err := readCorpus(file, space.Columns)
+	c, err := readCorpus(file, max(keys.Len(), config.HashColumns))
 	if err != nil {
 		return nil, err
+	}
+	if space == nil {
+		space = features.NewSpace(lex.Of(analyzer), keys, c.df)
 	}
 	return newVectorizer(config, analyzer, space, c), nil
 }
@@ -94,18 +98,17 @@ func encodeTerms(keys *features.Keys) []byte {
 	return data
 }
 
-func readTerms(file *modelfile.File, analyzer *lex.Analyzer) (*features.Space, error) {
+func readTerms(file *modelfile.File, analyzer *lex.Analyzer) (keys features.Keys, err error) {
 	data, err := file.Section("terms")
 	if err != nil {
-		return nil, err
+		return keys, err
 	}
-	var keys features.Keys
 	var key []byte
 	for inChars := false; len(data) > 0; inChars = features.IsMarked(key) {
 		shared := int(data[0])
 		rest, size := binary.Uvarint(data[1:])
 		if size <= 0 || shared > len(key) || rest > uint64(len(data)-1-size) {
-			return nil, modelfile.Damaged("term %d is cut short", keys.Len())
+			return keys, modelfile.Damaged("term %d is cut short", keys.Len())
 		}
 		data = data[1+size:]
 		key, data = append(key[:shared], data[:rest]...), data[rest:]
@@ -114,13 +117,13 @@ func readTerms(file *modelfile.File, analyzer *lex.Analyzer) (*features.Space, e
 			spelling = key[1:]
 		}
 		if len(spelling) == 0 || !utf8.Valid(spelling) || inChars && !features.IsMarked(key) || !keys.Append(key) {
-			return nil, modelfile.Damaged("term %d is not valid", keys.Len())
+			return keys, modelfile.Damaged("term %d is not valid", keys.Len())
 		}
 	}
 	if keys.Len() == 0 {
-		return nil, modelfile.Damaged("no terms")
+		return keys, modelfile.Damaged("no terms")
 	}
-	return features.NewSpace(analyzer, keys), nil
+	return keys, nil
 }
 
 func readCorpus(file *modelfile.File, columns int) (c corpus, err error) {

@@ -150,7 +150,7 @@ func fixedSpace(analyzer *lex.Analyzer, terms []string) (*features.Space, error)
 		}
 		inChars = features.IsMarked(key)
 	}
-	return features.NewSpace(analyzer, table.Keys), nil
+	return features.NewSpace(analyzer, table.Keys, nil), nil
 }
 
 // Fit is the half of the function Fit that prunes and weighs. Only in those
@@ -192,18 +192,20 @@ func (c *Counts) fit(config Config) (*Vectorizer, []int32, error) {
 	for id := range ids {
 		ids[id] = int32(id)
 	}
-	space := c.space
-	if space == nil {
+	if c.space == nil {
 		var err error
 		if ids, err = config.choose(c.tally, ids); err != nil {
 			return nil, nil, err
 		}
-		space = features.NewSpace(lex.Of(c.analyzer), c.tally.Terms.Select(ids))
 	}
 	fitted := corpus{Documents: c.tally.Documents, df: make([]int64, len(ids))}
 	for column, id := range ids {
 		fitted.df[column] = c.tally.Stats[id].Documents
 		fitted.Occurrences += c.tally.Stats[id].Total
+	}
+	space := c.space
+	if space == nil {
+		space = features.NewSpace(lex.Of(c.analyzer), c.tally.Terms.Select(ids), fitted.df)
 	}
 	return newVectorizer(config, c.analyzer, space, fitted), ids, nil
 }

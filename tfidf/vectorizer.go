@@ -127,5 +127,5 @@ func (v *Vectorizer) Subset(columns []int32) (*Vectorizer, error) {
 		}
 		c.df[i] = v.corpus.df[column]
 	}
-	return newVectorizer(v.config, v.analyzer, features.NewSpace(v.space.Analyzer, v.space.Keys.Select(columns)), c), nil
+	return newVectorizer(v.config, v.analyzer, features.NewSpace(v.space.Analyzer, v.space.Keys.Select(columns), c.df), c), nil
 }

@@ -46,8 +46,12 @@ func (a *Arranger) Arrange(rows *Rows, columnOf []int32, columns int) {
 		start, rows.Ends[row] = end, n
 	}
 	cells, spare := cells[:n], slices.Grow(a.spare[:0], n)[:n]
-	for shift := 0; shift < bits.Len(uint(columns-1)); shift += digitBits {
-		sortByDigit(spare, cells, uint(shift))
+	// Digits of equal width write to the fewest places at once.
+	columnBits := max(1, bits.Len(uint(columns-1)))
+	passes := (columnBits + maxDigitBits - 1) / maxDigitBits
+	width := (columnBits + passes - 1) / passes
+	for pass := range passes {
+		sortByDigit(spare, cells, uint(pass*width), uint(width))
 		cells, spare = spare, cells
 	}
 	ids, counts, next := rows.IDs, rows.Counts, a.next
@@ -58,17 +62,17 @@ func (a *Arranger) Arrange(rows *Rows, columnOf []int32, columns int) {
 	a.cells, a.spare = cells, spare
 }
 
-const digitBits = 11
+const maxDigitBits = 11
 
-func sortByDigit(dst, cells []cell, shift uint) {
-	const mask = 1<<digitBits - 1
+func sortByDigit(dst, cells []cell, shift, width uint) {
+	var next [1 << maxDigitBits]uint32
+	mask := (uint32(1)<<width - 1) % uint32(len(next))
 	shift &= 31
-	var next [mask + 1]uint32
 	for i := range cells {
 		next[cells[i].column>>shift&mask]++
 	}
 	var place uint32
-	for digit, n := range &next {
+	for digit, n := range next[:mask+1] {
 		next[digit], place = place, place+n
 	}
 	for _, c := range cells {

@@ -24,9 +24,10 @@ type Space struct {
 }
 
 // NewSpace returns the Space of keys, in which those with lex.CharMark come last.
-func NewSpace(analyzer *lex.Analyzer, keys Keys) *Space {
+// Their frequencies, which may be nil, only make finding them quicker.
+func NewSpace(analyzer *lex.Analyzer, keys Keys, frequencies []int64) *Space {
 	s := &Space{Analyzer: analyzer, Keys: keys, Columns: keys.Len()}
-	s.table = sync.OnceValue(func() *Table { return Index(keys) })
+	s.table = sync.OnceValue(func() *Table { return indexCommonFirst(keys, frequencies) })
 	if analyzer.Words.Max > 0 {
 		s.FirstChar = sort.Search(keys.Len(), func(i int) bool { return IsMarked(keys.Key(int32(i))) })
 	}

@@ -6,8 +6,6 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
-
-	"github.com/gramsift/gramsift/internal/lex"
 )
 
 // None is the id of a key that a Table lacks.
@@ -50,15 +48,24 @@ var shortMasks = [maxShortKey + 1]struct {
 // NewTable returns an empty Table.
 func NewTable() *Table { return Index(Keys{}) }
 
-// Index returns a Table of keys. A key that repeats is found under its first id.
-func Index(keys Keys) *Table {
+// Index returns a Table of keys. A key that repeats is found under one of its ids.
+func Index(keys Keys) *Table { return indexCommonFirst(keys, nil) }
+
+// indexCommonFirst lets the keys with a high frequency, if there are any, claim their slots first.
+func indexCommonFirst(keys Keys, frequencies []int64) *Table {
+	const common = 8
 	t := &Table{Keys: keys, seeds: [2]uint64{rand.Uint64(), rand.Uint64()}, longSeed: maphash.MakeSeed()}
 	t.resize(max(64, 1<<bits.Len(uint(2*keys.Len()))))
-	for id := range int32(keys.Len()) {
-		key := keys.Key(id)
-		head, tail := t.digest(key)
-		if s := t.probe(key, head, tail); s.tail == 0 {
-			*s = slot{head, tail, id}
+	for _, wantCommon := range []bool{true, false} {
+		for id := range int32(keys.Len()) {
+			if isCommon := frequencies != nil && frequencies[id] >= common; isCommon != wantCommon {
+				continue
+			}
+			key := keys.Key(id)
+			head, tail := t.digest(key)
+			if s := t.probe(key, head, tail); s.tail == 0 {
+				*s = slot{head, tail, id}
+			}
 		}
 	}
 	return t
@@ -90,56 +97,6 @@ func (t *Table) settle(key []byte, head uint64, tail uint32, limit int) int32 {
 		t.resize(2 * len(t.slots))
 	}
 	return id
-}
-
-// lookUpAll is lookUp for a batch. Its loops are short and have no branch that
-// depends on a slot, so the processor fetches many slots at once.
-func (t *Table) lookUpAll(ids []int32, text []byte, words []lex.Word, limit int, b *lookUpBuffer) {
-	wanted, homes := b.wanted[:len(words)], b.homes[:len(words)]
-	long := 0
-	for i, w := range words {
-		var head uint64
-		var tail uint32
-		if length := w.End - w.Start; length <= maxShortKey && w.Start+16 <= cap(text) {
-			head, tail = shortDigest((*[16]byte)(text[w.Start:w.Start+16]), length)
-		} else {
-			head, tail = t.digest(text[w.Start:w.End])
-			b.long[uint8(long)] = uint8(i)
-			long++
-		}
-		wanted[i], homes[i] = slot{head: head, tail: tail}, uint32(t.home(head, tail))
-	}
-	ids, slots := ids[:len(words)], t.slots
-	for i, home := range homes {
-		s := &slots[home]
-		ids[i] = s.id | -int32(oneIf(s.head^wanted[i].head|uint64(s.tail^wanted[i].tail) != 0))
-	}
-	for _, i := range b.long[:long] {
-		if ids[i] != None && !bytes.Equal(t.Key(ids[i]), text[words[i].Start:words[i].End]) {
-			ids[i] = None
-		}
-	}
-	n := 0
-	for i, id := range ids {
-		b.missed[uint8(n)] = uint8(i)
-		n += int(uint32(id) >> 31)
-	}
-	for _, i := range b.missed[:n] {
-		ids[i] = t.settle(text[words[i].Start:words[i].End], wanted[i].head, wanted[i].tail, limit)
-	}
-}
-
-type lookUpBuffer struct {
-	wanted       [lex.BatchSize]slot
-	homes        [lex.BatchSize]uint32
-	long, missed [lex.BatchSize]uint8
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func (t *Table) digest(key []byte) (head uint64, tail uint32) {
@@ -193,21 +150,4 @@ func (t *Table) resize(size int) {
 func (t *Table) Clear() {
 	t.data, t.ends = t.data[:0], t.ends[:0]
 	clear(t.slots)
-}
-
-// addKeys is lookUp for every key of a list.
-func (t *Table) addKeys(keys *Keys, limit int) []int32 {
-	ids := make([]int32, keys.Len())
-	var batch [lex.BatchSize]lex.Word
-	var buffer lookUpBuffer
-	start := 0
-	for done := 0; done < len(ids); done += len(batch) {
-		words := batch[:min(len(batch), len(ids)-done)]
-		for i := range words {
-			words[i] = lex.Word{Start: start, End: int(keys.ends[done+i])}
-			start = words[i].End
-		}
-		t.lookUpAll(ids[done:], keys.data, words, limit, &buffer)
-	}
-	return ids
 }

@@ -21,15 +21,18 @@ const (
 	highBits  = 0x80 * everyByte
 )
 
-// normalize writes the normal form of w.source. ASCII goes eight bytes at a
+// normalize writes the normal form of w.source. ASCII goes many bytes at a
 // time, a character by itself comes from a table, and a cluster from a cache.
 func (s *Scanner) normalize(w *rewriter) {
-	text := w.source
+	text, caseBit := w.source, byte(0x20*oneIf(!s.KeepCase))
 	w.out = slices.Grow(w.out, len(text)+keySlack)
 	for s.onlyASCII = true; w.done < len(text); s.onlyASCII = false {
 		copied := 0
 		if text[w.done] < utf8.RuneSelf {
-			w.out, copied = appendASCII(w.out, text[w.done:], !s.KeepCase)
+			rest, n := text[w.done:], len(w.out)
+			w.out = slices.Grow(w.out, len(rest)+keySlack)
+			copied = copyASCII(w.out[n:n+len(rest)], rest, caseBit)
+			w.out = w.out[:n+copied]
 			if w.done += copied; w.done == len(text) {
 				return
 			}
@@ -58,30 +61,24 @@ func (s *Scanner) normalize(w *rewriter) {
 	}
 }
 
-// appendASCII appends the ASCII that text starts with, and returns its length.
-func appendASCII(out []byte, text string, lower bool) ([]byte, int) {
-	var caseBits uint64
-	if lower {
-		caseBits = 0x20 * everyByte
-	}
-	out = slices.Grow(out, len(text)+keySlack)
-	room := out[len(out) : len(out)+len(text)]
+// copyASCIIPortable copies the ASCII that text starts with, sets caseBit in its
+// capitals, and returns its length. It may write as much of dst as text is long.
+func copyASCIIPortable(dst []byte, text string, caseBit byte) int {
 	n := 0
 	for ; n+8 <= len(text); n += 8 {
 		chunk := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
 		upper := (chunk + (0x80-'A')*everyByte) &^ (chunk + (0x7F-'Z')*everyByte)
-		binary.LittleEndian.PutUint64(room[n:], chunk|upper>>2&caseBits)
+		binary.LittleEndian.PutUint64(dst[n:], chunk|upper>>2&(uint64(caseBit)*everyByte))
 		if high := chunk & highBits; high != 0 {
-			n += bits.TrailingZeros64(high) / 8
-			return out[:len(out)+n], n
+			return n + bits.TrailingZeros64(high)/8
 		}
 	}
 	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
-		if room[n] = text[n]; 'A' <= text[n] && text[n] <= 'Z' {
-			room[n] |= byte(caseBits)
+		if dst[n] = text[n]; 'A' <= text[n] && text[n] <= 'Z' {
+			dst[n] |= caseBit
 		}
 	}
-	return out[:len(out)+n], n
+	return n
 }
 
 func (s *Scanner) normalCluster(cluster string) string {

@@ -5,3 +5,7 @@ package lex
 func (r *splitRule) classify(block *[64]byte) (runs, specials uint64) {
 	return r.classifyPortable(block)
 }
+
+func copyASCII(dst []byte, text string, caseBit byte) int {
+	return copyASCIIPortable(dst, text, caseBit)
+}

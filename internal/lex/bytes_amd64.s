@@ -44,3 +44,41 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-32
 	MOVQ           BX, specials+24(FP)
 	VZEROUPPER
 	RET
+
+// func copyASCIIAVX2(dst []byte, text string, caseBit byte) int
+TEXT ·copyASCIIAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         text_base+24(FP), SI
+	MOVQ         text_len+32(FP), CX
+	VPBROADCASTB caseBit+40(FP), Y0
+	MOVL         $(0x80-'A'), AX
+	VMOVD        AX, X1
+	VPBROADCASTB X1, Y1
+	MOVL         $(0x80+26), AX
+	VMOVD        AX, X2
+	VPBROADCASTB X2, Y2
+	ANDQ         $-32, CX
+	XORL         AX, AX
+
+loop:
+	CMPQ AX, CX
+	JEQ  done
+
+	// Adding Y1 makes the capitals the 26 lowest signed bytes.
+	VMOVDQU   (SI)(AX*1), Y3
+	VPADDB    Y1, Y3, Y4
+	VPCMPGTB  Y4, Y2, Y4
+	VPAND     Y0, Y4, Y4
+	VPOR      Y3, Y4, Y4
+	VMOVDQU   Y4, (DI)(AX*1)
+	VPMOVMSKB Y3, DX
+	ADDQ      $32, AX
+	TESTL     DX, DX
+	JEQ       loop
+	BSFL      DX, DX
+	LEAQ      -32(AX)(DX*1), AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package features
+
+func prefetch([]slot, []uint32) {}
