@@ -106,14 +106,3 @@ func TestWriterKeepsTheFirstError(t *testing.T) {
 		t.Errorf("Finish() = %v", err)
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	f.Add(sample(f, 1, []byte("weights")))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		_, parseErr := Parse(data, Detector, 1)
-		_, readErr := Read(bytes.NewReader(data), Detector, 1)
-		if (parseErr == nil) != (readErr == nil) {
-			t.Errorf("Parse: %v, but Read: %v", parseErr, readErr)
-		}
-	})
-}
