@@ -92,7 +92,7 @@ def check():
 
     sheet = openpyxl.load_workbook("book.out.xlsx").active
     assert list(sheet.values) == [
-        ("Label", "Text", "Day", None, "size"),
+        ("Label", "Text", "Day", "", "size"),
         ("1", "a\nb", "2024-02-29", None, 3),
         ("TRUE", "5", None, None, 1),
         ("2.5", "=c", None, "spilt", 2),
