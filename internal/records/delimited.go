@@ -22,6 +22,7 @@ const (
 type dialect struct {
 	delimiter byte // '\n' for a table of one column
 	quoting   Quoting
+	spaced    bool // a space follows each delimiter
 }
 
 var errBadQuote = errors.New(`a cell starts with " but does not end with one; double any quote inside a cell (""), or give --quoting none if quotes are ordinary text`)
@@ -154,7 +155,9 @@ func (r *Row) split(d dialect) error {
 			if end = strings.IndexByte(data[at:], d.delimiter) + at; end < at {
 				end = len(data)
 			}
-			cell = data[at:end]
+			if cell = data[at:end]; d.spaced && at > 0 {
+				cell = strings.TrimPrefix(cell, " ")
+			}
 		}
 		if len(r.cells) == mostCells {
 			return fmt.Errorf("the row has more than %d cells; check the file's line ends", mostCells)

@@ -81,7 +81,7 @@ func toAny(v value) any {
 }
 
 func splitCSV(data string) (rows [][]string, err error) {
-	d, b := dialect{',', QuotingCSV}, new(batch)
+	d, b := dialect{delimiter: ',', quoting: QuotingCSV}, new(batch)
 	_, _ = d.cut(b, data, true)
 	for _, at := range b.spans {
 		row := Row{raw: data[at.start:at.end]}

@@ -27,17 +27,21 @@ type reading struct {
 }
 
 func readHead(d dialect, head string, atEnd bool, options *Options) reading {
-	var b batch
-	_, _ = d.cut(&b, head, atEnd)
 	found := reading{dialect: d}
 	afterGap := false
-	for _, at := range b.spans {
+	for start := 0; start < len(head); {
+		end := d.recordEnd(head, start, atEnd)
+		if end == len(head) && !atEnd {
+			break
+		}
+		at := span{start, start + len(trimCR(head[start:end]))}
+		start = min(end+1, len(head))
 		row := Row{raw: head[at.start:at.end]}
 		if row.split(d) != nil {
 			row.cells = []value{{row.raw, plain}}
 		}
-		next := headRow{start: at.start, end: min(lineEnd(head, at.end)+1, len(head)), afterGap: afterGap}
-		for _, cell := range row.cells {
+		next := headRow{start: at.start, end: start, afterGap: afterGap}
+		for _, cell := range row.cells[:min(len(row.cells), mostColumns+1)] {
 			next.cells = append(next.cells, cell.raw)
 			if !isBlank(cell.raw) {
 				next.filled++
@@ -130,7 +134,7 @@ func hasKnownName(cells []string, options *Options) bool {
 func bestReading(delimiters string, head string, atEnd bool, options *Options) reading {
 	var best reading
 	for i := range len(delimiters) {
-		d := dialect{delimiters[i], options.Quoting}
+		d := dialect{delimiter: delimiters[i], quoting: options.Quoting}
 		if d.quoting == "" || d.quoting == QuotingAuto {
 			if d.quoting = QuotingCSV; d.delimiter == '\t' {
 				d.quoting = QuotingAuto
@@ -153,29 +157,15 @@ func openDelimited(text *textSource, head string) (source, error) {
 	if at := strings.IndexAny(head, "\r\n"); at >= 0 && at+1 < len(head) && head[at] == '\r' && head[at+1] != '\n' && head[at+1] != '\r' {
 		c.useCR()
 	}
-	first, _ := cutLine(view(c.buffer))
-	if hint, ok := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(first, `"`)), "sep="); ok && hint != "" && strings.Trim(hint[1:], `" `+hint[:1]) == "" {
-		delimiters = hint[:1]
+	if first, _ := cutLine(view(c.buffer)); excelDelimiter(first) != "" {
+		delimiters = excelDelimiter(first)
 		c.skip(min(lineEnd(view(c.buffer), 0)+1, len(c.buffer)))
 	}
 	if l.options.Delimiter != 0 {
 		delimiters = string([]byte{l.options.Delimiter})
 	}
 
-	head, err := c.head(func(head string) bool {
-		best := bestReading(delimiters, head, false, l.options)
-		return best.named || l.options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
-	})
-	best := bestReading(delimiters, head, c.atEnd, l.options)
-	for ; err == nil && len(best.rows) == 0 && !c.atEnd; best = bestReading(delimiters, head, c.atEnd, l.options) {
-		if c.overLimit() {
-			return nil, placedError{fmt.Errorf("%s: %w", l.place(c.line), tooLong(l.options.MaxRecordSize))}
-		}
-		for size := 2 * len(c.buffer); err == nil && len(c.buffer) < size && !c.atEnd && !c.overLimit(); {
-			err = c.more()
-		}
-		head = string(c.buffer)
-	}
+	best, head, err := readTop(c, l, delimiters)
 	if err != nil {
 		return nil, err
 	}
@@ -190,6 +180,41 @@ func openDelimited(text *textSource, head string) (source, error) {
 	c.skip(n)
 	text.cut = l.dialect.cut
 	return text, nil
+}
+
+// excelDelimiter returns what a first line such as "sep=;" names, or "".
+func excelDelimiter(line string) string {
+	hint, ok := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(line, `"`)), "sep=")
+	if !ok || hint == "" || strings.Trim(hint[1:], `" `+hint[:1]) != "" {
+		return ""
+	}
+	return strings.Clone(hint[:1])
+}
+
+// readTop reads until the header is known, or a batch is full and holds a row.
+func readTop(c *chunker, l *layout, delimiters string) (best reading, head string, err error) {
+	head, err = c.head(func(head string) bool {
+		best := bestReading(delimiters, head, false, l.options)
+		return best.named || l.options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
+	})
+	for err == nil {
+		if best = bestReading(delimiters, head, c.atEnd, l.options); len(best.rows) > 0 || c.atEnd {
+			break
+		}
+		if c.overLimit() {
+			return best, "", placedError{fmt.Errorf("%s: %w", l.place(c.line), tooLong(l.options.MaxRecordSize))}
+		}
+		for err == nil && len(c.buffer) < 2*len(head) && !c.atEnd && !c.overLimit() {
+			err = c.more()
+		}
+		head = string(c.buffer)
+	}
+	return best, head, err
+}
+
+// isSpaced reports whether a row was typed with a space after every delimiter.
+func isSpaced(cells []string) bool {
+	return len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
 }
 
 // useHeader sets up the table, and returns the offset of its first record.
@@ -210,8 +235,12 @@ func (l *layout) useHeader(top reading, head string, lineAt func(offset int) int
 			return 0, placedError{fmt.Errorf("%s: %w", l.place(lineAt(header.start)), err)}
 		}
 	}
+	l.dialect.spaced = l.format != XLSX && isSpaced(header.cells)
 	l.crlf = strings.HasSuffix(head[:header.end], "\r\n")
 
+	if len(l.header) > mostColumns {
+		return 0, fmt.Errorf("the table has more than %d columns; check its line ends and --delimiter", mostColumns)
+	}
 	columns := make([]column, len(l.header))
 	for i, name := range l.header {
 		columns[i] = column{name: strings.TrimSpace(name), index: i}

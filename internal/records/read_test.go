@@ -15,13 +15,13 @@ import (
 )
 
 // inTempDir makes a folder with the given names and contents the working directory.
-func inTempDir(t *testing.T, namesAndContents ...string) {
-	t.Helper()
-	t.Chdir(t.TempDir())
+func inTempDir(tb testing.TB, namesAndContents ...string) {
+	tb.Helper()
+	tb.Chdir(tb.TempDir())
 	for i := 0; i < len(namesAndContents); i += 2 {
 		name := namesAndContents[i]
-		check(t, os.MkdirAll(filepath.Dir(name), 0o777))
-		check(t, os.WriteFile(name, []byte(namesAndContents[i+1]), 0o666))
+		check(tb, os.MkdirAll(filepath.Dir(name), 0o777))
+		check(tb, os.WriteFile(name, []byte(namesAndContents[i+1]), 0o666))
 	}
 }
 
@@ -99,6 +99,8 @@ func TestUntidyFilesReadLikeTheCleanOne(t *testing.T) {
 		"semicolons.csv":      semicolons,
 		"tabs.csv":            tabs,
 		"sep.csv":             "sep=;\r\n" + semicolons,
+		"sep-comma.csv":       "sep=,\nid,text,label\n1,\"Oui, \"\"très\"\"\nbien\",café\n2,no; 😀,tea\n",
+		"spaced.csv":          strings.NewReplacer(",label", ", label", ",café", ", café", ",tea", ", tea").Replace(clean),
 		"empty-rows.csv":      "\n,\n" + strings.Replace(clean, "café\n", "café\n\n , \n", 1) + ",\n\n",
 		"title.csv":           "Drinks, by mood\n\n" + clean,
 		"padded-title.csv":    "Drinks;\nMay 2024;\n" + semicolons,

@@ -74,7 +74,7 @@ func openWorkbook(content *io.SectionReader, l *layout, held *resources) (from s
 		if err != nil {
 			return nil, err
 		}
-		nextTop := readHead(dialect{',', QuotingCSV}, nextHead, true, l.options)
+		nextTop := readHead(dialect{delimiter: ',', quoting: QuotingCSV}, nextHead, true, l.options)
 		if sheet == nil || nextTop.named {
 			sheet, top, head, name = candidate, nextTop, nextHead, next
 		}
