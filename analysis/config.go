@@ -70,7 +70,7 @@ type Placeholders struct {
 type Normalization string
 
 const (
-	// NormalizeUnicode, the default, applies NFKC and case folding, unifies
+	// NormalizeUnicode (the default) applies NFKC and case folding, unifies
 	// apostrophes, and drops invisible characters such as soft hyphens.
 	NormalizeUnicode Normalization = "unicode"
 	// NormalizeNone only lower-cases, as Python's str.lower does.
@@ -95,7 +95,7 @@ const (
 type Punctuation string
 
 const (
-	// SplitAtPunctuation, the default, leaves it to the Split rule.
+	// SplitAtPunctuation (the default) leaves it to the Split rule.
 	SplitAtPunctuation Punctuation = "split"
 	// KeepPunctuation makes SplitWords keep each mark as a word.
 	KeepPunctuation Punctuation = "keep"
@@ -108,7 +108,7 @@ const (
 type Split string
 
 const (
-	// SplitWords, the default, finds runs of letters, digits and combining marks,
+	// SplitWords (the default) finds runs of letters, digits and combining marks,
 	// and keeps don't, 3.14, C++ and C# whole. An emoji or currency sign is a word.
 	// In scripts written without spaces, such as Chinese, Japanese and Thai, each
 	// character is a word, and neighbours also form a bigram.
@@ -123,7 +123,7 @@ const (
 type CharsIn string
 
 const (
-	// InFields, the default, is whatever stands between white space, padded with
+	// InFields (the default) is whatever stands between white space, padded with
 	// a space on both sides: scikit-learn's analyzer="char_wb".
 	InFields CharsIn = "fields"
 	// InWords is the words that Split or TokenPattern finds, padded likewise.

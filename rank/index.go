@@ -48,20 +48,20 @@ func NewIndex(ctx context.Context, texts iter.Seq2[string, error], config tfidf.
 
 // NewIndexWith indexes texts with a Vectorizer fitted before. Zero threads are all cores.
 func NewIndexWith(ctx context.Context, texts iter.Seq2[string, error], v *tfidf.Vectorizer, threads int) (*Index, error) {
-	transform := func(batch []string) ([]tfidf.Vector, error) {
-		vectors := make([]tfidf.Vector, len(batch))
-		for i, text := range batch {
-			vectors[i] = v.Transform(text)
+	newWorker := func() func([]string) ([]tfidf.Vector, error) {
+		return func(batch []string) ([]tfidf.Vector, error) {
+			vectors := make([]tfidf.Vector, len(batch))
+			for i, text := range batch {
+				vectors[i] = v.Transform(text)
+			}
+			return vectors, nil
 		}
-		return vectors, nil
 	}
 	var vectors []tfidf.Vector
-	err := parallel.Map(ctx, threads, features.Batches(texts),
-		func() func([]string) ([]tfidf.Vector, error) { return transform },
-		func(batch []tfidf.Vector) error {
-			vectors = append(vectors, batch...)
-			return nil
-		})
+	err := parallel.Map(ctx, threads, features.Batches(texts), newWorker, func(batch []tfidf.Vector) error {
+		vectors = append(vectors, batch...)
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}

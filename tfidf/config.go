@@ -38,19 +38,19 @@ type Config struct {
 	HashColumns int `json:"hash_columns,omitzero"`
 
 	// MaxVocabulary makes it an error to meet more distinct terms before pruning,
-	// or to have more HashColumns. It is 8,388,608 if zero.
+	// or to have more HashColumns. It is 5,000,000 if zero.
 	MaxVocabulary int `json:"-"`
 	// Threads is the number of cores to use, all if zero. It changes no result.
 	Threads int `json:"-"`
 }
 
-const defaultMaxVocabulary = 1 << 23
+const defaultMaxVocabulary = 5_000_000
 
 // Order is the order of the columns. Word n-grams always precede character n-grams.
 type Order string
 
 const (
-	// ByTerm, the default, sorts terms by code point.
+	// ByTerm (the default) sorts terms by code point.
 	ByTerm Order = "term"
 	// ByAppearance follows the terms' first appearance in the corpus.
 	ByAppearance Order = "appearance"

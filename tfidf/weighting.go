@@ -25,7 +25,7 @@ type Weighting struct {
 type TF string
 
 const (
-	// RawTF, the default, is the count.
+	// RawTF (the default) is the count.
 	RawTF TF = "raw"
 	// BinaryTF is 1.
 	BinaryTF TF = "binary"
@@ -41,7 +41,7 @@ const (
 type IDF string
 
 const (
-	// SmoothIDF, the default, is log((1+N) / (1+df)) + 1.
+	// SmoothIDF (the default) is log((1+N) / (1+df)) + 1.
 	SmoothIDF IDF = "smooth"
 	// PlainIDF is log(N/df) + 1, scikit-learn's smooth_idf=False. A df of 0 counts as 1.
 	PlainIDF IDF = "plain"
@@ -57,7 +57,7 @@ const (
 type Norm string
 
 const (
-	// L2, the default, is the sum of the squares, so that a dot product is a cosine.
+	// L2 (the default) is the sum of the squares, so that a dot product is a cosine.
 	L2 Norm = "l2"
 	// L1 is the sum of the absolute values.
 	L1 Norm = "l1"

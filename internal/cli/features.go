@@ -161,7 +161,7 @@ func (f *featureFlags) addColumns(cmd *cobra.Command) {
 	f.addInt(cmd, "max-features", "keep the `N` most frequent terms", func(c *tfidf.Config) *int { return &c.MaxFeatures })
 	order, flag := bind(f, "order", func(c *tfidf.Config) *tfidf.Order { return &c.Order })
 	addChoiceFlag(cmd, order, flag, "order of the columns", tfidf.ByTerm, tfidf.ByAppearance)
-	f.addInt(cmd, "max-vocabulary", "refuse more than `N` distinct terms before pruning (default 8388608)", func(c *tfidf.Config) *int { return &c.MaxVocabulary })
+	f.addInt(cmd, "max-vocabulary", "refuse more than `N` distinct terms before pruning (default 5000000)", func(c *tfidf.Config) *int { return &c.MaxVocabulary })
 }
 
 func clearPruning(c *tfidf.Config) {

@@ -146,7 +146,7 @@ func (r report) MarshalJSON() ([]byte, error) {
 func (r report) writeText(w io.Writer, indent string) {
 	const longestList = 20
 	for _, f := range r {
-		text := ""
+		var text string
 		switch value := f.value.(type) {
 		case report:
 			if len(value) > 0 {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -80,8 +81,12 @@ func (c *vectorizeCommand) run(cmd *cobra.Command, args []string) error {
 	var noteLabels func(records.Record) error
 	if c.format == matrixfile.LIBSVM {
 		noteLabels = labels.note
-	} else if c.format != matrixfile.JSONLines && c.in.LabelColumn == "" {
-		c.in.Labels = records.LabelsIgnored
+	} else if c.format != matrixfile.JSONLines {
+		if c.in.LabelColumn != "" {
+			warnf(cmd, "labels are written only to .svm and .jsonl output")
+		} else {
+			c.in.Labels = records.LabelsIgnored
+		}
 	}
 	c.in.Reread = c.format != "" && (v == nil || noteLabels != nil)
 	c.in.noProgress = c.format != "" && c.output == "" && isTerminal(os.Stdout)
@@ -99,7 +104,8 @@ func (c *vectorizeCommand) run(cmd *cobra.Command, args []string) error {
 		warnOfUnusedTerms(cmd, v, config.Vocabulary)
 		err = c.checkCells(int(v.Documents()), v.Len())
 	} else if noteLabels != nil {
-		for _, err = range firstPass { //nolint:revive // The pass ends at its first error.
+		for _, passErr := range firstPass {
+			err = passErr
 		}
 	}
 	if err == nil && noteLabels != nil {
@@ -114,6 +120,8 @@ func (c *vectorizeCommand) run(cmd *cobra.Command, args []string) error {
 // chooseFormat leaves the format empty if no matrix is wanted.
 func (c *vectorizeCommand) chooseFormat() error {
 	switch {
+	case c.output == "-":
+		c.output, c.format = "", cmp.Or(c.format, matrixfile.JSONLines)
 	case c.format != "":
 	case c.output != "":
 		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(c.output), "."))
@@ -193,7 +201,12 @@ func warnOfUnusedTerms(cmd *cobra.Command, v *tfidf.Vectorizer, fixed []string) 
 func (c *vectorizeCommand) writeAll(cmd *cobra.Command, corpus *records.Corpus, v *tfidf.Vectorizer, labels *labelNumbers) error {
 	summary := fmt.Sprintf("%d documents, %d columns", v.Documents(), v.Len())
 	writeMatrix := func(w io.Writer) error {
-		matrix, err := c.writeMatrix(cmd, w, corpus, v, labels)
+		matrix, err := matrixfile.NewWriter(w, c.format, v)
+		if err != nil {
+			return err
+		}
+		defer matrix.Close()
+		err = c.writeMatrix(cmd, matrix, corpus, v, labels)
 		summary = fmt.Sprintf("%d documents, %d columns, %d values", matrix.Rows, v.Len(), matrix.Values)
 		return err
 	}
@@ -266,13 +279,8 @@ func (c *vectorizeCommand) rowBatches(all iter.Seq2[records.Record, error], colu
 }
 
 func (c *vectorizeCommand) writeMatrix(
-	cmd *cobra.Command, out io.Writer, corpus *records.Corpus, v *tfidf.Vectorizer, labels *labelNumbers,
-) (*matrixfile.Writer, error) {
-	matrix, err := matrixfile.NewWriter(out, c.format, v)
-	defer matrix.Close()
-	if err != nil {
-		return matrix, err
-	}
+	cmd *cobra.Command, matrix *matrixfile.Writer, corpus *records.Corpus, v *tfidf.Vectorizer, labels *labelNumbers,
+) error {
 	chunks := sync.Pool{New: func() any { return new(matrixfile.Chunk) }}
 	newWorker := func() func(rowBatch) (*matrixfile.Chunk, error) {
 		var row matrixfile.Row
@@ -291,14 +299,14 @@ func (c *vectorizeCommand) writeMatrix(
 		}
 	}
 	batches := c.rowBatches(corpus.Records(cmd.Context()), v.Len())
-	err = parallel.Map(cmd.Context(), c.threads, batches, newWorker, func(chunk *matrixfile.Chunk) error {
+	err := parallel.Map(cmd.Context(), c.threads, batches, newWorker, func(chunk *matrixfile.Chunk) error {
 		defer chunks.Put(chunk)
 		return matrix.Write(chunk)
 	})
 	if err != nil {
-		return matrix, err
+		return err
 	}
-	return matrix, matrix.Finish()
+	return matrix.Finish()
 }
 
 func writeVocabulary(out io.Writer, v *tfidf.Vectorizer) error {

@@ -68,8 +68,8 @@ func (s *Space) Find(key []byte) int32 {
 	return int32(first) + int32(uint32(max(hash, -hash))%uint32(columns))
 }
 
-// Handle, embedded in a public type, lets this module's packages reach the Space
-// behind it without adding to the type's API.
+// Handle is embedded in a public type, so that this module's packages can reach
+// the Space behind it without adding to the type's API.
 type Handle struct{ space *Space }
 
 func (h Handle) featureSpace() *Space { return h.space }

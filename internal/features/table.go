@@ -17,7 +17,7 @@ const None int32 = -1
 // concurrent use while nothing is added.
 type Table struct {
 	Keys
-	slots []slot // a power of two, at most half full
+	slots []slot // a power of two
 	shift uint
 	// Random seeds keep chosen texts from colliding. No id depends on them.
 	seeds    [2]uint64
@@ -55,7 +55,11 @@ func Index(keys Keys) *Table { return indexCommonFirst(keys, nil) }
 func indexCommonFirst(keys Keys, frequencies []int64) *Table {
 	const common = 8
 	t := &Table{Keys: keys, seeds: [2]uint64{rand.Uint64(), rand.Uint64()}, longSeed: maphash.MakeSeed()}
-	t.resize(max(64, 1<<bits.Len(uint(2*keys.Len()))))
+	size := 64
+	for capacity(size) < keys.Len() {
+		size *= 2
+	}
+	t.resize(size)
 	for _, wantCommon := range []bool{true, false} {
 		for id := range int32(keys.Len()) {
 			if isCommon := frequencies != nil && frequencies[id] >= common; isCommon != wantCommon {
@@ -69,6 +73,14 @@ func indexCommonFirst(keys Keys, frequencies []int64) *Table {
 		}
 	}
 	return t
+}
+
+// capacity is how many keys so many slots may hold. Large tables give up some speed for memory.
+func capacity(slots int) int {
+	if slots >= 1<<22 {
+		return slots / 4 * 3
+	}
+	return slots / 2
 }
 
 // Find returns the id of key, or None.
@@ -93,7 +105,7 @@ func (t *Table) settle(key []byte, head uint64, tail uint32, limit int) int32 {
 	}
 	id := int32(t.Len() - 1)
 	*s = slot{head, tail, id}
-	if 2*t.Len() > len(t.slots) {
+	if t.Len() > capacity(len(t.slots)) {
 		t.resize(2 * len(t.slots))
 	}
 	return id

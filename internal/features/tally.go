@@ -38,7 +38,7 @@ type Job struct {
 const (
 	batchBytes = 128 << 10
 	// A worker with more terms hands them in, so that threads do not multiply a large vocabulary.
-	maxWorkerTerms = 1 << 20
+	maxWorkerTerms = 900_000
 )
 
 // Batches groups texts into pieces of work.
@@ -178,7 +178,7 @@ func (job *Job) checkSize(table *Table) error {
 	}
 	if table.Len() > job.MaxTerms {
 		return fmt.Errorf("there are more than %d distinct terms before pruning; "+
-			"raise max-vocabulary (allow 100 bytes of memory a term), use shorter n-grams, or use hash-columns", job.MaxTerms)
+			"raise max-vocabulary (allow 150 bytes of memory a term), use shorter n-grams, or use hash-columns", job.MaxTerms)
 	}
 	return nil
 }

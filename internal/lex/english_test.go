@@ -13,9 +13,8 @@ import (
 func TestEnglishEqualsSnowball(t *testing.T) {
 	english, _ := FindLanguage("en")
 	var ours, theirs Scanner
-	check := func(t *testing.T, word []byte) {
+	check := func(t *testing.T, word []byte) { //nolint:thelper // Helper would take longer than the stemming.
 		if got, want := english.stemEnglish(&ours, word), english.stem(&theirs, word); !bytes.Equal(got, want) {
-			t.Helper()
 			t.Fatalf("the stem of %q is %q, want %q", word, got, want)
 		}
 	}

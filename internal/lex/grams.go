@@ -59,7 +59,7 @@ func (w *Window) keepLast(n int) {
 func (s *Scanner) CharGrams(unit Word) iter.Seq2[[]byte, Word] {
 	return func(yield func([]byte, Word) bool) {
 		// Byte 0 is spare, so that every n-gram has a byte before it to lend to CharMark.
-		text, shift := append(s.padded[:0], 0), unit.Start-1
+		text, shift := slices.Grow(s.padded[:0], 1)[:1], unit.Start-1
 		padded := s.CharUnit != WholeText
 		if padded {
 			text, shift = append(text, ' '), shift-1

@@ -142,8 +142,8 @@ func (a *Analyzer) Key(term string) []byte {
 	return []byte(term)
 }
 
-// Handle, embedded in a public type, lets this module's packages reach the
-// Analyzer behind it without adding to the type's API.
+// Handle is embedded in a public type, so that this module's packages can reach
+// the Analyzer behind it without adding to the type's API.
 type Handle struct{ analyzer *Analyzer }
 
 func (h Handle) lexAnalyzer() *Analyzer { return h.analyzer }

@@ -63,12 +63,10 @@ type Writer struct {
 // NewWriter starts a matrix with the columns of v.
 func NewWriter(out io.Writer, format Format, v *tfidf.Vectorizer) (*Writer, error) {
 	w := &Writer{out: out, format: format, vectorizer: v, hashed: v.Config().HashColumns > 0}
-	switch format {
-	case CSV:
-		_, err := out.Write(w.csvHeader())
-		return w, err
-	case NPZ:
-		return w, w.rowEnds.write(make([]byte, 8))
+	if format == CSV {
+		if _, err := out.Write(w.csvHeader()); err != nil {
+			return nil, err
+		}
 	}
 	return w, nil
 }

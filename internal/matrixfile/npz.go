@@ -15,6 +15,12 @@ func (w *Writer) writeNPZ() error {
 	literal := func(data any) func(io.Writer) error {
 		return func(out io.Writer) error { return binary.Write(out, binary.LittleEndian, data) }
 	}
+	writeRowStarts := func(out io.Writer) error {
+		if err := literal(int64(0))(out); err != nil {
+			return err
+		}
+		return w.rowEnds.copyTo(out)
+	}
 	list := func(length int) string { return fmt.Sprintf("(%d,)", length) }
 	arrays := []struct {
 		name, dtype, shape string
@@ -22,7 +28,7 @@ func (w *Writer) writeNPZ() error {
 	}{
 		{"format", "|S3", "()", literal([]byte("csr"))},
 		{"shape", "<i8", list(2), literal([]int64{int64(w.Rows), int64(w.vectorizer.Len())})},
-		{"indptr", "<i8", list(w.Rows + 1), w.rowEnds.copyTo},
+		{"indptr", "<i8", list(w.Rows + 1), writeRowStarts},
 		{"indices", "<i4", list(w.Values), w.columns.copyTo},
 		{"data", "<f8", list(w.Values), w.data.copyTo},
 	}
