@@ -2,10 +2,7 @@ package tfidf
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
-	"math"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/features"
@@ -16,12 +13,6 @@ import (
 // docs/model-format.md describes the file.
 const formatVersion = 1
 
-// analyzerStamp says which code and tables made a model's terms.
-type analyzerStamp struct {
-	Version int    `json:"version"`
-	Unicode string `json:"unicode"`
-}
-
 // WriteTo saves v. The same corpus and Config give the same bytes.
 func (v *Vectorizer) WriteTo(w io.Writer) (int64, error) {
 	var df []byte
@@ -29,10 +20,10 @@ func (v *Vectorizer) WriteTo(w io.Writer) (int64, error) {
 		df = binary.AppendUvarint(df, uint64(n))
 	}
 	file := modelfile.NewWriter(w, modelfile.Vectorizer, formatVersion)
-	file.JSON("analyzer", analyzerStamp{lex.Version, unicode.Version})
+	lex.WriteStamp(file)
 	file.JSON("config", v.config)
 	file.JSON("corpus", v.corpus)
-	file.Section("terms", encodeTerms(&v.space.Keys))
+	file.Section("terms", v.space.Keys.Encode())
 	file.Section("df", df)
 	return file.Finish()
 }
@@ -68,12 +59,8 @@ func Read(r io.Reader) (*Vectorizer, error) {
 }
 
 func readConfig(file *modelfile.File) (config Config, err error) {
-	var stamp analyzerStamp
-	if err := file.JSON("analyzer", &stamp); err != nil {
+	if err := lex.CheckStamp(file); err != nil {
 		return config, err
-	}
-	if stamp.Version > lex.Version {
-		return config, fmt.Errorf("%w (analyzer %d; this version has %d); upgrade gramsift", modelfile.ErrNewer, stamp.Version, lex.Version)
 	}
 	err = file.JSON("config", &config)
 	// The file has a byte for every column, so its size is the limit.
@@ -83,47 +70,20 @@ func readConfig(file *modelfile.File) (config Config, err error) {
 	return config, err
 }
 
-// encodeTerms writes each key as the length of the start that it shares with the
-// one before, the length of the rest, and the rest.
-func encodeTerms(keys *features.Keys) []byte {
-	var data, previous []byte
-	for id := range int32(keys.Len()) {
-		key, shared := keys.Key(id), 0
-		for shared < min(len(key), len(previous), math.MaxUint8) && key[shared] == previous[shared] {
-			shared++
-		}
-		data = binary.AppendUvarint(append(data, byte(shared)), uint64(len(key)-shared))
-		data, previous = append(data, key[shared:]...), key
-	}
-	return data
-}
-
-func readTerms(file *modelfile.File, analyzer *lex.Analyzer) (keys features.Keys, err error) {
-	data, err := file.Section("terms")
-	if err != nil {
-		return keys, err
-	}
-	var key []byte
-	for inChars := false; len(data) > 0; inChars = features.IsMarked(key) {
-		shared := int(data[0])
-		rest, size := binary.Uvarint(data[1:])
-		if size <= 0 || shared > len(key) || rest > uint64(len(data)-1-size) {
-			return keys, modelfile.Damaged("term %d is cut short", keys.Len())
-		}
-		data = data[1+size:]
-		key, data = append(key[:shared], data[:rest]...), data[rest:]
-		spelling := key
+func readTerms(file *modelfile.File, analyzer *lex.Analyzer) (features.Keys, error) {
+	inChars := false
+	keys, err := features.ReadKeys(file, "terms", func(key []byte) bool {
 		if features.IsMarked(key) && analyzer.Mixed() {
-			spelling = key[1:]
+			key, inChars = key[1:], true
+		} else if inChars {
+			return false
 		}
-		if len(spelling) == 0 || !utf8.Valid(spelling) || inChars && !features.IsMarked(key) || !keys.Append(key) {
-			return keys, modelfile.Damaged("term %d is not valid", keys.Len())
-		}
+		return len(key) > 0 && utf8.Valid(key)
+	})
+	if err == nil && keys.Len() == 0 {
+		err = modelfile.Damaged("no terms")
 	}
-	if keys.Len() == 0 {
-		return keys, modelfile.Damaged("no terms")
-	}
-	return keys, nil
+	return keys, err
 }
 
 func readCorpus(file *modelfile.File, columns int) (c corpus, err error) {

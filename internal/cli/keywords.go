@@ -50,7 +50,7 @@ func (c *keywordsCommand) run(cmd *cobra.Command, args []string) error {
 	defer corpus.Close()
 	ctx := cmd.Context()
 	if v == nil {
-		if v, err = tfidf.Fit(ctx, textsOf(corpus.Records(ctx), nil), config); err != nil {
+		if v, err = fitVectorizer(cmd, textsOf(corpus.Records(ctx), nil), config); err != nil {
 			return err
 		}
 		if v.Documents() == 1 {

@@ -98,7 +98,7 @@ func (c *vectorizeCommand) run(cmd *cobra.Command, args []string) error {
 
 	firstPass := textsOf(corpus.Records(cmd.Context()), noteLabels)
 	if v == nil {
-		if v, err = tfidf.Fit(cmd.Context(), firstPass, config); err != nil {
+		if v, err = fitVectorizer(cmd, firstPass, config); err != nil {
 			return err
 		}
 		warnOfUnusedTerms(cmd, v, config.Vocabulary)

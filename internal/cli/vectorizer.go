@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,6 +70,25 @@ func (f *vectorizerFlags) resolve(cmd *cobra.Command, base tfidf.Config) (*tfidf
 // reads lists every file that the command reads.
 func (f *vectorizerFlags) reads(args []string) []string {
 	return slices.Concat(args, []string{f.model}, f.features.files())
+}
+
+// fitVectorizer fits config, and warns of blank texts, which change every IDF.
+func fitVectorizer(cmd *cobra.Command, texts iter.Seq2[string, error], config tfidf.Config) (*tfidf.Vectorizer, error) {
+	blank := 0
+	v, err := tfidf.Fit(cmd.Context(), func(yield func(string, error) bool) {
+		for text, err := range texts {
+			if strings.TrimSpace(text) == "" {
+				blank++
+			}
+			if !yield(text, err) {
+				return
+			}
+		}
+	}, config)
+	if err == nil && blank > 0 {
+		warnf(cmd, "blank documents: %d of %d; each keeps its place and counts towards the IDF", blank, v.Documents())
+	}
+	return v, err
 }
 
 // textsOf yields each record's text, after passing the record to note unless that is nil.
