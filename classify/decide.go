@@ -18,10 +18,13 @@ type decision struct {
 }
 
 // decide fills odds, which the decision keeps.
-func (f *facts) decide(scores, odds []float64) decision {
+func (f *facts) decide(scores, odds []float64, novelty float64) decision {
 	d := decision{facts: f, scores: scores, odds: odds, total: 1}
 	if f.Sigmoids == nil {
 		d.choice, d.total = f.Softmax.Odds(odds, scores)
+		if f.Best != nil {
+			d.giveBest(f.bestProbability(scores, d.choice, novelty))
+		}
 		return d
 	}
 	f.sigmoidInputs(odds, scores)
@@ -36,6 +39,53 @@ func (f *facts) decide(scores, odds []float64) decision {
 		d.choice = calibrate.Best(odds)
 	}
 	return d
+}
+
+// best returns the prediction for the choice of decide, if it can without the softmax.
+func (f *facts) best(scores, odds []float64, novelty float64) Prediction {
+	if f.Best != nil {
+		label := calibrate.Best(scores)
+		if p := f.bestProbability(scores, label, novelty); p >= 0.5 {
+			return Prediction{f.Labels[label], p, scores[label], p >= f.MinConfidence}
+		}
+	}
+	d := f.decide(scores, odds, novelty)
+	return d.prediction(d.choice)
+}
+
+// sureness rises with the chance that the best label is right. A softmax sees only
+// how far that label leads. But among many labels, each trained against the rest, a
+// text that belongs to none shows in a low best score and in unfamiliar terms. These
+// weights give up a little of the lead's worth to tell such texts apart.
+func sureness(scores []float64, best int, novelty float64) float64 {
+	const rivalWeight, noveltyWeight = 0.3, 0.6
+	rival := math.Inf(-1)
+	for label, score := range scores {
+		if score > rival && label != best {
+			rival = score
+		}
+	}
+	return scores[best] - rivalWeight*rival - noveltyWeight*novelty
+}
+
+func (f *facts) bestProbability(scores []float64, best int, novelty float64) float64 {
+	return min(f.Best.Probability(sureness(scores, best, novelty)), 1-1e-12)
+}
+
+// giveBest gives the best label a probability of p, or as much more as keeps it first.
+func (d *decision) giveBest(p float64) {
+	d.odds[d.choice] = 0
+	rest, rival := 0.0, 0.0
+	for _, odds := range d.odds {
+		rest, rival = rest+odds, max(rival, odds)
+	}
+	for label := range d.odds {
+		d.odds[label] = d.odds[label] / rest * (1 - p)
+	}
+	d.odds[d.choice], d.total = p, 1
+	if least := rival / rest * (1 - p); p < least {
+		d.odds[d.choice], d.total = least, least+1-p
+	}
 }
 
 // sigmoidInputs sets dst to scores that mean the same for every text. Those of naive

@@ -61,6 +61,7 @@ func (t *trainer) subwordDesign(ctx context.Context) (*design, error) {
 	if corpus.Words() == 0 {
 		return nil, errors.New("the texts have no words; check that they are the texts, and any stop words or token pattern")
 	}
+	t.novelty = corpus.Novelty()
 	d := &design{folding: corpus.Folding(), intercept: 0.3, costScale: 1}
 	d.source = termSource{corpus.Reach(), func(wanted []int32, _ bool) (featurizer, []int32, float64, error) {
 		vocabulary, terms := corpus.Select(wanted)

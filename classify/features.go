@@ -24,8 +24,9 @@ type featurizer interface {
 	write(*modelfile.Writer)
 }
 
-// encoder is for one goroutine. A vector lasts until the next call.
-type encoder func(text string) (terms []int32, values []float64)
+// encoder is for one goroutine. A vector lasts until the next call. Novelty is as in
+// package subword, or 0 where it is not known.
+type encoder func(text string) (terms []int32, values []float64, novelty float64)
 
 // subwordFeatures are the built-in features of linear models.
 type subwordFeatures struct{ vocabulary *subword.Vocabulary }
@@ -36,18 +37,18 @@ func (f subwordFeatures) write(file *modelfile.Writer) { f.vocabulary.Write(file
 func (f subwordFeatures) newEncoder() encoder {
 	e := f.vocabulary.NewEncoder()
 	var values []float64
-	return func(text string) ([]int32, []float64) {
-		terms, value := e.Encode(text)
+	return func(text string) ([]int32, []float64, float64) {
+		terms, value, novelty := e.Encode(text)
 		values = slices.Grow(values[:0], len(terms))[:len(terms)]
 		for i := range values {
 			values[i] = value
 		}
-		return terms, values
+		return terms, values, novelty
 	}
 }
 
 func (f subwordFeatures) trace(text string, weight func(int32) float64) (words []Contribution) {
-	_, value := f.vocabulary.NewEncoder().Encode(text)
+	_, value, _ := f.vocabulary.NewEncoder().Encode(text)
 	f.vocabulary.Trace(text, weight, func(start, end int, share float64) {
 		words = append(words, Contribution{start, end, share * value})
 	})
@@ -75,9 +76,9 @@ func (f tfidfFeatures) write(file *modelfile.Writer) {
 
 func (f tfidfFeatures) newEncoder() encoder {
 	var vector tfidf.Vector
-	return func(text string) ([]int32, []float64) {
+	return func(text string) ([]int32, []float64, float64) {
 		f.vectorizer.TransformInto(&vector, text)
-		return vector.Columns, vector.Values
+		return vector.Columns, vector.Values, 0
 	}
 }
 

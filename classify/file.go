@@ -107,6 +107,7 @@ func (f *facts) check() error {
 	}
 	labels := len(f.Labels)
 	huge := func(x float64) bool { return math.Abs(x) > math.MaxFloat32 }
+	steep := func(s calibrate.Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }
 	isProbability := func(p float32) bool { return p >= 0 && p <= 1 }
 	switch {
 	case labels < 2 || labels > weights.MaxWidth || f.Labels[0] == "" || !slices.IsSorted(f.Labels),
@@ -115,7 +116,7 @@ func (f *facts) check() error {
 	case !f.Config.Algorithm.isBayes() && len(f.Bias) != linearWidth(labels, f.Sigmoids != nil), slices.ContainsFunc(f.Bias, huge):
 		return modelfile.Damaged("bad bias")
 	case !f.Softmax.Valid(), f.Sigmoids != nil && len(f.Sigmoids) != labels,
-		slices.ContainsFunc(f.Sigmoids, func(s calibrate.Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }):
+		slices.ContainsFunc(f.Sigmoids, steep), f.Best != nil && (f.Sigmoids != nil || steep(*f.Best)):
 		return modelfile.Damaged("bad calibration")
 	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):
 		return modelfile.Damaged("bad confidences")

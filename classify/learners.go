@@ -144,7 +144,7 @@ func (l *binaryLearner) solve(ctx context.Context, solver *linear.Binary, lanes 
 		}
 		solver.Targets[row] = targets
 	}
-	solver.Bayes, solver.Tolerance = settings[lanes[0].setting].bayes, tolerance
+	solver.Bayes, solver.Tolerance, solver.Rough = settings[lanes[0].setting].bayes, tolerance, lanes[0].fold != noFold
 	return solver.Solve(ctx)
 }
 

@@ -29,7 +29,7 @@ type learner interface {
 
 // The solvers' tolerances. Held-out scores need to be less exact than the model's.
 var (
-	heldOutTolerance = 0.06
+	heldOutTolerance = 0.1
 	finalTolerance   = 0.02
 )
 

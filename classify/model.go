@@ -38,6 +38,9 @@ type facts struct {
 	// A multi-label model has a sigmoid for each label, and others have the softmax.
 	Softmax  calibrate.Softmax   `json:"softmax,omitzero"`
 	Sigmoids []calibrate.Sigmoid `json:"sigmoids,omitempty"`
+	// Best, if not nil, gives the best label's probability from the text's sureness.
+	// The softmax then shares out the rest.
+	Best *calibrate.Sigmoid `json:"best,omitempty"`
 	// NeverEmpty says that each example had a label, so a text gets at least its best.
 	NeverEmpty bool `json:"never_empty,omitzero"`
 
@@ -58,6 +61,7 @@ type weigher interface {
 type worker struct {
 	encode       encoder
 	scores, odds []float64
+	novelty      float64
 }
 
 func newModel(f facts, features featurizer, weights weigher) *Model {
@@ -88,8 +92,7 @@ func (m *Model) Predict(text string) Prediction {
 	if !m.score(w, text) {
 		return Prediction{}
 	}
-	d := m.facts.decide(w.scores, w.odds)
-	p := d.prediction(d.choice)
+	p := m.facts.best(w.scores, w.odds, w.novelty)
 	if !p.Accepted {
 		p.Label = ""
 	}
@@ -112,12 +115,13 @@ func (m *Model) AppendTop(dst []Prediction, text string, n int) []Prediction {
 	if n < 1 || !m.score(w, text) {
 		return dst
 	}
-	return m.facts.decide(w.scores, w.odds).appendTop(dst, n)
+	return m.facts.decide(w.scores, w.odds, w.novelty).appendTop(dst, n)
 }
 
 // score sets w.scores, and reports whether text has a known term.
 func (m *Model) score(w *worker, text string) bool {
-	terms, values := w.encode(text)
+	terms, values, novelty := w.encode(text)
+	w.novelty = novelty
 	m.weights.Add(w.scores[:copy(w.scores, m.facts.Bias)], terms, values)
 	if len(m.facts.Bias) < len(w.scores) {
 		w.scores[0], w.scores[1] = -w.scores[0], w.scores[0]

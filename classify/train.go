@@ -73,10 +73,11 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 // trainer is the state of one call of Train.
 type trainer struct {
 	*dataset
-	config Config
-	foldOf []uint8 // nil without cross-validation
-	facts  facts
-	report Report
+	config  Config
+	foldOf  []uint8   // nil without cross-validation
+	novelty []float32 // of each row, or zeros
+	facts   facts
+	report  Report
 
 	mutex sync.Mutex // for report.Unconverged and done
 	done  float64
@@ -85,6 +86,7 @@ type trainer struct {
 func newTrainer(data *dataset, config Config) *trainer {
 	t := &trainer{dataset: data, config: config, facts: newFacts(config, data.labels, int64(len(data.texts)), data.multiLabel)}
 	t.facts.NeverEmpty = data.multiLabel && !slices.ContainsFunc(data.labelsOf, func(labels []int32) bool { return len(labels) == 0 })
+	t.novelty = make([]float32, len(data.texts))
 	groups := data.groups()
 	if folds := min(cmp.Or(config.Folds, defaultFolds), len(groups)); folds > 1 && len(groups) >= fewestToValidate {
 		t.report.Folds, t.foldOf = folds, data.split(groups, folds)

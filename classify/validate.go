@@ -121,9 +121,26 @@ func (t *trainer) validate(ctx context.Context, b blend) error {
 		}
 	} else if !t.config.Uncalibrated {
 		t.facts.Softmax, _ = t.fitSoftmax(b, rows)
+		t.fitBest(b)
 	}
 	t.assess(b)
 	return nil
+}
+
+// fitBest calibrates the best label by its sureness, where that suits the model.
+func (t *trainer) fitBest(b blend) {
+	const manyLabels = 10
+	if t.facts.Config.Algorithm != SVM || len(t.labels) < manyLabels {
+		return
+	}
+	outcomes, scores := make([]calibrate.Outcome, len(t.texts)), make([]float64, len(t.labels))
+	for row := range outcomes {
+		best := calibrate.Best(b.scores(scores, row))
+		outcomes[row] = calibrate.Outcome{Score: float32(sureness(scores, best, float64(t.novelty[row]))), True: t.has(row, best)}
+	}
+	typical := calibrate.Sigmoid{Level: 1.5, Slope: 4}
+	fitted, _ := calibrate.FitSigmoid(typical, outcomes)
+	t.facts.Best = &fitted
 }
 
 // assess decides on each row as the model would, from its held-out scores.
@@ -133,7 +150,7 @@ func (t *trainer) assess(b blend) {
 	scores, odds := make([]float64, len(t.labels)), make([]float64, len(t.labels))
 	confidences := make([]float32, len(t.labelsOf))
 	for row, labels := range t.labelsOf {
-		d := t.facts.decide(b.scores(scores, row), odds)
+		d := t.facts.decide(b.scores(scores, row), odds, float64(t.novelty[row]))
 		given = d.appendAccepted(given[:0])
 		evaluator.Add(t.names(labels), given, d.probability(d.choice))
 		confidences[row] = float32(d.probability(d.choice))

@@ -11,7 +11,7 @@ import (
 type Sigmoid struct {
 	Level     float64 `json:"level"`
 	Slope     float64 `json:"slope"`
-	Threshold float64 `json:"threshold"`
+	Threshold float64 `json:"threshold,omitzero"`
 }
 
 // Probability returns the probability of the label at a score.

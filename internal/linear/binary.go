@@ -29,6 +29,8 @@ type Binary struct {
 	Loss   Loss
 	// Tolerance bounds the root mean square of the dual gradient, in units of margin.
 	Tolerance float64
+	// Rough saves the last look at the rows that were set aside as far from the margin.
+	Rough bool
 
 	// Targets holds y × cost for each row. A model leaves out the rows with 0.
 	Targets []Lanes
@@ -53,28 +55,30 @@ func (b *Binary) Solve(ctx context.Context) error {
 	if b.Bayes {
 		b.scaleByBayes()
 	}
-	b.Weights = zeroed(b.Weights, b.Matrix.Columns)
+	b.Weights = zeroedTable(b.Weights, b.Matrix.Columns)
 	b.duals, b.curvature = zeroed(b.duals, rows), zeroed(b.curvature, rows)
-	b.order = zeroed(b.order, rows)
-	for i := range b.order {
-		b.order[i] = int32(i)
+	b.order = b.order[:0]
+	for i := range int32(rows) {
+		if b.Targets[i] != (Lanes{}) {
+			b.order = append(b.order, i)
+		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	active := rows
+	active := len(b.order)
 	for epoch := range maxEpochs {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		shuffle(random, b.order[:active])
-		whole := active == rows
+		whole := active == len(b.order)
 		var left residual
 		active = b.epoch(b.order[:active], &left, epoch > 0)
 		if left.within(b.Tolerance) {
-			if whole {
+			if whole || b.Rough {
 				b.Converged = true
 				return nil
 			}
-			active = rows
+			active = len(b.order)
 		}
 	}
 	b.Converged = false

@@ -8,6 +8,13 @@
 	SHLQ         $6, AX;     \
 	VBROADCASTSS (at+4)(SI), Y4
 
+#define AHEAD 64
+
+#define FETCH(at) \
+	MOVL       (at+8*AHEAD)(SI), BX; \
+	SHLQ       $6, BX;               \
+	PREFETCHT0 (DI)(BX*1)
+
 #define ACCUMULATE(low, high) \
 	VMULPS (DI)(AX*1), Y4, Y5;   \
 	VMULPS 32(DI)(AX*1), Y4, Y6; \
@@ -30,6 +37,21 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+
+	// While the row has entries far enough ahead, fetch their Lanes.
+farPair:
+	CMPQ CX, $(AHEAD+2)
+	JB   pair
+	PREFETCHT0 2048(SI)
+	FETCH(0)
+	FETCH(8)
+	ENTRY(0)
+	ACCUMULATE(Y0, Y1)
+	ENTRY(8)
+	ACCUMULATE(Y2, Y3)
+	ADDQ $16, SI
+	SUBQ $2, CX
+	JMP  farPair
 
 pair:
 	CMPQ CX, $2

@@ -110,6 +110,16 @@ func SquaredNorm(entries []Entry) float64 {
 	return sum
 }
 
+// zeroedTable is zeroed for a table of weights.
+func zeroedTable(table []Lanes, columns int) []Lanes {
+	if cap(table) >= columns {
+		return zeroed(table, columns)
+	}
+	table = make([]Lanes, columns)
+	preferHugePages(table)
+	return table
+}
+
 // zeroed returns n zeros, in the memory of s if it has room.
 func zeroed[T any](s []T, n int) []T {
 	s = slices.Grow(s[:0], n)[:n]

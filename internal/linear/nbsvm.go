@@ -11,7 +11,7 @@ func (b *Binary) scaleByBayes() {
 	const smoothing = 3
 
 	// Weights is free until the descent starts.
-	positive, negative := zeroed(b.scale, b.Matrix.Columns), zeroed(b.Weights, b.Matrix.Columns)
+	positive, negative := zeroedTable(b.scale, b.Matrix.Columns), zeroedTable(b.Weights, b.Matrix.Columns)
 	b.scale, b.Weights = positive, negative
 	positives, negatives := b.countRows(positive, negative)
 

@@ -31,7 +31,7 @@ type Softmax struct {
 func (s *Softmax) Solve(ctx context.Context) error {
 	s.Weights = make([][]Lanes, (s.Classes+Width-1)/Width)
 	for block := range s.Weights {
-		s.Weights[block] = make([]Lanes, s.Matrix.Columns)
+		s.Weights[block] = zeroedTable(nil, s.Matrix.Columns)
 	}
 	duals := make([]float32, s.Matrix.Rows()*s.Classes)
 	curvature := make([]float64, s.Matrix.Rows())

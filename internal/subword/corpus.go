@@ -24,6 +24,8 @@ type Corpus struct {
 	rowSizes  []int     // the distinct terms of each text
 	values    []float32 // of each term in a text, before the norm
 	masses    []float32 // the squared length of each term's vector
+	reach     []float32
+	idfs      []float64 // by df
 }
 
 // lists is many lists in one allocation.
@@ -59,6 +61,7 @@ func NewCorpus(ctx context.Context, analyzer *lex.Analyzer, texts []string, maxW
 	c.findGrams()
 	c.countTexts()
 	c.weigh()
+	c.measureReach()
 	return c, ctx.Err()
 }
 
@@ -178,13 +181,13 @@ func oneIf(condition bool) int {
 
 func (c *Corpus) weigh() {
 	documents, firstPair, firstGram := len(c.rowSizes), c.words.Len(), int(c.firstGram())
-	idfs := make([]float64, documents+1)
-	for df := range idfs {
-		idfs[df] = idf(documents, uint32(df))
+	c.idfs = make([]float64, documents+1)
+	for df := range c.idfs {
+		c.idfs[df] = math.Log(float64(documents+1)/float64(df+1)) + 1
 	}
 	c.values, c.masses = make([]float32, len(c.df)), make([]float32, len(c.df))
 	for term, df := range c.df {
-		value := idfs[df]
+		value := c.idfs[df]
 		if term >= firstGram {
 			value *= gramValue
 		} else if term >= firstPair {

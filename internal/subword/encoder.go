@@ -18,7 +18,7 @@ type Encoder struct {
 	terms    []int32
 	seen     []uint64        // a bit for each word and pair in terms
 	unknown  *features.Table // the text's unknown words
-	mass     float64
+	missing  float64         // the mass of its terms that the vocabulary lacks
 }
 
 // NewEncoder returns an Encoder for v.
@@ -30,25 +30,28 @@ func (v *Vocabulary) NewEncoder() *Encoder {
 
 // Encode returns the terms of text, which last until the next call, and the value
 // that they all have. An n-gram may repeat. A text with no known word or n-gram has none.
-func (e *Encoder) Encode(text string) (terms []int32, value float64) {
+// Novelty is about the share of its squared length that no training text had.
+func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 	e.reset()
 	e.scanner.Reset(text)
 	e.scanner.Words(e.receive)
 	if len(e.terms) == 0 {
-		return nil, 0
+		return nil, 0, 1
 	}
 	e.sequence = append(e.sequence, edge)
 	e.addPairs()
+	mass := e.missing
 	for _, term := range e.terms {
-		e.mass += e.massOf[e.masses[term]]
+		mass += e.massOf[e.masses[term]]
 		e.seen[term/64] = 0
 	}
-	return e.terms, 1 / math.Sqrt(max(e.mass, 1))
+	mass = max(mass, 1)
+	return e.terms, e.settings.Gain / math.Sqrt(mass), e.missing/mass - e.settings.Pruned
 }
 
 func (e *Encoder) reset() {
 	const slowToClear = 512
-	e.sequence, e.terms, e.mass = append(e.sequence[:0], edge), e.terms[:0], 0
+	e.sequence, e.terms, e.missing = append(e.sequence[:0], edge), e.terms[:0], 0
 	if e.unknown.Len() > slowToClear {
 		e.unknown = features.NewTable()
 	} else if e.unknown.Len() > 0 {
@@ -95,7 +98,7 @@ func (e *Encoder) addUnknown(word []byte) {
 // addMissing lengthens the vector by terms that the vocabulary lacks, given the
 // sum of their squared values. So a text of mostly new words scores low.
 func (e *Encoder) addMissing(squares float64) {
-	e.mass += squares * e.settings.RareIDF * e.settings.RareIDF
+	e.missing += squares * e.settings.RareIDF * e.settings.RareIDF
 }
 
 func (e *Encoder) addPairs() {

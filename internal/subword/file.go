@@ -32,7 +32,7 @@ func Read(file *modelfile.File, analyzer *lex.Analyzer) (*Vocabulary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if words.Len() == 0 || len(words.Key(edge)) > 0 || s.Distance < 1 || s.Distance > maxDistance || s.RareIDF < 0 || s.RareIDF > 100 {
+	if words.Len() == 0 || len(words.Key(edge)) > 0 || !s.valid() {
 		return nil, modelfile.Damaged("bad settings of the features")
 	}
 	pairs, err := readPairs(file, words.Len())
@@ -51,6 +51,11 @@ func Read(file *modelfile.File, analyzer *lex.Analyzer) (*Vocabulary, error) {
 		return nil, modelfile.Damaged("the terms and their masses differ in number")
 	}
 	return newVocabulary(analyzer, s, words, pairs, grams, masses), nil
+}
+
+func (s settings) valid() bool {
+	within := func(x, limit float64) bool { return x >= 0 && x <= limit }
+	return s.Distance >= 1 && s.Distance <= maxDistance && within(s.RareIDF, 100) && within(s.Pruned, 1) && within(s.Gain, 100)
 }
 
 // encodePairs writes the step from each pair to the next, where a pair counts as

@@ -80,7 +80,9 @@ func (c *Corpus) Folding() *linear.Matrix {
 // Reach returns, for each term, the sum of the squares of what its weight would be
 // multiplied by in as many new texts. The words that were seen once stand in for
 // the unknown words of those texts, which are all that n-grams are used for.
-func (c *Corpus) Reach() []float32 {
+func (c *Corpus) Reach() []float32 { return c.reach }
+
+func (c *Corpus) measureReach() {
 	reach := make([]float32, c.Terms())
 	for text := range c.rowSizes {
 		scale := c.scale(text)
@@ -98,5 +100,24 @@ func (c *Corpus) Reach() []float32 {
 	for term, df := range c.df {
 		reach[term] *= linear.Recurrence(int64(df))
 	}
-	return reach
+	c.reach = reach
+}
+
+// Novelty returns what an Encoder would say of each text if the corpus lacked it.
+func (c *Corpus) Novelty() []float32 {
+	novelty := make([]float32, len(c.rowSizes))
+	for text := range novelty {
+		for _, term := range c.texts.at(text) {
+			if c.df[term] > 1 {
+				continue
+			}
+			novelty[text] += c.values[term] * c.values[term]
+			for _, gram := range c.gramsOf(term) {
+				novelty[text] += c.masses[gram] * float32(oneIf(c.df[gram] == 1))
+			}
+		}
+		scale := c.scale(text)
+		novelty[text] *= scale * scale
+	}
+	return novelty
 }

@@ -10,7 +10,6 @@ package subword
 
 import (
 	"iter"
-	"math"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -32,10 +31,6 @@ const (
 
 // edge is the word, spelt "", that stands before and after every text in pairs.
 const edge = 0
-
-func idf(documents int, df uint32) float64 {
-	return math.Log(float64(documents+1)/float64(df+1)) + 1
-}
 
 // gramBuffer has room for a padded word, and for a table to read past its end.
 type gramBuffer [1 + maxGramBytes + 1 + 16]byte

@@ -26,6 +26,10 @@ type settings struct {
 	Distance int `json:"distance"`
 	// RareIDF is taken for every term that the vocabulary lacks.
 	RareIDF float64 `json:"rare_idf"`
+	// Pruned is the share of a text's mass that is expected to be in pruned terms.
+	// They count as rare, which lengthens its vector; Gain makes up for that.
+	Pruned float64 `json:"pruned"`
+	Gain   float64 `json:"gain"`
 }
 
 const (
@@ -69,8 +73,25 @@ func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
 	for i, term := range terms {
 		masses[i] = byte(min(math.Round(massesPerOctave*math.Log2(float64(c.masses[term])/leastMass)), math.MaxUint8))
 	}
-	s := settings{Distance: c.distance, RareIDF: idf(len(c.rowSizes), 1)}
-	return newVocabulary(c.analyzer, s, c.words.Select(words), pairs, c.grams.Select(grams), masses), terms
+	return newVocabulary(c.analyzer, c.settings(terms), c.words.Select(words), pairs, c.grams.Select(grams), masses), terms
+}
+
+func (c *Corpus) settings(kept []int32) settings {
+	texts := len(c.rowSizes)
+	isKept := make([]bool, c.Terms())
+	for _, term := range kept {
+		isKept[term] = true
+	}
+	var actual, assumed float64
+	for term, reach := range c.reach {
+		if !isKept[term] {
+			share := float64(reach) * float64(c.values[term]*c.values[term]) / float64(texts)
+			growth := c.idfs[1] / c.idfs[c.df[term]]
+			actual, assumed = actual+share, assumed+share*growth*growth
+		}
+	}
+	mass := max(1, 1-actual+assumed)
+	return settings{Distance: c.distance, RareIDF: c.idfs[1], Pruned: min(1, assumed/mass), Gain: math.Sqrt(mass)}
 }
 
 // selectPairs returns the wanted pairs in order, renumbered for words, and their terms.
