@@ -51,7 +51,7 @@ type Config struct {
 	// blend an SVM with one whose features are scaled by naive Bayes.
 	Cost float64 `json:"cost,omitzero"`
 	// Alpha is added to every count of naive Bayes. If zero, it is 1 with TFIDF and
-	// 0.2 with the built-in features.
+	// 0.1 with the built-in features.
 	Alpha float64 `json:"alpha,omitzero"`
 
 	// ClassWeights makes an example of a label count that many times. Other labels have 1.
@@ -87,7 +87,7 @@ const (
 	maxFolds             = 100
 	defaultMaxLabels     = 2000
 	defaultMaxVocabulary = 1 << 23
-	builtInAlpha         = 0.2
+	builtInAlpha         = 0.1
 )
 
 // LetterNGrams returns the textbook language classifier: multinomial naive Bayes

@@ -31,7 +31,7 @@ func (f *recipeFlags) add(cmd *cobra.Command) {
 		classify.SVM, classify.Logistic, classify.NaiveBayes, classify.ComplementNaiveBayes)
 	addChoiceFlag(cmd, &f.preset, "preset", "recipe for the other flags to change", "letter-ngrams", "classic", "sklearn")
 	flags.Float64Var(&f.given.Cost, "cost", 0, "`C` of svm and logistic: higher fits the examples more closely (default by cross-validation)")
-	flags.Float64Var(&f.given.Alpha, "alpha", 0, "`NUMBER` that naive Bayes adds to every count (default 1; 0.2 with the built-in features)")
+	flags.Float64Var(&f.given.Alpha, "alpha", 0, "`NUMBER` that naive Bayes adds to every count (default 1; 0.1 with the built-in features)")
 	flags.StringArrayVar(&f.classWeights, "class-weight", nil, "`LABEL=WEIGHT`, repeatable, or balanced to make every label count the same")
 	flags.Var((*positive)(&f.given.Folds), "folds", "parts for cross-validation, or 1 for none (default 5)")
 	flags.BoolVar(&f.calibrate, "calibrate", true, "calibrate the probabilities; the preset letter-ngrams does not")

@@ -1,0 +1,124 @@
+package classify_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/internal/testenv"
+)
+
+func needData(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("trains on whole data sets")
+	}
+	testenv.Shared(t, "data/classify")
+}
+
+// expert has the accuracy of scikit-learn's LinearSVC on word 1-2-grams and
+// character 2-5-grams, from ../shared/data/classify/baselines.tsv, and our own limits.
+var expert = []struct {
+	set      string
+	accuracy float64
+	maxECE   float64
+	maxBytes int
+}{
+	{"20ng", 0.8739, 0.1, 15e6},
+	{"banking77", 0.9117, 0.03, 5e6},
+	{"clinc150", 0.9271, 0.03, 5e6},
+	{"id-nusax", 0.7725, 0.1, 5e6},
+	{"sms", 0.9877, 0.03, 5e6},
+	{"sst2", 0.8287, 0.05, 5e6},
+	{"trec6", 0.8820, 0.1, 5e6},
+	{"zh-waimai", 0.8856, 0.03, 5e6},
+}
+
+func TestDefaultBeatsTheExpertRecipe(t *testing.T) {
+	needData(t)
+	lead := 0.0
+	for _, e := range expert {
+		model, _ := train(t, readSet(t, e.set, "train"), classify.Config{})
+		scores, size := evaluate(model, readSet(t, e.set, "test")), len(save(t, model))
+		t.Logf("%-10s accuracy %.4f (%+.4f), calibration error %.4f, %d bytes", e.set, scores.Accuracy, scores.Accuracy-e.accuracy, scores.ECE, size)
+		if scores.Accuracy < e.accuracy-0.005 || scores.ECE > e.maxECE || size > e.maxBytes {
+			t.Errorf("%s is past a limit of %+v", e.set, e)
+		}
+		if e.set == "clinc150" {
+			checkOutOfScope(t, model)
+		}
+		lead += (scores.Accuracy - e.accuracy) / float64(len(expert))
+	}
+	if t.Logf("mean lead %.4f", lead); lead < 0.01 {
+		t.Error("want a lead of at least 0.01")
+	}
+}
+
+func checkOutOfScope(t *testing.T, model *classify.Model) {
+	t.Helper()
+	confidences := func(part string) (all []float64) {
+		for _, example := range readSet(t, "clinc150", part) {
+			all = append(all, model.Predict(example.Text).Probability)
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	valid, outOfScope := confidences("test"), confidences("oos_test")
+	rejected, _ := slices.BinarySearch(outOfScope, valid[len(valid)*55/1000])
+	if t.Logf("rejects %d of %d queries out of scope", rejected, len(outOfScope)); rejected < len(outOfScope)*80/100 {
+		t.Error("want 80% rejected at the threshold that rejects 5.5% of valid queries")
+	}
+}
+
+func TestMultiLabelMacroF1(t *testing.T) {
+	needData(t)
+	model, _ := train(t, readSet(t, "goemotions", "train"), classify.Config{})
+	f1 := evaluate(model, readSet(t, "goemotions", "test")).MacroF1
+	if t.Logf("macro-F1 %.4f", f1); f1 < 0.43 {
+		t.Error("want at least 0.43")
+	}
+}
+
+func TestSmallModelStaysAccurate(t *testing.T) {
+	needData(t)
+	const maxSize = 1_400_000
+	model, _ := train(t, readSet(t, "clinc150", "train"), classify.Config{MaxSize: maxSize})
+	accuracy, size := evaluate(model, readSet(t, "clinc150", "test")).Accuracy, len(save(t, model))
+	if t.Logf("accuracy %.4f in %d bytes", accuracy, size); accuracy < 0.91 || size > maxSize {
+		t.Error("want 0.91 in", maxSize)
+	}
+}
+
+func TestSuspectsFindFlippedLabels(t *testing.T) {
+	needData(t)
+	original := readSet(t, "banking77", "train")
+	examples, random := slices.Clone(original), rand.New(rand.NewPCG(5, 6))
+	flipped := len(examples) / 5
+	for _, row := range random.Perm(len(examples))[:flipped] {
+		for examples[row].Label == original[row].Label {
+			examples[row].Label = original[random.IntN(len(original))].Label
+		}
+	}
+	_, report := train(t, examples, classify.Config{})
+	found := 0
+	for _, suspect := range report.Suspects[:flipped] {
+		if suspect.Given.Label != original[suspect.Row].Label {
+			found++
+		}
+	}
+	if t.Logf("%d of the first %d suspects were flipped", found, flipped); found < flipped*90/100 {
+		t.Error("want 90%")
+	}
+}
+
+func BenchmarkPredict(b *testing.B) {
+	for _, set := range []string{"20ng", "clinc150", "goemotions", "sms", "trec6", "zh-waimai"} {
+		b.Run(set, func(b *testing.B) {
+			model, _ := train(b, readSet(b, set, "train"), classify.Config{})
+			texts := readSet(b, set, "test")
+			for i := 0; b.Loop(); i++ {
+				model.Predict(texts[i%len(texts)].Text)
+			}
+		})
+	}
+}
