@@ -23,7 +23,8 @@ func (f *facts) decide(scores, odds []float64, novelty float64) decision {
 	if f.Sigmoids == nil {
 		d.choice, d.total = f.Softmax.Odds(odds, scores)
 		if f.Best != nil {
-			d.giveBest(f.bestProbability(scores, d.choice, novelty))
+			_, p := f.bestProbability(scores, novelty)
+			d.giveBest(p)
 		}
 		return d
 	}
@@ -44,8 +45,7 @@ func (f *facts) decide(scores, odds []float64, novelty float64) decision {
 // best returns the prediction for the choice of decide, if it can without the softmax.
 func (f *facts) best(scores, odds []float64, novelty float64) Prediction {
 	if f.Best != nil {
-		label := calibrate.Best(scores)
-		if p := f.bestProbability(scores, label, novelty); p >= 0.5 {
+		if label, p := f.bestProbability(scores, novelty); p >= 0.5 {
 			return Prediction{f.Labels[label], p, scores[label], p >= f.MinConfidence}
 		}
 	}
@@ -53,23 +53,26 @@ func (f *facts) best(scores, odds []float64, novelty float64) Prediction {
 	return d.prediction(d.choice)
 }
 
-// sureness rises with the chance that the best label is right. A softmax sees only
+// sureness returns the best label, and what rises with its chance. A softmax sees only
 // how far that label leads. But among many labels, each trained against the rest, a
 // text that belongs to none shows in a low best score and in unfamiliar terms. These
 // weights give up a little of the lead's worth to tell such texts apart.
-func sureness(scores []float64, best int, novelty float64) float64 {
+func sureness(scores []float64, novelty float64) (best int, sure float64) {
 	const rivalWeight, noveltyWeight = 0.3, 0.6
-	rival := math.Inf(-1)
+	top, rival := math.Inf(-1), math.Inf(-1)
 	for label, score := range scores {
-		if score > rival && label != best {
-			rival = score
+		if score > rival {
+			if rival = score; score > top {
+				best, top, rival = label, score, top
+			}
 		}
 	}
-	return scores[best] - rivalWeight*rival - noveltyWeight*novelty
+	return best, top - rivalWeight*rival - noveltyWeight*novelty
 }
 
-func (f *facts) bestProbability(scores []float64, best int, novelty float64) float64 {
-	return min(f.Best.Probability(sureness(scores, best, novelty)), 1-1e-12)
+func (f *facts) bestProbability(scores []float64, novelty float64) (best int, p float64) {
+	best, sure := sureness(scores, novelty)
+	return best, min(f.Best.Probability(sure), 1-1e-12)
 }
 
 // giveBest gives the best label a probability of p, or as much more as keeps it first.

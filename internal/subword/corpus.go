@@ -130,11 +130,11 @@ func (c *Corpus) findPairs(sequences *lists) {
 }
 
 func (c *Corpus) findGrams() {
-	var buffer gramBuffer
+	var cutter gramCutter
 	first := c.firstGram()
 	for word := range int32(c.words.Len()) {
-		for gram := range buffer.grams(c.words.Key(word)) {
-			if id := c.grams.Add(gram); id != features.None {
+		for _, place := range cutter.cut(c.words.Key(word)) {
+			if id := c.grams.Add(cutter.gram(place)); id != features.None {
 				c.wordGrams.items = append(c.wordGrams.items, first+id)
 			}
 		}

@@ -2,6 +2,7 @@ package subword
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gramsift/gramsift/internal/features"
 	"github.com/gramsift/gramsift/internal/lex"
@@ -12,7 +13,12 @@ type Encoder struct {
 	*Vocabulary
 	scanner *lex.Scanner
 	receive func([]lex.Word)
-	buffer  gramBuffer
+
+	cutter     gramCutter
+	finder     features.Finder
+	pairFinder pairFinder
+	stems      []byte
+	stemPlaces []lex.Word
 
 	sequence []int32 // the text's words between two edges, None where unknown
 	terms    []int32
@@ -59,40 +65,65 @@ func (e *Encoder) reset() {
 	}
 }
 
-// addOnce adds a word or pair, unless the text had it before.
-func (e *Encoder) addOnce(term int32) {
-	if word, bit := &e.seen[term/64], uint64(1)<<(term&63); *word&bit == 0 {
-		*word |= bit
-		e.terms = append(e.terms, term)
+// addOnce adds the words or pairs first+id, but for those that the text had before.
+// It returns how many ids are None. No branch depends on a term: it could not be predicted.
+func (e *Encoder) addOnce(first int32, ids []int32) (missing int) {
+	n := len(e.terms)
+	terms, seen := slices.Grow(e.terms, len(ids))[:n+len(ids)], e.seen
+	for _, id := range ids {
+		found, term := oneIf(id != features.None), uint32(first+max(id, 0))
+		bit := uint64(found) << (term % 64)
+		terms[n] = int32(term)
+		n += oneIf(bit&^seen[term/64] != 0)
+		seen[term/64] |= bit
+		missing += 1 - found
 	}
+	e.terms = terms[:n]
+	return missing
 }
 
 func (e *Encoder) addWords(words []lex.Word) {
-	for _, word := range words {
-		term := spelling(e.scanner, word)
-		if term == nil {
+	text := e.scanner.Text
+	if e.scanner.Filters() {
+		text, words = e.filter(words)
+	}
+	e.sequence = append(e.sequence, e.finder.Find(e.words, text, words)...)
+	ids := e.sequence[len(e.sequence)-len(words):]
+	if e.addOnce(0, ids) == 0 {
+		return
+	}
+	for i, id := range ids {
+		if id != features.None {
 			continue
 		}
-		id := e.words.Find(term)
-		e.sequence = append(e.sequence, id)
-		if id != features.None {
-			e.addOnce(id)
-		} else if before := e.unknown.Len(); int(e.unknown.Add(term)) == before {
-			e.addUnknown(term)
+		if word, before := text[words[i].Start:words[i].End], e.unknown.Len(); int(e.unknown.Add(word)) == before {
+			e.addUnknown(word)
 		}
 	}
 }
 
-func (e *Encoder) addUnknown(word []byte) {
-	firstGram, missing := int32(e.Phrases()), 0
-	for gram := range e.buffer.grams(word) {
-		if id := e.grams.Find(gram); id != features.None {
-			e.terms = append(e.terms, firstGram+id)
-		} else {
-			missing++
+// filter returns the stems of words, without stop words.
+func (e *Encoder) filter(words []lex.Word) ([]byte, []lex.Word) {
+	e.stems, e.stemPlaces = e.stems[:0], e.stemPlaces[:0]
+	for _, word := range words {
+		if stem := spelling(e.scanner, word); stem != nil {
+			e.stemPlaces = append(e.stemPlaces, lex.Word{Start: len(e.stems), End: len(e.stems) + len(stem)})
+			e.stems = append(e.stems, stem...)
 		}
 	}
-	e.addMissing(1 + float64(missing)*gramValue*gramValue)
+	return e.stems, e.stemPlaces
+}
+
+func (e *Encoder) addUnknown(word []byte) {
+	ids := e.finder.Find(e.grams, e.cutter.padded[:], e.cutter.cut(word))
+	firstGram, before := int32(e.Phrases()), len(e.terms)
+	terms, n := slices.Grow(e.terms, len(ids))[:before+len(ids)], before
+	for _, id := range ids {
+		terms[n] = firstGram + id
+		n += oneIf(id != features.None)
+	}
+	e.terms = terms[:n]
+	e.addMissing(1 + float64(len(terms)-n)*gramValue*gramValue)
 }
 
 // addMissing lengthens the vector by terms that the vocabulary lacks, given the
@@ -102,24 +133,20 @@ func (e *Encoder) addMissing(squares float64) {
 }
 
 func (e *Encoder) addPairs() {
-	firstPair := int32(e.words.Len())
-	for d := 1; d <= e.settings.Distance && d < len(e.sequence); d++ {
-		missing := 0
-		for i, second := range e.sequence[d:] {
-			if id := e.findPair(e.sequence[i], second, d); id != features.None {
-				e.addOnce(firstPair + id)
-			} else {
-				missing++
+	const wordsAtOnce = pairBatch / maxDistance
+	for start := 0; start < len(e.sequence); start += wordsAtOnce {
+		end, n, neighbours := min(start+wordsAtOnce, len(e.sequence)), 0, 0
+		for d := 1; d <= e.settings.Distance; d++ {
+			for i := max(start, d); i < end; i++ {
+				e.pairFinder.wanted[n] = makePair(e.sequence[i-d], e.sequence[i], d > 1)
+				n++
+			}
+			if d == 1 {
+				neighbours = n
 			}
 		}
-		value := makePair(edge, edge, d > 1).value()
-		e.addMissing(float64(missing) * value * value)
+		ids, firstPair := e.pairFinder.find(e.pairs, n), int32(e.words.Len())
+		e.addMissing(float64(e.addOnce(firstPair, ids[:neighbours])))
+		e.addMissing(float64(e.addOnce(firstPair, ids[neighbours:])) * gappedValue * gappedValue)
 	}
-}
-
-func (v *Vocabulary) findPair(first, second int32, distance int) int32 {
-	if first == features.None || second == features.None {
-		return features.None
-	}
-	return v.pairs.find(makePair(first, second, distance > 1))
 }

@@ -3,19 +3,14 @@ package subword
 import (
 	"math/bits"
 	"math/rand/v2"
-
-	"github.com/gramsift/gramsift/internal/features"
 )
 
 // pair is two words in order, and whether others stand between them. It is never 0.
+// No table has a pair with features.None.
 type pair uint64
 
 func makePair(first, second int32, gapped bool) pair {
-	p := 1<<63 | pair(first)<<32 | pair(second)<<1
-	if gapped {
-		p |= 1
-	}
-	return p
+	return 1<<63 | pair(uint32(first))<<32 | pair(uint32(second)<<1) | pair(oneIf(gapped))
 }
 
 func (p pair) first() int32  { return int32(p << 1 >> 33) }
@@ -29,17 +24,15 @@ func (p pair) value() float64 {
 	return 1
 }
 
-// pairTable numbers pairs in the order they are added.
+// pairTable numbers pairs in the order they are added. Most pairs that a text asks
+// for are missing, so the slots are small enough to stay in cache and to say so alone.
 type pairTable struct {
 	pairs []pair
-	slots []pairSlot // a power of two, at most half full
-	shift uint
+	// slots are a power of two, at most half full. Each is 0, or has a pair's id+1 in
+	// the bits of mask and a part of its hash in the others.
+	slots []uint32
+	mask  uint32
 	seed  uint64 // keeps chosen texts from colliding; no number depends on it
-}
-
-type pairSlot struct {
-	pair pair
-	id   int32
 }
 
 func newPairTable(pairs []pair) *pairTable {
@@ -49,43 +42,79 @@ func newPairTable(pairs []pair) *pairTable {
 }
 
 func (t *pairTable) index() {
-	size := bits.Len(uint(2*len(t.pairs) + 32))
-	t.slots, t.shift = make([]pairSlot, 1<<size), uint(64-size)
+	t.slots = make([]uint32, 1<<bits.Len(uint(2*len(t.pairs)+32)))
+	t.mask = uint32(len(t.slots) - 1)
 	for id, p := range t.pairs {
-		*t.slot(p) = pairSlot{p, int32(id)}
+		slot, tag := t.probe(p)
+		*slot = tag | uint32(id+1)
 	}
 }
 
-func (t *pairTable) home(p pair) uint64 {
+// hash gives a pair's first slot in the bits of mask, and its tag in the others.
+func (t *pairTable) hash(p pair) uint32 {
 	high, low := bits.Mul64(uint64(p)^t.seed, 0x9E3779B97F4A7C15)
-	return (high ^ low) * 0x9E3779B97F4A7C15 >> (t.shift & 63)
+	return uint32((high ^ low) * 0x9E3779B97F4A7C15 >> 32)
 }
 
-// slot returns the slot of p, or the empty one where it belongs.
-func (t *pairTable) slot(p pair) *pairSlot {
-	for i := t.home(p); ; i = (i + 1) & uint64(len(t.slots)-1) {
-		if s := &t.slots[i]; s.pair == p || s.pair == 0 {
-			return s
+// probe returns the slot of p, or the empty one where it belongs, and its tag.
+func (t *pairTable) probe(p pair) (slot *uint32, tag uint32) {
+	at := t.hash(p)
+	for tag = at &^ t.mask; ; at++ {
+		slot = &t.slots[at&t.mask]
+		if *slot == 0 || *slot&^t.mask == tag && t.pairs[*slot&t.mask-1] == p {
+			return slot, tag
 		}
 	}
 }
 
+// find returns the id of p, or features.None.
 func (t *pairTable) find(p pair) int32 {
-	if s := t.slot(p); s.pair != 0 {
-		return s.id
-	}
-	return features.None
+	slot, _ := t.probe(p)
+	return int32(*slot&t.mask) - 1
 }
 
 func (t *pairTable) add(p pair) int32 {
-	s := t.slot(p)
-	if s.pair != 0 {
-		return s.id
+	slot, tag := t.probe(p)
+	if *slot != 0 {
+		return int32(*slot&t.mask) - 1
 	}
-	id := int32(len(t.pairs))
-	*s, t.pairs = pairSlot{p, id}, append(t.pairs, p)
+	t.pairs = append(t.pairs, p)
+	*slot = tag | uint32(len(t.pairs))
 	if 2*len(t.pairs) >= len(t.slots) {
 		t.index()
 	}
-	return id
+	return int32(len(t.pairs) - 1)
+}
+
+const pairBatch = 256
+
+// pairFinder looks up many pairs at once. Its loops have no branch that depends on
+// the table, so their cache misses overlap.
+type pairFinder struct {
+	wanted         [pairBatch]pair
+	hashes, slots  [pairBatch]uint32
+	ids            [pairBatch]int32
+	likely, others [pairBatch]uint8
+}
+
+// find returns the id, or features.None, of the first n of f.wanted.
+func (f *pairFinder) find(t *pairTable, n int) []int32 {
+	for i, p := range f.wanted[:n] {
+		f.hashes[i] = t.hash(p)
+		f.slots[i] = t.slots[f.hashes[i]&t.mask]
+	}
+	likely, others := 0, 0
+	for i, slot := range f.slots[:n] {
+		taken, tagged := oneIf(slot != 0), oneIf((slot^f.hashes[i])&^t.mask == 0)
+		f.ids[i], f.likely[uint8(likely)], f.others[uint8(others)] = int32(slot&t.mask)-1, uint8(i), uint8(i)
+		likely, others = likely+taken&tagged, others+taken&^tagged
+	}
+	for _, i := range f.likely[:likely] {
+		f.others[uint8(others)] = i
+		others += oneIf(t.pairs[f.ids[i]] != f.wanted[i])
+	}
+	for _, i := range f.others[:others] {
+		f.ids[i] = t.find(f.wanted[i])
+	}
+	return f.ids[:n]
 }

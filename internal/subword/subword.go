@@ -9,7 +9,6 @@
 package subword
 
 import (
-	"iter"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -32,37 +31,41 @@ const (
 // edge is the word, spelt "", that stands before and after every text in pairs.
 const edge = 0
 
-// gramBuffer has room for a padded word, and for a table to read past its end.
-type gramBuffer [1 + maxGramBytes + 1 + 16]byte
+// gramCutter finds the n-grams of one word at a time.
+type gramCutter struct {
+	// padded is the word with a space on each side, and room for a table to read past its end.
+	padded [1 + maxGramBytes + 1 + 16]byte
+	places [(maxGram - minGram + 1) * (maxGramBytes + 1)]lex.Word
+}
 
-// grams yields the n-grams of word with a space on each side. A single character has none.
-func (b *gramBuffer) grams(word []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		var starts [1 + maxGramBytes + 2]uint8
-		n, size := 1, 0
-		for size < len(word) {
-			_, width := utf8.DecodeRune(word[size:])
-			if size+width > maxGramBytes {
-				break
-			}
-			starts[n] = uint8(1 + size)
-			n, size = n+1, size+width
+// cut returns the places of a word's n-grams in c.padded. A single character has none.
+func (c *gramCutter) cut(word []byte) []lex.Word {
+	var starts [1 + maxGramBytes + 2]int
+	n, size := 1, 0
+	for size < len(word) {
+		_, width := utf8.DecodeRune(word[size:])
+		if size+width > maxGramBytes {
+			break
 		}
-		if n <= 2 {
-			return
-		}
-		b[0], b[1+size] = ' ', ' '
-		copy(b[1:], word[:size])
-		starts[n], starts[n+1] = uint8(1+size), uint8(2+size)
-		for first := range n {
-			for end := first + minGram; end <= min(first+maxGram, n+1); end++ {
-				if !yield(b[starts[first]:starts[end]]) {
-					return
-				}
-			}
+		starts[n] = 1 + size
+		n, size = n+1, size+width
+	}
+	if n <= 2 {
+		return nil
+	}
+	c.padded[0], c.padded[1+size] = ' ', ' '
+	copy(c.padded[1:], word[:size])
+	starts[n], starts[n+1] = 1+size, 2+size
+	places := c.places[:0]
+	for first := range n {
+		for end := first + minGram; end <= min(first+maxGram, n+1); end++ {
+			places = append(places, lex.Word{Start: starts[first], End: starts[end]})
 		}
 	}
+	return places
 }
+
+func (c *gramCutter) gram(place lex.Word) []byte { return c.padded[place.Start:place.End] }
 
 // spelling returns the term that a word stands for, or nil for a stop word.
 func spelling(s *lex.Scanner, word lex.Word) []byte {

@@ -32,7 +32,7 @@ func (v *Vocabulary) Trace(text string, weight func(term int32) float64, visit f
 	eachPair := func(do func(term int32, first, second int)) {
 		for i, second := range tokens {
 			for d := 1; d <= min(i, v.settings.Distance); d++ {
-				if id := v.findPair(tokens[i-d].id, second.id, d); id != features.None {
+				if id := v.pairs.find(makePair(tokens[i-d].id, second.id, d > 1)); id != features.None {
 					do(int32(v.words.Len())+id, i-d, i)
 				}
 			}
@@ -61,10 +61,10 @@ func (v *Vocabulary) wordWeight(id int32, word string, weight func(term int32) f
 	if id != features.None {
 		return weight(id)
 	}
-	var buffer gramBuffer
+	var cutter gramCutter
 	sum := 0.0
-	for gram := range buffer.grams([]byte(word)) {
-		if id := v.grams.Find(gram); id != features.None {
+	for _, place := range cutter.cut([]byte(word)) {
+		if id := v.grams.Find(cutter.gram(place)); id != features.None {
 			sum += weight(int32(v.Phrases()) + id)
 		}
 	}

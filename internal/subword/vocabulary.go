@@ -101,19 +101,23 @@ func (c *Corpus) selectPairs(wanted, words []int32) (pairs []pair, terms []int32
 	for i, word := range words {
 		renumbered[word] = int32(i)
 	}
-	var kept []pairSlot
+	type numbered struct {
+		pair pair
+		term int32
+	}
+	var kept []numbered
 	for _, term := range wanted {
 		if term < firstPair || term >= firstGram {
 			continue
 		}
 		p := c.pairs.pairs[term-firstPair]
 		if first, second := renumbered[p.first()], renumbered[p.second()]; first != features.None && second != features.None {
-			kept = append(kept, pairSlot{makePair(first, second, p.gapped()), term})
+			kept = append(kept, numbered{makePair(first, second, p.gapped()), term})
 		}
 	}
-	slices.SortFunc(kept, func(a, b pairSlot) int { return cmp.Compare(a.pair, b.pair) })
-	for _, slot := range kept {
-		pairs, terms = append(pairs, slot.pair), append(terms, slot.id)
+	slices.SortFunc(kept, func(a, b numbered) int { return cmp.Compare(a.pair, b.pair) })
+	for _, k := range kept {
+		pairs, terms = append(pairs, k.pair), append(terms, k.term)
 	}
 	return pairs, terms
 }

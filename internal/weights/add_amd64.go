@@ -14,3 +14,8 @@ func addFull(sums []float64, values []byte, step float64) {
 
 //go:noescape
 func addFullAVX2(sums []float64, values []byte, step float64)
+
+// prefetch starts to load the first, middle and last bytes of each stretch of data.
+//
+//go:noescape
+func prefetch(data []byte, starts, ends []uint32)

@@ -39,3 +39,27 @@ moreOnes:
 	JB   one
 	VZEROUPPER
 	RET
+
+// func prefetch(data []byte, starts, ends []uint32)
+TEXT ·prefetch(SB), NOSPLIT, $0-72
+	MOVQ data_base+0(FP), DI
+	MOVQ starts_base+24(FP), SI
+	MOVQ starts_len+32(FP), CX
+	MOVQ ends_base+48(FP), DX
+	XORQ R8, R8
+	JMP  more
+
+next:
+	MOVL       (SI)(R8*4), AX
+	MOVL       (DX)(R8*4), BX
+	PREFETCHT0 (DI)(AX*1)
+	PREFETCHT0 -1(DI)(BX*1)
+	ADDQ       BX, AX
+	SHRQ       $1, AX
+	PREFETCHT0 (DI)(AX*1)
+	INCQ       R8
+
+more:
+	CMPQ R8, CX
+	JB   next
+	RET

@@ -23,7 +23,7 @@ const (
 type Table struct {
 	width   int
 	data    []byte
-	offsets []uint32
+	offsets []uint32 // where each row starts, and the last ends
 	steps   [256]float64
 }
 
@@ -36,15 +36,16 @@ func Parse(data []byte, rows, width int) (*Table, error) {
 	if !(largest >= 0 && largest <= math.MaxFloat32) {
 		return nil, modelfile.Damaged("the weights have no scale")
 	}
-	t := &Table{width: width, data: data, offsets: make([]uint32, rows), steps: stepsFrom(largest)}
+	t := &Table{width: width, data: data, offsets: make([]uint32, rows+1), steps: stepsFrom(largest)}
 	at := headerSize
-	for row := range t.offsets {
-		t.offsets[row] = uint32(at)
+	t.offsets[0] = headerSize
+	for row := range rows {
 		size := t.checkRow(data[at:])
 		if size == 0 {
 			return nil, modelfile.Damaged("bad row %d of the weights", row)
 		}
 		at += size
+		t.offsets[row+1] = uint32(at)
 	}
 	if at != len(data) {
 		return nil, modelfile.Damaged("the weights have too many rows")
@@ -113,13 +114,21 @@ func (t *Table) Width() int { return t.width }
 
 // Add adds each of the rows, times its factor, to sums, which has Width elements.
 func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
-	for i, row := range rows {
-		t.addRow(sums, row, factors[i])
+	const batch = 64
+	var starts, ends [batch]uint32
+	for ; len(rows) > 0; rows, factors = rows[min(batch, len(rows)):], factors[min(batch, len(rows)):] {
+		some := rows[:min(batch, len(rows))]
+		for i, row := range some {
+			starts[i], ends[i] = t.offsets[row], t.offsets[row+1]
+		}
+		prefetch(t.data, starts[:len(some)], ends[:len(some)])
+		for i := range some {
+			t.addRow(sums, t.data[starts[i]:ends[i]], factors[i])
+		}
 	}
 }
 
-func (t *Table) addRow(sums []float64, row int32, factor float64) {
-	data := t.data[t.offsets[row]:]
+func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 	count := t.number(data)
 	if count == 0 {
 		return
@@ -127,14 +136,16 @@ func (t *Table) addRow(sums []float64, row int32, factor float64) {
 	data = data[numberSize(t.width):]
 	step, data := factor*t.steps[data[0]], data[1:]
 	switch {
+	case t.width == 1:
+		sums[0] += step * float64(int8(data[0]))
 	case count == t.width:
 		addFull(sums[:count], data[:count], step)
 	case t.width <= math.MaxUint8:
-		for data = data[:2*count]; len(data) >= 2; data = data[2:] {
+		for ; len(data) >= 2; data = data[2:] {
 			sums[data[0]] += step * float64(int8(data[1]))
 		}
 	default:
-		for data = data[:3*count]; len(data) >= 3; data = data[3:] {
+		for ; len(data) >= 3; data = data[3:] {
 			sums[binary.LittleEndian.Uint16(data)] += step * float64(int8(data[2]))
 		}
 	}
