@@ -1,0 +1,53 @@
+// Package scratch keeps what does not fit in memory in a temporary file.
+package scratch
+
+import (
+	"fmt"
+	"io"
+	"os"
+)
+
+// File is written at its end and read anywhere. The zero File is empty, and
+// touches the disk only once it is written to.
+type File struct {
+	file     *os.File
+	size     int64
+	unlinked bool
+}
+
+// Write appends data.
+func (f *File) Write(data []byte) (n int, err error) {
+	if f.file == nil {
+		if f.file, err = os.CreateTemp("", "gramsift-"); err == nil {
+			// Where an open file can be removed, not even a kill leaves it behind.
+			f.unlinked = os.Remove(f.file.Name()) == nil
+		}
+	}
+	if err == nil {
+		n, err = f.file.Write(data)
+		f.size += int64(n)
+	}
+	if err != nil {
+		return n, fmt.Errorf("cannot write a temporary file: %w; set TMPDIR to a folder with room", err)
+	}
+	return n, nil
+}
+
+// Size returns the number of bytes written.
+func (f *File) Size() int64 { return f.size }
+
+// Section reads the bytes from start to before end.
+func (f *File) Section(start, end int64) io.Reader {
+	return io.NewSectionReader(f.file, start, end-start)
+}
+
+// Close removes the file.
+func (f *File) Close() {
+	if f.file == nil {
+		return
+	}
+	_ = f.file.Close()
+	if !f.unlinked {
+		_ = os.Remove(f.file.Name())
+	}
+}
