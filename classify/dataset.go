@@ -90,16 +90,23 @@ func collect(ctx context.Context, examples iter.Seq2[Example, error], known []st
 		d.texts, d.labelsOf = append(d.texts, example.Text), append(d.labelsOf, row)
 	}
 	d.labels = slices.Sorted(maps.Keys(ids))
-	switch {
-	case len(d.texts) == 0:
-		return nil, errors.New("there are no examples to train on")
-	case len(d.labels) == 0:
-		return nil, errors.New("no example has a label")
-	case len(d.labels) == 1:
-		return nil, fmt.Errorf("the only label is %q; a classifier needs examples of at least two", d.labels[0])
+	if err := checkEnough(int64(len(d.texts)), d.labels); err != nil {
+		return nil, err
 	}
 	d.renumber(ids)
 	return d, nil
+}
+
+func checkEnough(examples int64, labels []string) error {
+	switch {
+	case examples == 0:
+		return errors.New("there are no examples to train on")
+	case len(labels) == 0:
+		return errors.New("no example has a label")
+	case len(labels) == 1:
+		return fmt.Errorf("the only label is %q; a classifier needs examples of at least two", labels[0])
+	}
+	return nil
 }
 
 // renumber turns the labels' ids into their positions in order.

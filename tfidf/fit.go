@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"reflect"
 	"runtime"
 	"unicode/utf8"
 
@@ -33,11 +32,12 @@ func Texts(texts []string) iter.Seq2[string, error] {
 // Fit reads a corpus once and returns its Vectorizer. Memory grows with the
 // vocabulary, not with the corpus. It stops at the first error in texts.
 func Fit(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Vectorizer, error) {
-	counts, err := Count(ctx, texts, config)
+	counts, _, err := count(ctx, texts, config, false)
 	if err != nil {
 		return nil, err
 	}
-	return counts.Fit(config)
+	v, _, err := counts.fit(config)
+	return v, err
 }
 
 // FitTransform is Fit that also returns the vector of each text, in the same one pass.
@@ -81,22 +81,14 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 
 func (c Config) threads() int { return cmp.Or(c.Threads, runtime.GOMAXPROCS(0)) }
 
-// Counts are the terms of a corpus and how often they occur, before pruning.
-// They never change, and are safe for concurrent use.
-type Counts struct {
-	config   Config
+// tallied is the terms of a corpus and how often they occur, before pruning.
+type tallied struct {
 	analyzer *analysis.Analyzer
 	space    *features.Space // nil unless the columns were given
 	tally    *features.Tally
 }
 
-// Count is the half of Fit that reads the corpus.
-func Count(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Counts, error) {
-	counts, _, err := count(ctx, texts, config, false)
-	return counts, err
-}
-
-func count(ctx context.Context, texts iter.Seq2[string, error], config Config, keepRows bool) (*Counts, []features.Rows, error) {
+func count(ctx context.Context, texts iter.Seq2[string, error], config Config, keepRows bool) (*tallied, []features.Rows, error) {
 	analyzer, space, err := config.prepare()
 	if err != nil {
 		return nil, nil, err
@@ -112,7 +104,7 @@ func count(ctx context.Context, texts iter.Seq2[string, error], config Config, k
 	if err != nil {
 		return nil, nil, err
 	}
-	return &Counts{config: config.clone(), analyzer: analyzer, space: space, tally: tally}, rows, nil
+	return &tallied{analyzer: analyzer, space: space, tally: tally}, rows, nil
 }
 
 // prepare checks c, and returns its analyzer, and its columns if no corpus is needed for them.
@@ -153,38 +145,8 @@ func fixedSpace(analyzer *lex.Analyzer, terms []string) (*features.Space, error)
 	return features.NewSpace(analyzer, table.Keys, nil), nil
 }
 
-// Fit is the half of the function Fit that prunes and weighs. Only in those
-// settings may config differ from the one that c was counted with.
-func (c *Counts) Fit(config Config) (*Vectorizer, error) {
-	if err := config.check(); err != nil {
-		return nil, err
-	}
-	switch {
-	case !reflect.DeepEqual(config.Analysis, c.config.Analysis):
-		return nil, errors.New("the counts were made with another analysis; count again")
-	case config.HashColumns != c.config.HashColumns || !c.hasVocabulary(config.Vocabulary):
-		return nil, errors.New("the counts were made with another fixed vocabulary or hash-columns; count again")
-	case config.Order == ByAppearance && c.config.Order != ByAppearance:
-		return nil, errors.New("the counts do not record the order of appearance; count again with it")
-	}
-	v, _, err := c.fit(config)
-	return v, err
-}
-
-func (c *Counts) hasVocabulary(terms []string) bool {
-	if c.space == nil {
-		return terms == nil
-	}
-	for i, term := range terms {
-		if i >= c.space.Keys.Len() || term != lex.Spell(c.space.Keys.Key(int32(i))) {
-			return false
-		}
-	}
-	return len(terms) == c.space.Keys.Len()
-}
-
 // fit also returns the tally's id of each column.
-func (c *Counts) fit(config Config) (*Vectorizer, []int32, error) {
+func (c *tallied) fit(config Config) (*Vectorizer, []int32, error) {
 	if c.tally.Documents == 0 {
 		return nil, nil, fmt.Errorf("%w: there are no documents", ErrNoTerms)
 	}

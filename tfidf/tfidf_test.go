@@ -212,23 +212,6 @@ func TestSubsetAndReweigh(t *testing.T) {
 	}
 }
 
-func TestCountsCanBePrunedLater(t *testing.T) {
-	counts, err := tfidf.Count(t.Context(), tfidf.Texts(sun), tfidf.Config{})
-	must(t, err)
-	for _, config := range []tfidf.Config{{MinDF: 2}, {MaxFeatures: 4, Weighting: rawCounts}, {}} {
-		got, err := counts.Fit(config)
-		must(t, err)
-		if want, _ := fit(t, config, sun...); !bytes.Equal(saved(t, got), saved(t, want)) {
-			t.Errorf("%+v differs from one pass", config)
-		}
-	}
-	for _, config := range []tfidf.Config{tfidf.Sklearn(), {HashColumns: 8}, {Vocabulary: []string{"sun"}}, {Order: tfidf.ByAppearance}} {
-		if _, err := counts.Fit(config); !strings.Contains(fmt.Sprint(err), "count again") {
-			t.Errorf("%+v gives %v", config, err)
-		}
-	}
-}
-
 func TestEmptyVocabularyNamesItsCause(t *testing.T) {
 	for want, config := range map[string]tfidf.Config{
 		"min-count 9":   {MinCount: 9, MaxDF: 1},

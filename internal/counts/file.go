@@ -37,8 +37,13 @@ func (e *Entry) Table() int { return int(e.Key[0]) }
 // Term returns the term, as a key of package lex.
 func (e *Entry) Term() []byte { return e.Key[1:] }
 
-// Column returns the column of an entry of a hashed table.
-func (e *Entry) Column() int32 { return int32(binary.BigEndian.Uint32(e.Term())) }
+// ColumnIn returns the entry's column, or features.None, in a space with its table's settings.
+func (e *Entry) ColumnIn(space *features.Space) int32 {
+	if space.Hashed() {
+		return int32(binary.BigEndian.Uint32(e.Term()))
+	}
+	return space.Find(e.Term())
+}
 
 // A block of entries ends once it has this size. A merge holds one for each part.
 const blockBytes = 64 << 10
@@ -172,7 +177,7 @@ func (r *Reader) readKey() bool {
 	}
 	table, term := &r.Tables[e.Table()], e.Term()
 	if table.HashColumns > 0 {
-		return len(term) == 4 && e.Column() >= 0 && int(e.Column()) < table.HashColumns
+		return len(term) == 4 && binary.BigEndian.Uint32(term) < uint32(table.HashColumns)
 	}
 	if features.IsMarked(term) && table.Analysis.Words.Max > 0 && table.Analysis.Chars.Max > 0 {
 		term = term[1:]

@@ -1,0 +1,199 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/bayes"
+	"github.com/gramsift/gramsift/internal/counts"
+	"github.com/gramsift/gramsift/internal/features"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+// Count is tfidf.Count for labelled texts: the file also has each term's counts by
+// label. Merge such files with tfidf.MergeCounts, and build from them with
+// TrainCounts or tfidf.FitCounts. An example with neither Label nor Labels is
+// counted as unlabelled, which suits only the latter.
+//
+// With config.TFIDF, its terms are counted. Without, the words of config.Analysis
+// are, and the built-in features of naive Bayes too. Of the rest of config, only
+// MaxLabels and Threads apply here.
+func Count(ctx context.Context, w io.Writer, examples iter.Seq2[Example, error], config Config) error {
+	config.Algorithm = cmp.Or(config.Algorithm, NaiveBayes)
+	terms := config.vectorizer()
+	if config.TFIDF != nil {
+		// Weights that naive Bayes refuses may still be wanted of tfidf.FitCounts.
+		config.TFIDF = new(terms)
+		config.TFIDF.Weighting = tfidf.Weighting{}
+	}
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	job := counts.Job{Tables: []counts.Settings{counted(terms)}, Threads: terms.Threads}
+	if config.TFIDF == nil {
+		job.Tables = []counts.Settings{{Analysis: config.Analysis}, counted(terms)}
+	}
+	return job.Count(ctx, w, func(yield func(counts.Document, error) bool) {
+		census := newLabelCensus(config.MaxLabels)
+		for example, err := range examples {
+			document := counts.Document{Text: example.Text}
+			if census.examples++; err == nil && (example.Label != "" || example.Labels != nil) {
+				document.Labels, err = census.add(example)
+			}
+			if !yield(document, err) {
+				return
+			}
+		}
+	})
+}
+
+func counted(c tfidf.Config) counts.Settings {
+	return counts.Settings{Analysis: c.Analysis, HashColumns: c.HashColumns, Ordered: c.Order == tfidf.ByAppearance}
+}
+
+// labelCensus checks and numbers the labels of examples that are not kept.
+type labelCensus struct {
+	ids      map[string]int32 // in order of appearance
+	limit    int
+	examples int64 // the number of the current one
+}
+
+func newLabelCensus(maxLabels int) *labelCensus {
+	return &labelCensus{ids: map[string]int32{}, limit: cmp.Or(maxLabels, defaultMaxLabels)}
+}
+
+// add returns the example's distinct labels in a new slice, which is not nil.
+func (c *labelCensus) add(example Example) ([]string, error) {
+	labels, err := example.labels()
+	if err != nil {
+		return nil, fmt.Errorf("example %d %w", c.examples, err)
+	}
+	labels = slices.Clone(labels)
+	for _, label := range labels {
+		if _, seen := c.ids[label]; seen {
+			continue
+		}
+		if len(c.ids) == c.limit {
+			return nil, fmt.Errorf("example %d brings the labels to more than %d with %.40q; check that these are the labels, or raise max-labels",
+				c.examples, c.limit, label)
+		}
+		c.ids[label] = int32(len(c.ids))
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels), nil
+}
+
+// TrainCounts builds naive Bayes from the file that Count wrote, which it reads
+// twice. The Algorithm is NaiveBayes unless config says ComplementNaiveBayes.
+//
+// The model is the one that Train gives with Folds 1, byte for byte; with an IDF,
+// but for rounding. Counts have no single documents, so it is an error to ask for
+// what needs them: cross-validation, a norm, or a TF other than raw or binary.
+func TrainCounts(ctx context.Context, r io.ReadSeeker, config Config) (*Model, error) {
+	config.Algorithm, config.Folds = cmp.Or(config.Algorithm, NaiveBayes), cmp.Or(config.Folds, 1)
+	if err := cmp.Or(config.checkCountable(), config.Validate()); err != nil {
+		return nil, err
+	}
+	start, err := r.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, fmt.Errorf("counts are read twice, so they must be in a file: %w", err)
+	}
+	open := func() (*counts.Reader, error) {
+		if _, err := r.Seek(start, io.SeekStart); err != nil {
+			return nil, err
+		}
+		return counts.NewReader(r)
+	}
+	file, err := open()
+	if err != nil {
+		return nil, err
+	}
+	f, err := factsOfCounts(&file.Header, config)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.Seek(start, io.SeekStart); err != nil {
+		return nil, err
+	}
+	vectorizer, err := tfidf.FitCounts(ctx, r, config.vectorizer())
+	if err != nil {
+		return nil, err
+	}
+	if file, err = open(); err != nil {
+		return nil, err
+	}
+	sums, err := sumByLabel(ctx, file, vectorizer)
+	if err != nil {
+		return nil, err
+	}
+	return fitBayesModel(ctx, f, vectorizer, sums)
+}
+
+func (c Config) checkCountable() error {
+	switch weighting := c.vectorizer().Weighting; {
+	case !c.Algorithm.isBayes():
+		return fmt.Errorf("counts cannot train %s, which needs the documents; choose nb or complement-nb, or train on a stream", c.Algorithm)
+	case c.Folds > 1:
+		return errors.New("counts cannot support cross-validation, which needs the documents; leave out folds")
+	case weighting.TF == tfidf.SublinearTF || weighting.TF == tfidf.BM25TF:
+		return fmt.Errorf(`counts cannot support tf %q, which needs each document's own counts; choose "raw" or "binary"`, weighting.TF)
+	case weighting.Norm != tfidf.NoNorm:
+		return fmt.Errorf(`counts cannot support norm %q, which needs each document's own counts; choose norm "none" (and idf "none" for plain counts)`,
+			cmp.Or(weighting.Norm, tfidf.L2))
+	}
+	return nil
+}
+
+func factsOfCounts(h *counts.Header, config Config) (facts, error) {
+	var labels []string
+	for _, label := range h.Labels {
+		labels = append(labels, label.Name)
+	}
+	if unlabelled := h.Documents - h.Labelled; unlabelled > 0 {
+		return facts{}, fmt.Errorf("%d of the %d documents were counted without a label; count labelled documents alone", unlabelled, h.Documents)
+	}
+	if limit := cmp.Or(config.MaxLabels, defaultMaxLabels); len(labels) > limit {
+		return facts{}, fmt.Errorf("the counts have %d labels, more than %d; check that these are the labels, or raise max-labels", len(labels), limit)
+	}
+	if err := cmp.Or(checkEnough(h.Documents, labels), config.checkClassWeights(labels)); err != nil {
+		return facts{}, err
+	}
+	multiLabel := h.NoLabels+h.SeveralLabels > 0
+	f := newFacts(config, labels, h.Documents, multiLabel)
+	f.NeverEmpty = multiLabel && h.NoLabels == 0
+	return f, nil
+}
+
+// sumByLabel returns the sums of the vectorizer's values over each label's documents.
+func sumByLabel(ctx context.Context, file *counts.Reader, vectorizer *tfidf.Vectorizer) (*bayes.Counts, error) {
+	config, space := vectorizer.Config(), features.Of(vectorizer)
+	table, err := file.Find(counted(config))
+	if err != nil {
+		return nil, err
+	}
+	sums := bayes.NewCounts(len(file.Labels), vectorizer.Len())
+	for i, label := range file.Labels {
+		sums.Documents[i] = float64(label.Documents)
+	}
+	for ctx.Err() == nil && file.Next() {
+		if file.Entry.Table() != table {
+			continue
+		}
+		column := file.Entry.ColumnIn(space)
+		if column == features.None {
+			continue
+		}
+		for _, cell := range file.Entry.Cells {
+			if config.Weighting.TF == tfidf.BinaryTF {
+				cell.Total = cell.Documents
+			}
+			sums.Add(column, cell.Label, float64(cell.Total)*vectorizer.IDF(int(column)))
+		}
+	}
+	return sums, cmp.Or(ctx.Err(), file.Err())
+}
