@@ -20,6 +20,8 @@ func describeKind(kind modelfile.Kind, path string) (report, error) {
 	switch kind {
 	case modelfile.Classifier:
 		return describeClassifierFile(path)
+	case modelfile.Counts:
+		return describeCountsFile(path)
 	case modelfile.Vectorizer:
 		return describeVectorizerFile(path)
 	}

@@ -21,6 +21,8 @@ func commands() []*cobra.Command {
 		newSearchCommand(),
 		newTrainCommand(),
 		newPredictCommand(),
+		newCountCommand(),
+		newMergeCommand(),
 		newInspectCommand(),
 	}
 }

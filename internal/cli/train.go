@@ -16,6 +16,7 @@ import (
 
 type trainCommand struct {
 	output, suspects, update string
+	counts                   string
 	rejection                rejectionFlags
 	recipe                   recipeFlags
 	in                       *input
@@ -43,19 +44,29 @@ weighting, replaces them with the vectors that vectorize makes from the same fla
 	_ = cmd.MarkFlagRequired("output") // The flag exists.
 	flags.StringVar(&c.suspects, "suspects", "", "write the rows whose labels are probably wrong to `FILE` (.csv, .tsv, .jsonl, .parquet, .xlsx)")
 	flags.StringVar(&c.update, "update", "", "add the examples to this naive Bayes `MODEL`, in place of starting anew")
+	flags.StringVar(&c.counts, "counts", "", "build naive Bayes from the `FILE` that count or merge wrote, in place of examples")
 	c.rejection.add(cmd)
 	c.recipe.add(cmd)
 	c.in = addInputFlags(cmd, records.LabelsRequired)
+	for _, other := range []string{"update", "suspects", "reject-rate"} {
+		cmd.MarkFlagsMutuallyExclusive("counts", other)
+	}
 	return cmd
 }
 
 func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
+	if c.counts != "" && c.recipe.given.Algorithm == "" {
+		c.recipe.given.Algorithm = classify.NaiveBayes
+	}
 	config, err := c.recipe.config(cmd)
 	if err != nil {
 		return err
 	}
 	if err := c.check(cmd, config, slices.Concat(args, c.recipe.features.files())); err != nil {
 		return err
+	}
+	if c.counts != "" {
+		return c.trainOnCounts(cmd, args, config)
 	}
 	corpus, err := c.in.open(cmd, args)
 	if err != nil {
@@ -111,7 +122,7 @@ func (c *trainCommand) check(cmd *cobra.Command, config classify.Config, inputs 
 			return err
 		}
 	}
-	return checkOutput(c.output, append(inputs, c.update)...)
+	return checkOutput(c.output, append(inputs, c.update, c.counts)...)
 }
 
 func trainWithProgress(cmd *cobra.Command, examples iter.Seq2[classify.Example, error], config classify.Config) (*classify.Model, *classify.Report, error) {

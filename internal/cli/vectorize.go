@@ -29,7 +29,7 @@ type vectorizeCommand struct {
 	maxCells int
 
 	output, vocabulary, saveModel, saveLabels string
-	labelsFile                                string
+	labelsFile, counts                        string
 }
 
 func newVectorizeCommand() *cobra.Command {
@@ -55,7 +55,9 @@ rows are printed as JSON Lines.`,
 	flags.StringVar(&c.saveLabels, "save-labels", "", "write the labels that .svm output numbers from 0 to `FILE`")
 	flags.StringVar(&c.labelsFile, "labels", "", "number labels as in the `FILE` that --save-labels wrote")
 	flags.Var((*positive)(&c.maxCells), "max-cells", "largest dense .csv to write")
+	flags.StringVar(&c.counts, "counts", "", "fit on the `FILE` that count or merge wrote, instead of on the documents")
 	c.vectorizerFlags = addVectorizerFlags(cmd, records.LabelsOptional)
+	cmd.MarkFlagsMutuallyExclusive("counts", "model")
 	return cmd
 }
 
@@ -63,19 +65,31 @@ func (c *vectorizeCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.chooseFormat(); err != nil {
 		return err
 	}
-	v, config, err := c.resolve(cmd, c.base(tfidf.Weighting{}))
+	base, err := c.baseOfCounts(cmd, args)
+	if err != nil {
+		return err
+	}
+	v, config, err := c.resolve(cmd, base)
 	if err != nil {
 		return err
 	}
 	if c.vocabulary != "" && config.HashColumns > 0 {
 		return usagef("hashed columns have no terms for --vocabulary to write; leave it out")
 	}
-	if err := c.checkOutputs(append(c.reads(args), c.labelsFile)); err != nil {
+	if err := c.checkOutputs(append(c.reads(args), c.labelsFile, c.counts)); err != nil {
 		return err
 	}
 	labels, err := loadLabelNumbers(c.labelsFile)
 	if err != nil {
 		return err
+	}
+	if c.counts != "" {
+		if v, err = c.fitCounts(cmd, config); err != nil {
+			return err
+		}
+		if c.format == "" {
+			return c.writeAll(cmd, nil, v, labels)
+		}
 	}
 
 	var noteLabels func(records.Record) error
