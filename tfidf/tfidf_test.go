@@ -180,12 +180,17 @@ func TestLargeVocabulary(t *testing.T) {
 func TestHashIsPinned(t *testing.T) {
 	const columns = 1_000_003
 	v, _ := fit(t, tfidf.Config{HashColumns: columns}, "")
+	halves, _ := fit(t, tfidf.Config{Analysis: mixed, HashColumns: 2 * columns}, "")
 	for term, hash := range map[string]uint32{
 		"test": 0xBA6BD213, "Hello, world!": 0xC0363E43, "The quick brown fox jumps over the lazy dog": 0x2E4FF723,
 	} {
 		want := int(math.Abs(float64(int32(hash)))) % columns
 		if got, _ := v.Column(term); got != want {
 			t.Errorf("%q has column %d, want %d", term, got, want)
+		}
+		word, _ := halves.Column(term)
+		if chars, _ := halves.Column("char:" + term); word != want || chars != columns+want {
+			t.Errorf("%q has column %d as a word and %d as characters, want %d in each half", term, word, chars, want)
 		}
 	}
 }
