@@ -1,0 +1,66 @@
+// Package kernel holds the language detector's inner loops. Each has an
+// assembly version for amd64 (AVX2) and arm64 (NEON), and a portable twin with
+// the same results, which the build tag purego selects everywhere.
+//
+// Vectors are a multiple of Lanes long, and their sums wrap around.
+package kernel
+
+const (
+	// Lanes divides the length of every vector.
+	Lanes = 16
+	// MaxWidth is the length of the longest vector.
+	MaxWidth = 256
+
+	// Slots is the number of keys in a bucket of a hash table.
+	Slots = 8
+	// BucketSize is a bucket's size in bytes: its 16-bit fingerprints, then
+	// their 16-bit values, little-endian. An empty slot is all zeros.
+	BucketSize = 4 * Slots
+)
+
+// Bucket returns which of n buckets a hash belongs in. Its fingerprint there is
+// its low 16 bits.
+func Bucket(hash uint64, n int) int { return int((hash >> 32) * uint64(n) >> 32) }
+
+// Find sets values[i] to the value that table holds for hashes[i], or to 0.
+// Asking for many at once lets their cache misses overlap.
+func Find(values []uint16, table []byte, hashes []uint64) {
+	if len(values) < len(hashes) || len(table) < BucketSize {
+		panic("kernel: Find needs a bucket, and room for every value")
+	}
+	find(values, table, hashes)
+}
+
+// AddRows adds min(row[i], limit) to sums[i] for each row that ids names. A row
+// is len(sums) bytes of rows. An id past the last row means row 0.
+func AddRows(sums []uint16, rows []byte, ids []uint16, limit uint8) {
+	checkWidth(sums)
+	if len(rows) < len(sums) {
+		panic("kernel: AddRows needs a row")
+	}
+	addRows(sums, rows, ids, limit)
+}
+
+// AddExcess adds min(costs[i]-Min(costs), limit) to sums[i].
+func AddExcess(sums, costs []uint16, limit uint16) {
+	addExcess(sums, costs[:len(sums)], Min(costs[:len(sums)]), limit)
+}
+
+// Min returns the least of values.
+func Min(values []uint16) uint16 {
+	checkWidth(values)
+	return least(values)
+}
+
+// AtMost returns the positions of the values that are at most limit, in order,
+// as a slice of dst.
+func AtMost(dst *[MaxWidth]uint8, values []uint16, limit uint16) []uint8 {
+	checkWidth(values)
+	return dst[:atMost(dst, values, limit)]
+}
+
+func checkWidth(vector []uint16) {
+	if len(vector)%Lanes != 0 || uint(len(vector)-1) >= MaxWidth {
+		panic("kernel: bad vector length")
+	}
+}

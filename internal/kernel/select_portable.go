@@ -1,0 +1,19 @@
+//go:build purego || !(amd64 || arm64)
+
+package kernel
+
+func find(values []uint16, table []byte, hashes []uint64) { findPortable(values, table, hashes) }
+
+func addRows(sums []uint16, rows []byte, ids []uint16, limit uint8) {
+	addRowsPortable(sums, rows, ids, limit)
+}
+
+func addExcess(sums, costs []uint16, floor, limit uint16) {
+	addExcessPortable(sums, costs, floor, limit)
+}
+
+func least(values []uint16) uint16 { return leastPortable(values) }
+
+func atMost(dst *[MaxWidth]uint8, values []uint16, limit uint16) int {
+	return atMostPortable(dst, values, limit)
+}
