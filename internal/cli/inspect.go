@@ -22,6 +22,8 @@ func describeKind(kind modelfile.Kind, path string) (report, error) {
 		return describeClassifierFile(path)
 	case modelfile.Counts:
 		return describeCountsFile(path)
+	case modelfile.Detector:
+		return describeDetectorFile(path)
 	case modelfile.Vectorizer:
 		return describeVectorizerFile(path)
 	}

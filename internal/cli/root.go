@@ -16,6 +16,10 @@ import (
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		newDetectCommand(),
+		newLanguagesCommand(),
+		newTrainLanguagesCommand(),
+		newCutLanguagesCommand(),
 		newVectorizeCommand(),
 		newKeywordsCommand(),
 		newSearchCommand(),

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/answer"
+	"github.com/gramsift/gramsift/internal/result"
+	"github.com/gramsift/gramsift/langid"
+)
+
+func newDetectCommand() *cobra.Command {
+	var (
+		config  langid.Config
+		options answer.DetectOptions
+		hints   []string
+		keep    []string
+		work    = job{groupBy: "language"}
+	)
+	cmd := &cobra.Command{
+		Use:   "detect [FILE...]",
+		Short: "Say what language each text is in",
+		Long: `Say what language each text is in: one line of TAG and confidence for each line
+or record. The tag is "und" for text in no language, or in none that was asked for.`,
+		Example: `  echo "Paris vaut bien une messe" | gramsift detect
+  gramsift detect reviews.csv --languages en,fr,de -o tagged.csv
+  gramsift detect --whole letters/*.txt
+  gramsift detect crawl.jsonl.gz --keep en --min-confidence 0.9 -o english.jsonl`,
+	}
+	model, run, flags := addDetectorFlag(cmd), addRunnerFlags(cmd), cmd.Flags()
+	addLanguagesFlag(cmd, &config.Languages, "languages", "answer only these `TAGS`, or und")
+	addLanguagesFlag(cmd, &hints, "hint", "favour these `TAGS`, each by a factor of 20 or as in de=100")
+	addLanguagesFlag(cmd, &keep, "keep", "write the records in these `TAGS` unchanged, instead of results")
+	flags.StringVar(&work.splitDir, "split-dir", "", "write the records unchanged to one file a language in `DIR`")
+	flags.BoolVar(&config.Force, "force", false, "answer with the nearest language rather than und")
+	flags.Float64Var(&config.MinConfidence, "min-confidence", 0, "answer und below this `PROBABILITY`")
+	flags.Var((*positive)(&options.Top), "top", "list up to this many languages, the likeliest first")
+	flags.BoolVar(&options.Spans, "spans", false, "add each stretch of one language, with its byte offsets")
+	flags.BoolVar(&work.whole, "whole", false, "take each file as one text, and add each language's share of it")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		detector, err := model.load()
+		if err != nil {
+			return err
+		}
+		if config.Hints, err = answer.ParseHints(hints); err != nil {
+			return usageError{err}
+		}
+		if work.keep, err = keepFilter(detector, keep); err != nil {
+			return languageError(err)
+		}
+		if detector, err = detector.With(config); err != nil {
+			return languageError(err)
+		}
+		options.Shares, work.reads = work.whole, []string{model.path}
+		work.newWorker = func() func(string, *result.Result) { return answer.Detect(detector, options) }
+		return run.run(cmd, args, work)
+	}
+	return cmd
+}
+
+// keepFilter returns whether an answer is among tags, or nil if there are none.
+func keepFilter(detector *langid.Detector, tags []string) (func(answer string) bool, error) {
+	if len(tags) == 0 {
+		return nil, nil
+	}
+	kept := map[string]bool{langid.Unknown: slices.Contains(tags, langid.Unknown)}
+	if tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == langid.Unknown }); len(tags) > 0 {
+		chosen, err := detector.With(langid.Config{Languages: tags})
+		if err != nil {
+			return nil, err
+		}
+		for _, language := range chosen.Languages() {
+			kept[language.Tag] = true
+		}
+	}
+	return func(answer string) bool { return kept[answer] }, nil
+}

@@ -1,0 +1,193 @@
+package langid
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gramsift/gramsift/internal/suggest"
+	"github.com/gramsift/gramsift/langid/internal/model"
+)
+
+// Config narrows or tilts a detector's answers. The zero value does neither.
+//
+// A tag in it may be in any case, and may be a locale such as "pt_BR". A tag
+// without a script, such as "zh", stands for the language in all its scripts.
+type Config struct {
+	// Languages are the only answers besides Unknown, and are taken to be
+	// equally common. Text that is clearly in another language is Unknown.
+	Languages []string
+	// Hints favour languages without ruling out the rest.
+	Hints []Hint
+	// Force answers with the nearest language, however unlikely. Only text
+	// without letters of a script that the model knows is still Unknown.
+	Force bool
+	// MinConfidence, from 0 to 1, turns any less confident answer into Unknown.
+	MinConfidence float64
+}
+
+// Hint says that a language is more common in your texts than in the world's.
+type Hint struct {
+	Language string
+	// Weight multiplies the language's odds. It is from 0.001 to 1,000,000,
+	// and 0 means 20, which settles a word or two but not a sentence.
+	Weight float64
+}
+
+const defaultHint, weakestHint, strongestHint = 20, 1e-3, 1e6
+
+// With returns a detector on the same model, with cfg in place of d's settings.
+// It takes some microseconds.
+func (d *Detector) With(cfg Config) (*Detector, error) {
+	if !(cfg.MinConfidence >= 0 && cfg.MinConfidence <= 1) {
+		return nil, fmt.Errorf("the minimum confidence is %v; give a number from 0 to 1", cfg.MinConfidence)
+	}
+	if cfg.Force && cfg.MinConfidence > 0 {
+		return nil, errors.New("a forced choice cannot also have a minimum confidence; give one or the other")
+	}
+	allowed, err := d.choose(cfg.Languages)
+	if err != nil {
+		return nil, err
+	}
+	boosts := make([]int, len(allowed))
+	for _, hint := range cfg.Hints {
+		weight := cmp.Or(hint.Weight, defaultHint)
+		if !(weight >= weakestHint && weight <= strongestHint) {
+			return nil, fmt.Errorf("the hint for %s has weight %v; give one from %v to %.0f", hint.Language, weight, weakestHint, strongestHint)
+		}
+		matches, err := d.find(hint.Language)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(matches, func(i int) bool { return allowed[i] }) {
+			return nil, fmt.Errorf("the hint for %s cannot apply, as it is not among the languages to choose from", hint.Language)
+		}
+		for _, i := range matches {
+			boosts[i] = int(math.Round(math.Log(weight) / d.natsPerCost[1]))
+		}
+	}
+	if len(cfg.Languages) > 0 {
+		for i, language := range d.model.Languages {
+			if allowed[i] {
+				boosts[i] += int(language.Prior)
+			}
+		}
+	}
+	configured := &Detector{index: d.index, config: Config{Force: cfg.Force, MinConfidence: cfg.MinConfidence}}
+	configured.prepare(allowed, boosts)
+	return configured, nil
+}
+
+// choose returns, for each of the model's languages, whether tags name it. No
+// tags name them all.
+func (x *index) choose(tags []string) ([]bool, error) {
+	chosen := slices.Repeat([]bool{len(tags) == 0}, len(x.model.Languages))
+	for _, tag := range tags {
+		matches, err := x.find(tag)
+		if err != nil {
+			return nil, err
+		}
+		for _, i := range matches {
+			chosen[i] = true
+		}
+	}
+	return chosen, nil
+}
+
+// find returns the languages that a tag or a locale stands for.
+func (x *index) find(tag string) ([]int, error) {
+	wanted, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), ".")
+	for wanted != "" {
+		var matches []int
+		for i, l := range x.model.Languages {
+			if n := len(wanted); len(l.Tag) >= n && (len(l.Tag) == n || l.Tag[n] == '-') && strings.EqualFold(l.Tag[:n], wanted) {
+				matches = append(matches, i)
+			}
+		}
+		if matches != nil {
+			return matches, nil
+		}
+		wanted = wanted[:max(0, strings.LastIndexByte(wanted, '-'))]
+	}
+	if near := x.nearest(tag); near != "" {
+		return nil, fmt.Errorf("unknown language %q; did you mean %s?", tag, near)
+	}
+	return nil, fmt.Errorf("unknown language %q; give a tag that the model lists, such as %s", tag, x.model.Languages[0].Tag)
+}
+
+// otherTags holds what other standards and detectors call some languages.
+var otherTags = [...][2]string{
+	{"no", "nb"}, {"iw", "he"}, {"in", "id"}, {"ji", "yi"}, {"jw", "jv"}, {"fil", "tl"}, {"cmn", "zh"}, {"tw", "ak"},
+	{"jp", "ja"}, {"cn", "zh"}, {"kr", "ko"}, {"gr", "el"}, {"cz", "cs"}, {"dk", "da"}, {"ua", "uk"}, {"vn", "vi"},
+}
+
+// nearest names the languages that a mistaken tag was likeliest meant for.
+func (x *index) nearest(tag string) string {
+	const most = 4
+	languages := slices.SortedStableFunc(slices.Values(x.model.Languages), func(a, b model.Language) int { return cmp.Compare(a.Prior, b.Prior) })
+	var tags, names []string
+	for _, l := range languages {
+		tags, names = append(tags, l.Tag), append(names, l.Name)
+	}
+	nearTags, nearNames := suggest.Nearest(tag, tags), suggest.Nearest(tag, names)
+	tag = strings.ToLower(tag)
+	for _, isNear := range []func(model.Language) bool{
+		func(l model.Language) bool {
+			bare, _ := cutScript(l.Tag)
+			return slices.Contains(otherTags[:], [2]string{tag, bare}) || len(tag) > 2 && strings.HasPrefix(strings.ToLower(l.Name), tag)
+		},
+		func(l model.Language) bool { return len(tag) > 3 && slices.Contains(nearNames, l.Name) },
+		func(l model.Language) bool { return slices.Contains(nearTags, l.Tag) },
+	} {
+		var near []string
+		for _, l := range languages {
+			if len(near) < most && isNear(l) {
+				near = append(near, fmt.Sprintf("%s (%s)", l.Tag, l.Name))
+			}
+		}
+		if near != nil {
+			return strings.Join(near, " or ")
+		}
+	}
+	return ""
+}
+
+// contest is a script as one Detector sees it.
+type contest struct {
+	*script
+	priors     []uint16 // the cost of each column before any word
+	allowed    []bool   // by column, padding included
+	anyAllowed bool
+}
+
+const (
+	// priorFloor leaves room below every prior for the strongest hint.
+	priorFloor = 1500
+	// paddingPrior keeps the columns that pad a row from ever coming near.
+	paddingPrior = 8000
+)
+
+// otherPrior is the cost of text in no language.
+const otherPrior = 5 * model.PerNat
+
+// prepare sets the contests from which languages are allowed, and from what is
+// taken off the cost of each.
+func (d *Detector) prepare(allowed []bool, boosts []int) {
+	d.allowed, d.contests = allowed, make([]contest, len(d.scripts))
+	for i := range d.scripts {
+		s := &d.scripts[i]
+		c := contest{script: s, priors: slices.Repeat([]uint16{paddingPrior}, s.Width()), allowed: make([]bool, s.Width())}
+		for column, language := range s.Languages {
+			c.priors[column] = uint16(priorFloor + int(d.model.Languages[language].Prior) - boosts[language])
+			c.allowed[column] = allowed[language]
+			c.anyAllowed = c.anyAllowed || allowed[language]
+		}
+		if s.HasTables() {
+			c.priors[s.Other()] = priorFloor + otherPrior
+		}
+		d.contests[i] = c
+	}
+}

@@ -1,0 +1,153 @@
+package langid
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/kernel"
+	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/words"
+)
+
+const unknownGap, unknownGapPerWord = 6 * model.PerNat, 2 * model.PerNat
+
+// unknownGap returns how far every allowed language must be behind another one
+// for the text to be Unknown. It grows with each word, so that text in a close
+// relative of an allowed language still gets that, with a low confidence.
+func (s *scorer) unknownGap() int { return unknownGap + unknownGapPerWord*s.wordCount }
+
+// Columns further behind the best than this are too unlikely to add up.
+const negligibleNats = 10
+
+func (s *scorer) detect(d *Detector, text string) Result {
+	c := s.scoreMain(d, text)
+	if c == nil {
+		return s.fallBack(d)
+	}
+	least, scale := kernel.Min(s.sums), d.natsPerCost[s.wordCount]
+	near := kernel.AtMost(&s.near, s.sums, above(least, int(negligibleNats/scale)))
+	best := s.bestOf(c, near)
+	if best < 0 {
+		var all [kernel.MaxWidth]uint8
+		best = s.bestOf(c, kernel.AtMost(&all, s.sums, math.MaxUint16))
+	}
+	if !d.config.Force && (int(s.sums[best]-least) > s.unknownGap() || s.sums[c.Other()] == least) {
+		return unknown
+	}
+
+	confidence := s.scripts.share(c.id)
+	if len(near) > 1 || int(near[0]) != best {
+		total := s.setOdds(near, least, scale)
+		confidence *= s.languageOdds(c, near, best) / total
+	}
+	if confidence < d.config.MinConfidence {
+		return unknown
+	}
+	return d.result(c, best, confidence)
+}
+
+// fallBack answers for text in no script that has an allowed language.
+func (s *scorer) fallBack(d *Detector) Result {
+	if !d.config.Force || !slices.ContainsFunc(s.scripts.present, func(id words.Script) bool { return d.contestOf(id) != nil }) {
+		return unknown
+	}
+	result, least := unknown, math.MaxInt
+	for i := range d.contests {
+		for column, prior := range d.contests[i].priors {
+			if d.contests[i].allowed[column] && int(prior) < least {
+				result, least = d.result(&d.contests[i], column, 0), int(prior)
+			}
+		}
+	}
+	return result
+}
+
+// bestOf returns the cheapest of columns that is allowed, or -1.
+func (s *scorer) bestOf(c *contest, columns []uint8) int {
+	best := -1
+	for _, column := range columns {
+		if c.allowed[column] && (best < 0 || s.sums[column] < s.sums[best]) {
+			best = int(column)
+		}
+	}
+	return best
+}
+
+// setOdds sets the odds of columns against the cheapest, and returns their sum.
+func (s *scorer) setOdds(columns []uint8, least uint16, scale float64) (total float64) {
+	for _, column := range columns {
+		s.odds[column] = math.Exp(-float64(s.sums[column]-least) * scale)
+		total += s.odds[column]
+	}
+	return total
+}
+
+// languageOdds returns the odds of a column and its twins among columns.
+func (s *scorer) languageOdds(c *contest, columns []uint8, of int) (odds float64) {
+	for _, column := range columns {
+		if int(column) < len(c.twins) && c.twins[column] == c.twins[of] {
+			odds += s.odds[column]
+		}
+	}
+	return odds
+}
+
+func (d *Detector) result(c *contest, column int, confidence float64) Result {
+	language := &d.model.Languages[c.Languages[column]]
+	return Result{Language: language.Tag, Name: language.Name, Confidence: confidence}
+}
+
+// rank returns the answer and up to n-1 runners-up, valid until the next call.
+func (s *scorer) rank(d *Detector, text string, n int) []Result {
+	answer := s.detect(d, text)
+	s.ranked = append(s.ranked[:0], answer)
+	if n == 1 {
+		return s.ranked
+	}
+	main := d.mainContest(&s.scripts)
+	if main != nil {
+		s.appendRunnersUp(d, main, n)
+	}
+	for _, id := range s.scripts.present {
+		if c := d.contestOf(id); c != nil && c != main && c.anyAllowed {
+			s.scoreIn(d, c, text)
+			s.appendRunnersUp(d, c, n)
+		}
+	}
+	runnersUp := s.ranked[1:]
+	slices.SortStableFunc(runnersUp, func(a, b Result) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	for i := range runnersUp {
+		// One from another script can outdo an answer that has close rivals.
+		if answer != unknown {
+			runnersUp[i].Confidence = min(runnersUp[i].Confidence, answer.Confidence)
+		}
+	}
+	return s.ranked[:min(n, len(s.ranked))]
+}
+
+// appendRunnersUp ranks the n best languages of the script that was just scored.
+func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
+	least, scale := kernel.Min(s.sums), d.natsPerCost[s.wordCount]
+	near := kernel.AtMost(&s.near, s.sums, above(least, int(negligibleNats/scale)))
+	share := s.scripts.share(c.id) / s.setOdds(near, least, scale)
+
+	// Each key is a cost above a column.
+	var keyRoom [kernel.MaxWidth]uint32
+	keys := keyRoom[:0]
+	for column := range c.Languages {
+		if c.allowed[column] {
+			keys = append(keys, uint32(s.sums[column])<<8|uint32(column))
+		}
+	}
+	for end := len(s.ranked) + min(n, len(keys)); len(s.ranked) < end && len(keys) > 0; {
+		i := slices.Index(keys, slices.Min(keys))
+		column := int(uint8(keys[i]))
+		keys = slices.Delete(keys, i, i+1)
+		result := d.result(c, column, share*s.languageOdds(c, near, column))
+		language, _ := cutScript(result.Language)
+		if !slices.ContainsFunc(s.ranked, func(r Result) bool { other, _ := cutScript(r.Language); return other == language }) {
+			s.ranked = append(s.ranked, result)
+		}
+	}
+}

@@ -1,0 +1,210 @@
+package full_test
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gramsift/gramsift/internal/testenv"
+	"github.com/gramsift/gramsift/langid"
+	"github.com/gramsift/gramsift/langid/full"
+	"github.com/gramsift/gramsift/langid/small"
+)
+
+type example struct{ language, text string }
+
+var sets = []string{"words", "pairs", "sentences", "news", "wide"}
+
+// devSet returns a set's examples in the given languages, or in all.
+func devSet(tb testing.TB, name string, languages ...string) (examples []example) {
+	tb.Helper()
+	for line := range strings.Lines(string(testenv.ReadShared(tb, "data/langid/dev/"+name+".tsv"))) {
+		language, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if languages == nil || slices.Contains(languages, language) {
+			examples = append(examples, example{language, text})
+		}
+	}
+	if len(examples) == 0 {
+		tb.Fatalf("%s has nothing in %v", name, languages)
+	}
+	return examples
+}
+
+func languageList(t *testing.T, name string) []string {
+	t.Helper()
+	return strings.Split(strings.TrimSpace(string(testenv.ReadShared(t, "data/langid/languages/"+name))), ",")
+}
+
+func primary(r langid.Result) string {
+	language, _, _ := strings.Cut(r.Language, "-")
+	return language
+}
+
+// accuracy is the mean of the languages' percentages, as score-detect has it.
+func accuracy(d *langid.Detector, examples []example) (mean float64) {
+	right, total := map[string]float64{}, map[string]float64{}
+	for _, e := range examples {
+		if total[e.language]++; primary(d.Detect(e.text)) == e.language {
+			right[e.language]++
+		}
+	}
+	for language, n := range total {
+		mean += 100 * right[language] / n / float64(len(total))
+	}
+	return mean
+}
+
+func atLeast(t *testing.T, what string, got, floor float64) {
+	t.Helper()
+	if t.Logf("%s: %.2f", what, got); !(got >= floor) {
+		t.Errorf("%s is below its floor of %.2f", what, floor)
+	}
+}
+
+func limitedTo(t *testing.T, languages ...string) *langid.Detector {
+	t.Helper()
+	d, err := full.Detector().With(langid.Config{Languages: languages})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func TestAccuracy(t *testing.T) {
+	for i, floor := range []float64{78.5, 90.5, 96.8, 96.5, 95.0} {
+		atLeast(t, sets[i], accuracy(full.Detector(), devSet(t, sets[i])), floor)
+	}
+	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.3, 99.4}} {
+		languages := languageList(t, list)
+		for i, floor := range floors {
+			atLeast(t, sets[i]+" among "+list+"'s languages", accuracy(limitedTo(t, languages...), devSet(t, sets[i], languages...)), floor)
+		}
+	}
+}
+
+func TestSmallModelBeatsCLD2AndFastText(t *testing.T) {
+	// These are CLD2's scores, which are the higher on every set.
+	for i, floor := range []float64{67.0, 82.6, 94.8, 93.5, 89.9} {
+		atLeast(t, sets[i], accuracy(small.Detector(), devSet(t, sets[i], languageList(t, "fasttext")...)), floor)
+	}
+}
+
+func TestCloseLanguages(t *testing.T) {
+	for _, c := range []struct {
+		set, language string
+		floor         float64
+	}{
+		{"news", "yue", 80},
+		{"sentences", "nb", 93}, {"news", "nb", 93}, {"wide", "nb", 93},
+		{"sentences", "nn", 93}, {"news", "nn", 93}, {"wide", "nn", 93},
+	} {
+		atLeast(t, c.language+" in "+c.set, accuracy(full.Detector(), devSet(t, c.set, c.language)), c.floor)
+	}
+}
+
+func TestConfidenceIsCalibrated(t *testing.T) {
+	for i, most := range []float64{0.05, 0.05, 0.03, 0.03, 0.03} {
+		var excess [10]float64 // of confidence over accuracy, in each tenth
+		examples := devSet(t, sets[i])
+		for _, e := range examples {
+			r := full.Detect(e.text)
+			bin := &excess[min(int(r.Confidence*10), 9)]
+			if *bin += r.Confidence; primary(r) == e.language {
+				*bin--
+			}
+		}
+		got := 0.0
+		for _, e := range excess {
+			got += math.Abs(e) / float64(len(examples))
+		}
+		if t.Logf("%s: calibration error %.3f", sets[i], got); !(got <= most) {
+			t.Errorf("%s: the calibration error is above %v", sets[i], most)
+		}
+	}
+}
+
+func TestOtherLanguagesAreUnknown(t *testing.T) {
+	cut, err := full.Detector().Cut("en", "fr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, d := range map[string]*langid.Detector{"limited": limitedTo(t, "en", "fr"), "cut": cut} {
+		for _, set := range sets[2:] {
+			for _, language := range []string{"de", "tr", "id"} {
+				examples := devSet(t, set, language)
+				for i := range examples {
+					examples[i].language = langid.Unknown
+				}
+				atLeast(t, name+": "+language+" refused in "+set, accuracy(d, examples), 95)
+			}
+			atLeast(t, name+": en and fr kept in "+set, accuracy(d, devSet(t, set, "en", "fr")), 99)
+		}
+	}
+}
+
+func TestMessyText(t *testing.T) {
+	right := 0.0
+	for line := range strings.Lines(string(testenv.ReadShared(t, "data/langid/dev/messy.jsonl"))) {
+		var e struct {
+			Text string
+			Want []string
+		}
+		if err := json.Unmarshal([]byte(line), &e); err != nil {
+			t.Fatal(err)
+		}
+		if slices.Contains(e.Want, primary(full.Detect(e.Text))) {
+			right++
+		}
+	}
+	atLeast(t, "right of 90", right, 87)
+}
+
+func TestSpansOfJoinedSentences(t *testing.T) {
+	for _, set := range sets[2:] {
+		examples, random := devSet(t, set), rand.New(rand.NewPCG(1, 2))
+		right, total, single := 0, 0, 0
+		const documents = 3000
+		for range documents {
+			var text string
+			var languages []string // of each byte
+			for parts := 2 + random.IntN(3); parts > 0; {
+				if e := examples[random.IntN(len(examples))]; !slices.Contains(languages, e.language) {
+					text, languages = text+e.text+" ", append(languages, slices.Repeat([]string{e.language}, len(e.text)+1)...)
+					parts--
+				}
+			}
+			for _, span := range full.Detector().Spans(text) {
+				for _, language := range languages[span.Start:span.End] {
+					if total++; language == primary(span.Result) {
+						right++
+					}
+				}
+			}
+			if len(full.Detector().Spans(examples[random.IntN(len(examples))].text)) == 1 {
+				single++
+			}
+		}
+		atLeast(t, set+": bytes in the right language", 100*float64(right)/float64(total), 95)
+		atLeast(t, set+": sentences left whole", 100*float64(single)/documents, 97)
+	}
+}
+
+func BenchmarkDetect(b *testing.B) {
+	for _, set := range []string{"pairs", "sentences", "news"} {
+		examples, size := devSet(b, set), 0
+		for _, e := range examples {
+			size += len(e.text) + 1
+		}
+		b.Run(set, func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for b.Loop() {
+				for _, e := range examples {
+					full.Detect(e.text)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,66 @@
+package langid
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/words"
+)
+
+// index is a model with what is derived from it, whatever the Config.
+type index struct {
+	model   *model.Model
+	scripts []script
+	// scriptOf holds the place in scripts of each words.Script, or -1.
+	scriptOf [256]int16
+	// natsPerCost calibrates the costs of a text of so many words.
+	natsPerCost [words.Batch + 1]float64
+}
+
+type script struct {
+	*model.Script
+	id words.Script
+	// twins holds, for each column, the first with the same language. Only
+	// zh-Hans and zh-Hant, and their like, share one.
+	twins []uint8
+}
+
+func newIndex(m *model.Model) *index {
+	x := &index{model: m, scripts: make([]script, len(m.Scripts))}
+	for id := range x.scriptOf {
+		x.scriptOf[id] = -1
+	}
+	for i := range m.Scripts {
+		s := script{Script: &m.Scripts[i], id: m.Scripts[i].ID()}
+		var bare []string
+		for _, language := range s.Languages {
+			tag, _ := cutScript(m.Languages[language].Tag)
+			bare = append(bare, tag)
+			s.twins = append(s.twins, uint8(slices.Index(bare, tag)))
+		}
+		x.scripts[i], x.scriptOf[s.id] = s, int16(i)
+	}
+	for n := range x.natsPerCost {
+		x.natsPerCost[n] = natsPerCost(m.Calibration, n)
+	}
+	return x
+}
+
+func natsPerCost(c model.Calibration, wordCount int) float64 {
+	return 1 / (model.PerNat * c.Temperature * math.Pow(float64(max(wordCount, 1)), c.Growth))
+}
+
+// cutScript splits the script from a tag: sr-Latn-RS gives sr-RS and Latn.
+func cutScript(tag string) (bare, script string) {
+	language, rest, _ := strings.Cut(tag, "-")
+	script, region, hasRegion := strings.Cut(rest, "-")
+	switch {
+	case len(script) != 4 || script[0] <= '9':
+		return tag, ""
+	case hasRegion:
+		return language + "-" + region, script
+	}
+	return language, script
+}

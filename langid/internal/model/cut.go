@@ -1,0 +1,153 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/kernel"
+)
+
+// Cut returns a model with only the languages that keep is true for. A word
+// costs each script's Other column what it cost the cheapest dropped language,
+// plus otherCost, so that text in those languages is still recognised as such.
+func (m *Model) Cut(keep []bool, otherCost uint8) *Model {
+	cut := &Model{Calibration: m.Calibration, Order: m.Order, MaxCost: m.MaxCost}
+	renumbered := make([]int, len(keep))
+	for i, language := range m.Languages {
+		if keep[i] {
+			renumbered[i], cut.Languages = len(cut.Languages), append(cut.Languages, language)
+		}
+	}
+	for i := range m.Scripts {
+		c := cutter{from: &m.Scripts[i], to: Script{Name: m.Scripts[i].Name}}
+		for column, language := range c.from.Languages {
+			if keep[language] {
+				c.columns, c.to.Languages = append(c.columns, column), append(c.to.Languages, renumbered[language])
+			}
+		}
+		if c.columns == nil {
+			continue
+		}
+		if c.columns = append(c.columns, c.from.Other()); c.from.HasTables() {
+			c.cutWords(otherCost)
+			c.cutGrams()
+		}
+		cut.Scripts = append(cut.Scripts, c.to)
+	}
+	return cut
+}
+
+type cutter struct {
+	from    *Script
+	to      Script
+	columns []int // of from, for each of to
+}
+
+func (c *cutter) narrow(row []byte) []byte {
+	narrow := slices.Repeat([]byte{math.MaxUint8}, c.to.Width())
+	for to, from := range c.columns {
+		narrow[to] = row[from]
+	}
+	return narrow
+}
+
+// merged returns how many neighbouring buckets can become one, and leave room
+// for count entries. The hash that chose a bucket is not stored, but its top
+// bits are the bucket's number.
+func merged(buckets, count int) int {
+	const slotsPerEntry = 1.5
+	by := 1
+	for buckets%(2*by*groupBuckets) == 0 && float64(buckets/(2*by)*kernel.Slots) >= slotsPerEntry*float64(count) {
+		by *= 2
+	}
+	return by
+}
+
+func (c *cutter) cutWords(otherCost uint8) {
+	// A word is the kept languages' own if it costs one of them no more than
+	// ownCost. Others stay only if they are common enough to give a text away.
+	const ownCost, commonRows = 3 * PerNat, 5
+	rowCount := len(c.from.WordRows) / c.from.Width()
+	values, wanted := make([]uint16, math.MaxUint16+1), make([]bool, math.MaxUint16+1)
+	numbers := map[string]uint16{}
+	c.to.WordRows = make([]byte, c.to.Width())
+	for i := 1; i < min(rowCount, len(values)); i++ {
+		row := c.from.WordRows[i*c.from.Width():]
+		narrow := c.narrow(row)
+		for column := range c.from.Languages {
+			if !slices.Contains(c.columns, column) {
+				narrow[c.to.Other()] = uint8(min(int(narrow[c.to.Other()]), int(row[column])+int(otherCost)))
+			}
+		}
+		if numbers[string(narrow)] == 0 {
+			numbers[string(narrow)] = uint16(len(numbers) + 1)
+			c.to.WordRows = append(c.to.WordRows, narrow...)
+		}
+		values[i], wanted[i] = numbers[string(narrow)], slices.Min(narrow[:c.to.Other()]) <= ownCost || i < rowCount/commonRows
+	}
+
+	buckets, count := Buckets(c.from.Words), 0
+	for slot := range buckets * kernel.Slots {
+		if wanted[SlotAt(c.from.Words, slot/kernel.Slots, slot%kernel.Slots).Value] {
+			count++
+		}
+	}
+	by := merged(buckets, count)
+	c.to.Words = make([]byte, buckets/by*kernel.BucketSize)
+	rank := func(s Slot) int {
+		if wanted[s.Value] {
+			return int(s.Value)
+		}
+		return int(s.Value) + len(values)
+	}
+	entries := make([]Slot, by*kernel.Slots)
+	for bucket := range buckets / by {
+		for i := range entries {
+			entries[i] = SlotAt(c.from.Words, bucket*by+i/kernel.Slots, i%kernel.Slots)
+		}
+		slices.SortStableFunc(entries, func(a, b Slot) int { return cmp.Compare(rank(a), rank(b)) })
+		for _, entry := range entries {
+			if values[entry.Value] != 0 {
+				Insert(c.to.Words, bucket, Slot{entry.Fingerprint, values[entry.Value]})
+			}
+		}
+	}
+}
+
+func (c *cutter) cutGrams() {
+	from := &c.from.Grams
+	for row := range slices.Chunk(from.Rows, c.from.Width()) {
+		c.to.Grams.Rows = append(c.to.Grams.Rows, c.narrow(row)...)
+	}
+	clear(c.to.Grams.Rows[:c.to.Width()])
+
+	var rows, lists []Gram
+	buckets := Buckets(from.Table)
+	for i := range kernel.Slots { // in order of worth
+		for bucket := range buckets {
+			slot := SlotAt(from.Table, bucket, i)
+			gram := Gram{Bucket: bucket, Fingerprint: slot.Fingerprint}
+			if slot.Value < listFlag {
+				if gram.Row = slot.Value; gram.Row != 0 {
+					rows = append(rows, gram)
+				}
+				continue
+			}
+			for weight := range slices.Chunk(from.list(bucket, slot.Value), 2) {
+				if column := slices.Index(c.columns, int(weight[0])); column >= 0 {
+					gram.List = append(gram.List, byte(column), weight[1])
+				}
+			}
+			if gram.List != nil {
+				lists = append(lists, gram)
+			}
+		}
+	}
+	grams := slices.Concat(rows, lists)
+	by := merged(buckets, len(grams))
+	for i := range grams {
+		grams[i].Bucket /= by
+	}
+	c.to.Grams.Pack(buckets/by, slices.Values(grams))
+}

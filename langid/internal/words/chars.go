@@ -1,0 +1,168 @@
+package words
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Script numbers a writing system. The numbers move with Unicode versions, so
+// files hold names.
+type Script uint8
+
+// Han includes the kana and bopomofo that are written among its characters.
+const (
+	Latin Script = 1
+	Han   Script = 2
+)
+
+var scriptNames = sync.OnceValue(func() []string {
+	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(unicode.Scripts)), func(name string) bool {
+		return name == "Latin" || name == "Common" || name == "Inherited" || isHan(name)
+	})
+	return append([]string{"", Latin: "Latin", Han: "Han"}, rest...)
+})
+
+func isHan(name string) bool {
+	return name == "Han" || name == "Hiragana" || name == "Katakana" || name == "Bopomofo"
+}
+
+// ScriptNamed returns the script with a Unicode name such as "Cyrillic", or 0.
+func ScriptNamed(name string) Script {
+	if isHan(name) {
+		return Han
+	}
+	return Script(max(0, slices.Index(scriptNames(), name)))
+}
+
+// String returns the script's Unicode name.
+func (s Script) String() string { return scriptNames()[s] }
+
+// char is what the scanner knows of a code point: the letter that it folds to,
+// flags, and its script. It is zero for whatever separates words.
+type char uint32
+
+const (
+	letterMask char = 1<<21 - 1
+	capital    char = 1 << 21
+	// An irregular char takes its word off the fast path. It is invisible (no
+	// letter), may combine with the letter before, or folds to ASCII.
+	irregular char = 1 << 22
+	// A ligature stands for several letters.
+	ligature char = 1 << 23
+
+	classShift  = 22
+	scriptShift = 24
+)
+
+func (c char) letter() rune   { return rune(c & letterMask) }
+func (c char) script() Script { return Script(c >> scriptShift) }
+
+// class is equal for the letters of one script that need no special handling.
+func (c char) class() char { return c >> classShift }
+
+const pageSize = 128
+
+// pages is filled as code points are met: all of Unicode would take longer than
+// the rest of a short run.
+var pages [(unicode.MaxRune + 1) / pageSize]atomic.Pointer[[pageSize]char]
+
+func charOf(r rune) char {
+	page := pages[r/pageSize].Load()
+	if page == nil {
+		page = buildPage(r / pageSize)
+	}
+	return page[r%pageSize]
+}
+
+func buildPage(number rune) *[pageSize]char {
+	page := new([pageSize]char)
+	script := Latin
+	for i := range page {
+		page[i] = describe(number*pageSize+rune(i), &script)
+	}
+	pages[number].Store(page)
+	return page
+}
+
+// describe works out r's char. It tries the script *likely first, and updates it.
+func describe(r rune, likely *Script) char {
+	if isInvisible(r) {
+		return irregular
+	}
+	if !unicode.In(r, unicode.L, unicode.M) {
+		return 0
+	}
+	var c char
+	if unicode.IsUpper(r) || unicode.IsTitle(r) {
+		c = capital
+	}
+	letters := []rune(norm.NFKC.String(string(r)))
+	if len(letters) > 1 {
+		c |= irregular | ligature
+	}
+	letter := fold(letters[0])
+	script := scriptOf(letter, *likely)
+	switch {
+	case script != 0:
+		*likely = script
+	case !unicode.IsMark(letter):
+		return 0 // such as ʻ and ʼ, which people also type as an apostrophe
+	}
+	if script == 0 || letter < utf8.RuneSelf && r >= utf8.RuneSelf || combinesBackward(letter) {
+		c |= irregular
+	}
+	return c | char(letter) | char(script)<<scriptShift
+}
+
+func combinesBackward(r rune) bool {
+	// Text is cut short where more of it could still change its normal form.
+	n, _ := norm.NFC.SpanString(string(r), true)
+	return n == 0
+}
+
+// isInvisible reports whether r is left out of words: formatting characters,
+// and marks that one writer of a language adds and the next does not.
+func isInvisible(r rune) bool {
+	const tatweel, superscriptAlef = 0x640, 0x670
+	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Me) ||
+		r == tatweel || r == superscriptAlef ||
+		0x64B <= r && r <= 0x652 || // Arabic vowel marks
+		unicode.Is(unicode.Hebrew, r) && unicode.IsMark(r)
+}
+
+// fold lower-cases r, and unites letters that are used for one another.
+func fold(r rune) rune {
+	switch r = unicode.ToLower(r); r {
+	case 'ş':
+		return 'ș'
+	case 'ţ':
+		return 'ț'
+	case 'ς':
+		return 'σ'
+	}
+	return r
+}
+
+func scriptOf(r rune, likely Script) Script {
+	const prolongedSoundMark = 'ー' // Unicode gives it no script, but only kana have it
+	switch {
+	case unicode.Is(unicode.Scripts[likely.String()], r):
+		return likely
+	case r == prolongedSoundMark || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Bopomofo):
+		return Han
+	case unicode.In(r, unicode.Common, unicode.Inherited):
+		return 0
+	}
+	for script, name := range scriptNames() {
+		if script != 0 && unicode.Is(unicode.Scripts[name], r) {
+			return Script(script)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,151 @@
+// Package langid says what language a text is in.
+//
+// It holds no model. Import [github.com/gramsift/gramsift/langid/full] or
+// [github.com/gramsift/gramsift/langid/small] for a built-in one, or make your
+// own with [Train].
+//
+// Any bytes are accepted as text. Case, Unicode normal form and invisible
+// characters make no difference to a word, and HTML, addresses, handles and
+// hashes are skipped.
+package langid
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/modelfile"
+	"github.com/gramsift/gramsift/langid/internal/model"
+)
+
+// Unknown is the tag for text that has no letters, is in no language, or is in
+// none that the detector may answer.
+const Unknown = "und"
+
+// Result is a detector's answer.
+type Result struct {
+	// Language is a BCP 47 tag such as "en" or "ceb", or Unknown. It has a
+	// script, as in "zh-Hant", only if the model knows the language in several.
+	Language string
+	// Name is the language's name in English.
+	Name string
+	// Confidence is the probability that the language is right, among all that
+	// the model knows, whichever script it is in. It is 0 for Unknown.
+	Confidence float64
+}
+
+var unknown = Result{Language: Unknown, Name: "Unknown"}
+
+// Language describes one of a detector's answers.
+type Language struct {
+	Tag, Name string
+	// Scripts holds Unicode's names for the scripts that it is detected in.
+	Scripts []string
+	// Words is the number of distinct words that it was trained on.
+	Words int
+}
+
+// Detector is a model with the settings of a [Config]. It is immutable and safe
+// for concurrent use.
+type Detector struct {
+	*index
+	config   Config
+	allowed  []bool    // by language
+	contests []contest // by script
+}
+
+// Read reads and verifies a model file.
+func Read(r io.Reader) (*Detector, error) {
+	return fromFile(modelfile.Read(r, modelfile.Detector, model.Version))
+}
+
+// Embedded returns the detector for a model file that is compiled into the
+// program. It uses data in place, so data must never change. It verifies the
+// file's structure but not its tables, and so takes no longer for a large one.
+func Embedded(data []byte) (*Detector, error) {
+	return fromFile(modelfile.ParseEmbedded(data, modelfile.Detector, model.Version))
+}
+
+func fromFile(file *modelfile.File, err error) (*Detector, error) {
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	return newDetector(m), nil
+}
+
+func newDetector(m *model.Model) *Detector {
+	d := &Detector{index: newIndex(m)}
+	d.prepare(slices.Repeat([]bool{true}, len(m.Languages)), make([]int, len(m.Languages)))
+	return d
+}
+
+// WriteTo writes the detector's model, without the settings given to With.
+func (d *Detector) WriteTo(w io.Writer) (int64, error) { return d.model.WriteTo(w) }
+
+// Languages returns the languages that the detector may answer, in order of tag.
+func (d *Detector) Languages() []Language {
+	all := make([]Language, len(d.model.Languages))
+	for _, script := range d.model.Scripts {
+		for _, i := range script.Languages {
+			all[i].Scripts = append(all[i].Scripts, script.Name)
+		}
+	}
+	allowed := all[:0]
+	for i, l := range d.model.Languages {
+		if d.allowed[i] {
+			allowed = append(allowed, Language{Tag: l.Tag, Name: l.Name, Scripts: all[i].Scripts, Words: l.Words})
+		}
+	}
+	return allowed
+}
+
+// Detect returns the language of text, judged on all of it. It does not
+// allocate.
+func (d *Detector) Detect(text string) Result {
+	s := getScorer()
+	result := s.detect(d, text)
+	s.release()
+	return result
+}
+
+// Rank returns up to n languages that text may be in, the likeliest first. The
+// first is what Detect returns, so it may be Unknown; the rest then are the
+// nearest misses. Only languages written in the text's scripts are ranked.
+func (d *Detector) Rank(text string, n int) []Result { return d.AppendRank(nil, text, n) }
+
+// AppendRank appends what Rank returns to dst. It does not allocate if dst has room.
+func (d *Detector) AppendRank(dst []Result, text string, n int) []Result {
+	if n < 1 {
+		return dst
+	}
+	s := getScorer()
+	ranked := s.rank(d, text, n)
+	dst = append(dst, ranked...)
+	s.release()
+	return dst
+}
+
+// Cut returns a detector with a model of its own that has only the given
+// languages, and is smaller by as much as that allows. Text in a language that
+// was cut away is mostly Unknown. The settings given to With are not kept.
+func (d *Detector) Cut(languages ...string) (*Detector, error) {
+	if len(languages) == 0 {
+		return nil, errors.New("name at least one language to keep")
+	}
+	keep, err := d.choose(languages)
+	if err != nil {
+		return nil, err
+	}
+	cut := d.model.Cut(keep, unknownGapPerWord)
+	if len(cut.Scripts) == 0 {
+		return nil, modelfile.Damaged("these languages have no script")
+	}
+	for i := range cut.Languages {
+		cut.Languages[i].Prior = 0 // as for Config.Languages
+	}
+	return newDetector(cut), nil
+}

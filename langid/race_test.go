@@ -1,0 +1,5 @@
+//go:build race
+
+package langid_test
+
+func init() { raceEnabled = true }
