@@ -47,7 +47,7 @@ Files for one language in different folders are averaged.`,
 		config.MaxSize, config.Progress = int(maxSize), stageProgress(cmd)
 		detector, err := langid.Train(cmd.Context(), corpora, config)
 		if err != nil {
-			clearProgress(cmd)
+			clearProgress(cmd.ErrOrStderr())
 			return err
 		}
 		return saveDetector(cmd, output, detector)
