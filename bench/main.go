@@ -21,6 +21,9 @@ type suite struct {
 
 func suites() []suite {
 	return []suite{
+		{"detect-accuracy", "Language detection: accuracy", detectAccuracy},
+		{"detect-speed", "Language detection: speed and memory", detectSpeed},
+		{"languages", "Language detection: accuracy for each language", languageAccuracy},
 		{"tfidf", "TF-IDF of 20 Newsgroups, in memory", benchTFIDF},
 		{"tfidf-ngrams", "TF-IDF of 20 Newsgroups with n-grams, in memory", benchTFIDFNGrams},
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"maps"
+	"slices"
+	"strings"
+)
+
+var devSets = []string{"words", "pairs", "sentences", "news", "wide"}
+
+func detectAccuracy(l *lab) {
+	rows := [][]any{{"Mean accuracy of a language, %", "words", "pairs", "sentences", "news", "wide"}}
+	add := func(d detector, title string, languages []string) {
+		row := []any{title}
+		for _, set := range devSets {
+			byLanguage, sum := l.accuracies(d, l.devSet(languages, set)), 0.0
+			for _, accuracy := range byLanguage {
+				sum += accuracy
+			}
+			row = append(row, fmt.Sprintf("%.2f", sum/float64(len(byLanguage))))
+		}
+		rows = append(rows, row)
+	}
+	add(l.ourDetector(""), "**All 226 languages:** gramsift", nil)
+	add(l.smallDetector(), "gramsift, small model", nil)
+	var compared []string
+	for _, peer := range l.peerDetectors() {
+		title := fmt.Sprintf("**%d languages:** gramsift", len(peer.languages))
+		if peer.isLimited {
+			add(l.ourDetector("", "--languages", strings.Join(peer.languages, ",")), title+" with `--languages`", peer.languages)
+		} else if !slices.Equal(compared, peer.languages) {
+			add(l.ourDetector(""), title, peer.languages)
+			add(l.smallDetector(), "gramsift, small model", peer.languages)
+		}
+		compared = peer.languages
+		add(peer, peer.name, peer.languages)
+	}
+	printTable(rows...)
+}
+
+// accuracies returns the percentage of each language's texts that d gets right.
+func (l *lab) accuracies(d detector, texts []labelledText) map[string]float64 {
+	input, _ := l.writeTexts("texts", texts)
+	output, _ := l.output(command{args: d.args, stdin: input})
+	answers := strings.Split(strings.TrimSuffix(string(output), "\n"), "\n")
+	if len(answers) != len(texts) {
+		log.Fatalf("%s gave %d answers to %d texts", d.args[0], len(answers), len(texts))
+	}
+	right, total := map[string]float64{}, map[string]float64{}
+	for i, t := range texts {
+		if total[t.language]++; primaryTag(answers[i]) == t.language {
+			right[t.language]++
+		}
+	}
+	for language := range maps.Keys(total) {
+		right[language] *= 100 / total[language]
+	}
+	return right
+}
+
+// languageAccuracy prints the table of docs/languages.md.
+func languageAccuracy(l *lab) {
+	var bySet []map[string]float64
+	for _, set := range devSets {
+		bySet = append(bySet, l.accuracies(l.ourDetector(""), l.devSet(nil, set)))
+	}
+	rows := [][]any{{"Language", "Words learnt", "words", "pairs", "sentences", "news", "wide"}}
+	list, _ := l.output(command{args: []string{l.gramsift, "languages"}})
+	for line := range strings.Lines(string(list)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		row := []any{fmt.Sprintf("`%s` %s", fields[0], fields[1]), fields[3]}
+		for _, accuracies := range bySet {
+			if accuracy, ok := accuracies[primaryTag(line)]; ok {
+				row = append(row, fmt.Sprintf("%.0f", accuracy))
+			} else {
+				row = append(row, "")
+			}
+		}
+		rows = append(rows, row)
+	}
+	printTable(rows...)
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// detectSpeed times whole processes on one thread, from reading a file to
+// writing the answers.
+func detectSpeed(l *lab) {
+	detectors := append([]detector{l.ourDetector("gramsift"), l.smallDetector()}, l.peerDetectors()...)
+	sentences, pairs := l.devSet(nil, "sentences", "news"), l.devSet(nil, "pairs")
+	sentenceRates, memory := l.rates(detectors, sentences)
+	pairRates, _ := l.rates(detectors, slices.Repeat(pairs, 5))
+	oneLine := l.write("line", []byte("Paris vaut bien une messe\n"))
+
+	rows := [][]any{{"One thread", "Sentences, MB/s", "× CLD2", "Word pairs, MB/s", "× CLD2", "First answer, ms", "Peak memory, MB"}}
+	cld2 := slices.IndexFunc(detectors, func(d detector) bool { return d.name == "CLD2" })
+	for i, d := range detectors {
+		start := l.fastest(command{args: d.args, stdin: oneLine})[0]
+		rows = append(rows, []any{
+			d.name,
+			fmt.Sprintf("%.4g", sentenceRates[i]), fmt.Sprintf("%.3g", sentenceRates[i]/sentenceRates[cld2]),
+			fmt.Sprintf("%.3g", pairRates[i]), fmt.Sprintf("%.3g", pairRates[i]/pairRates[cld2]),
+			float64(start.wall) / float64(time.Millisecond), fmt.Sprintf("%.0f", memory[i]),
+		})
+	}
+	printTable(rows...)
+
+	long, megabytes := l.writeTexts("long", slices.Repeat(sentences, 20))
+	runs := l.fastest(
+		command{args: []string{l.gramsift, "detect", "--threads", "1", long}, stdout: l.temp("answers")},
+		command{args: []string{l.gramsift, "detect", "--threads", "2", long}, stdout: l.temp("answers")})
+	printTable(
+		[]any{fmt.Sprintf("gramsift on %.0f MB", megabytes), "MB/s", "× one thread", "Peak memory, MB"},
+		[]any{"One thread", megabytes / runs[0].wall.Seconds(), "1.00", runs[0].peakMB},
+		[]any{"Two threads", megabytes / runs[1].wall.Seconds(), fmt.Sprintf("%.2f", runs[0].wall.Seconds()/runs[1].wall.Seconds()), runs[1].peakMB})
+}
+
+// rates returns each detector's speed on texts in MB/s, and its peak memory.
+func (l *lab) rates(detectors []detector, texts []labelledText) (rates, memory []float64) {
+	input, megabytes := l.writeTexts("texts", texts)
+	best := make([]usage, len(detectors))
+	for run := range l.runs {
+		for i, d := range detectors {
+			if run > 0 && d.isSlow {
+				continue
+			}
+			if u := l.measure(command{args: d.args, stdin: input, stdout: l.temp("answers")}); run == 0 || u.wall < best[i].wall {
+				best[i] = u
+			}
+		}
+	}
+	for _, u := range best {
+		rates, memory = append(rates, megabytes/u.wall.Seconds()), append(memory, u.peakMB)
+	}
+	return rates, memory
+}
