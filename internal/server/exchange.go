@@ -1,0 +1,104 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gramsift/gramsift/internal/result"
+)
+
+// exchange is one request and its answer. Its buffers serve later ones.
+type exchange struct {
+	w        http.ResponseWriter
+	r        *http.Request
+	capacity *capacity
+	claim
+
+	body      bytes.Buffer
+	bodyEnded bool
+	result    result.Result
+	out       []byte
+	answering bool // the status has been sent
+	wrote     int
+}
+
+// reset readies x for another request, and reports whether it is small enough to keep.
+func (x *exchange) reset() bool {
+	const largestKept = 32 << 10
+	keep := x.body.Len() <= largestKept && x.wrote+len(x.out) <= largestKept
+	x.body.Reset()
+	x.result.Reset()
+	x.w, x.r, x.out, x.bodyEnded, x.answering, x.wrote = nil, nil, x.out[:0], false, false, 0
+	return keep
+}
+
+func (x *exchange) readBody() error {
+	if encoding := x.r.Header["Content-Encoding"]; len(encoding) > 0 && !strings.EqualFold(encoding[0], "identity") {
+		x.w.Header().Set("Accept-Encoding", "identity")
+		return problemf(http.StatusUnsupportedMediaType, "send the body uncompressed, with no Content-Encoding")
+	}
+	if x.r.ContentLength > x.capacity.Body {
+		return x.tooLarge()
+	}
+	_, err := x.body.ReadFrom((*meteredBody)(x))
+	x.bodyEnded = err == nil
+	if _, isProblem := err.(*problem); err == nil || isProblem { //nolint:errorlint // Problems are never wrapped.
+		return err
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return problemf(http.StatusRequestTimeout, "the request did not arrive within %v (--timeout)", x.capacity.Timeout)
+	}
+	return problemf(http.StatusBadRequest, "the body broke off after %d bytes", x.body.Len())
+}
+
+func (x *exchange) tooLarge() error {
+	return problemf(http.StatusRequestEntityTooLarge,
+		"the body is over the limit of %s bytes (--max-body); send less at a time", humanize.Comma(x.capacity.Body))
+}
+
+// meteredBody counts a body's bytes as they arrive rather than as promised, so
+// that a client that sends nothing holds nothing.
+type meteredBody exchange
+
+func (m *meteredBody) Read(p []byte) (int, error) {
+	x := (*exchange)(m)
+	n, err := x.r.Body.Read(p)
+	size := int64(x.body.Len() + n)
+	switch {
+	case size > x.capacity.Body:
+		return n, x.tooLarge()
+	case size > smallBody && !x.hold(size-x.heldBytes):
+		return n, problemf(http.StatusServiceUnavailable, "the server holds as much data as it may; try again shortly")
+	}
+	return n, err
+}
+
+// sendResult answers with x.result.
+func (x *exchange) sendResult() error {
+	x.out = append(x.result.AppendJSON(x.out), '\n')
+	return x.flush()
+}
+
+var jsonType = []string{"application/json"}
+
+// flush sends x.out as the next part of a successful answer. A client that is
+// slow to take it holds memory, but no core.
+func (x *exchange) flush() error {
+	if !x.answering {
+		x.w.Header()["Content-Type"], x.answering = jsonType, true
+	}
+	x.releaseCore()
+	if size := int64(len(x.out)); size > smallBody {
+		x.hold(size)
+		defer x.hold(-size)
+	}
+	n, err := x.w.Write(x.out)
+	x.out, x.wrote = x.out[:0], x.wrote+n
+	return err
+}
+
