@@ -28,6 +28,7 @@ func commands() []*cobra.Command {
 		newCountCommand(),
 		newMergeCommand(),
 		newInspectCommand(),
+		newServeCommand(),
 	}
 }
 

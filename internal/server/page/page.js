@@ -18,7 +18,10 @@ function element(tag, className, ...children) {
 }
 
 // A label may run right to left, and must not take the words beside it along.
-const isolated = (text) => element("bdi", "", text);
+const isolated = (text) => element("bdi", "", ...breakable(text));
+
+// breakable lets a label_like_this wrap between its words.
+const breakable = (text) => text.split(/(?<=_)/).flatMap((part) => [part, element("wbr", "")]).slice(0, -1);
 
 function percent(fraction) {
   return fraction < 0.001 ? "<0.1%" : `${(fraction * 100).toFixed(1)}%`;
@@ -117,7 +120,7 @@ function showLanguages(panel, text, result) {
   const isMixed = result.spans.length > 1;
 
   if (shares.length > 1) {
-    panel.setVerdict("Mixed", `${shares.length} languages. As one text, it is nearest to:`);
+    panel.setVerdict("Mixed", `${shares.length} languages. Taken as one text:`);
   } else if (result.language === "und") {
     panel.setVerdict("Unknown", "The text is in no language that the model knows.");
   } else {
@@ -166,8 +169,9 @@ function showExplanation(panel, text, { label, words }) {
   const deciding = ranked.slice(0, MOST_MARKS).filter((word) => size(word) >= size(ranked[0]) / 5);
 
   panel.detail.hidden = deciding.length === 0;
-  panel.legend.replaceChildren(...["for", "against"].map((name) =>
-    element("li", "", element("mark", name, `${name} `, isolated(label)))));
+  panel.legend.replaceChildren(
+    element("li", "", element("mark", "for", "for ", isolated(label))),
+    element("li", "", element("mark", "against", "against it")));
   panel.marked.replaceChildren(marked(text, deciding.toSorted((a, b) => a.start - b.start), (word, part) => {
     const mark = element("mark", side(word), part);
     mark.style.setProperty("--strength", 0.4 + 1.4 * size(word) / size(ranked[0]));
@@ -202,7 +206,8 @@ async function loadModels() {
     refresh();
   } catch (error) {
     for (const panel of [languages, labels]) panel.say(error.message, "error");
-    if (!signIn.hidden) tokenBox.select();
+    tokenBox.focus();
+    tokenBox.select();
   }
 }
 

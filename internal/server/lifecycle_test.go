@@ -1,0 +1,104 @@
+package server
+
+import (
+	"context"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func (f *fixture) refundLabel() string {
+	f.t.Helper()
+	return f.results("/v1/models/tickets/predict", bodyOf("refund"))[0].Label
+}
+
+func TestReloadKeepsTheOldModelIfTheFileIsBad(t *testing.T) {
+	f, good := start(t), ticketsFile("money")
+	for message, content := range map[string][]byte{
+		"not a gramsift model": []byte(strings.Repeat("text ", 100)),
+		"truncated":            good[:len(good)/2],
+		"is now a vectorizer":  modelFiles()["terms"],
+	} {
+		f.write("tickets", content)
+		f.Reload()
+		if wantIn(t, f.log.String(), message); f.refundLabel() != "billing" {
+			t.Errorf("%s: the old model is gone", message)
+		}
+	}
+	if err := os.Remove(filepath.Join(f.dir, "tickets")); err != nil {
+		t.Fatal(err)
+	}
+	f.Reload()
+	wantIn(t, f.get("/metrics").body, `gramsift_model_stale{model="tickets"} 1`, `gramsift_model_stale{model="terms"} 0`,
+		`gramsift_reloads_total{model="tickets",outcome="failed"} 4`, `gramsift_reloads_total{model="terms",outcome="ok"} 4`)
+
+	f.write("tickets", good)
+	f.Reload()
+	if wantIn(t, f.get("/metrics").body, `gramsift_model_stale{model="tickets"} 0`); f.refundLabel() != "money" {
+		t.Error("the new model is not in use")
+	}
+}
+
+func TestReloadDropsNoRequest(t *testing.T) {
+	f, versions := start(t), [][]byte{ticketsFile("money"), modelFiles()["tickets"]}
+	var answered atomic.Int64
+	var clients sync.WaitGroup
+	for range 4 {
+		clients.Go(func() {
+			for ; answered.Load() < 400; answered.Add(1) {
+				body := f.post("/v1/models/tickets/predict", bodyOf("refund", "refund", "refund")).body
+				if strings.Count(body, `"billing"`) != 3 && strings.Count(body, `"money"`) != 3 {
+					t.Errorf("not one model's answer: %s", body)
+				}
+			}
+		})
+	}
+	for i := 0; answered.Load() < 400; i++ {
+		f.write("tickets", versions[i%2])
+		f.Reload()
+	}
+	clients.Wait()
+}
+
+func TestStoppingFinishesRequestsInFlight(t *testing.T) {
+	f, body := start(t), bodyOf(french+strings.Repeat(" ", 2*smallBody))
+	c := f.begin(len(body), body[:len(body)-1])
+	waitUntil(t, "the request has begun", func() bool { return f.capacity.heldBytes.Load() > 0 })
+	stopped := make(chan error, 1)
+	go func() { stopped <- f.stop() }()
+	waitUntil(t, "the server is stopping", func() bool { return strings.Contains(f.log.String(), "finishing") })
+	if len(stopped) > 0 {
+		t.Fatal("the server stopped with a request in flight")
+	}
+	c.send(body[len(body)-1:])
+	wantIn(t, c.reply().body, `"language":"fr"`)
+}
+
+// disguisedListener is on loopback, but says that it is at another address.
+type disguisedListener struct {
+	net.Listener
+	ip string
+}
+
+func (l disguisedListener) Addr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(l.ip), Port: 8080} }
+
+func TestWarningBeyondLoopback(t *testing.T) {
+	for _, c := range []struct {
+		ip, token string
+		warns     bool
+	}{{"127.0.0.1", "", false}, {"::1", "", false}, {"::", "", true}, {"192.0.2.1", "", true}, {"::", "secret", false}} {
+		f := start(t, func(config *Config) { config.Token, config.Models = c.token, nil })
+		ended, cancel := context.WithCancel(t.Context())
+		cancel()
+		if err := f.Serve(ended, disguisedListener{must(net.Listen("tcp", "127.0.0.1:0")), c.ip}); err != nil {
+			t.Fatal(err)
+		}
+		if log := f.log.String(); strings.Contains(log, "level=WARN") != c.warns {
+			t.Errorf("%+v logs:\n%s", c, log)
+		}
+	}
+}
