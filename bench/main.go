@@ -27,6 +27,8 @@ func suites() []suite {
 		{"tfidf", "TF-IDF of 20 Newsgroups, in memory", benchTFIDF},
 		{"tfidf-ngrams", "TF-IDF of 20 Newsgroups with n-grams, in memory", benchTFIDFNGrams},
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},
+		{"serve", "The server beside an empty handler", benchServe},
+		{"serve-reloads", "A million requests, with models reloading", benchServeReloads},
 	}
 }
 

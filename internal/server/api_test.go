@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gramsift/gramsift/langid"
 	"github.com/gramsift/gramsift/langid/full"
 )
 
@@ -26,6 +27,10 @@ const (
 	german  = "Vergiss bitte nicht, deinen Regenschirm mitzunehmen."
 )
 
+func nameOf(tag string) string {
+	return must(full.Detector().With(langid.Config{Languages: []string{tag}})).Languages()[0].Name
+}
+
 func TestDetect(t *testing.T) {
 	f := start(t)
 	for _, c := range []struct{ path, options, want string }{
@@ -33,7 +38,7 @@ func TestDetect(t *testing.T) {
 		{"/v1/detect", `, "languages": ["en", "fr"]`, "en fr und und"},
 		{"/v1/detect", `, "languages": ["en"], "force": true`, "en en en und"},
 		{"/v1/detect", `, "top": null, "languages": []`, "en fr de und"},
-		{"/v1/models/two/detect", ``, "en fr und und"},
+		{"/v1/models/two/detect", `, "languages": ["fr"], "force": true`, "fr fr fr und"},
 	} {
 		var got []string
 		for _, r := range f.results(c.path, fmt.Sprintf(`{"texts": [%q, %q, %q, ""]%s}`, english, french, german, c.options)) {
@@ -43,6 +48,7 @@ func TestDetect(t *testing.T) {
 			t.Errorf("%s with %q gives %v, want %s", c.path, c.options, got, c.want)
 		}
 	}
+	wantProblem(t, f.post("/v1/models/two/detect", `{"texts": [], "languages": ["de"]}`), http.StatusBadRequest, `unknown language "de"`)
 	if got := f.post("/v1/detect", "\ufeff"+`{"texts": []}`).body; got != `{"results":[]}`+"\n" {
 		t.Errorf("no texts give %s", got)
 	}
@@ -100,7 +106,7 @@ func TestListings(t *testing.T) {
 	wantIn(t, models, `"multi_label":false,"labels":["billing","bug"]`, `"columns":3`)
 	for path, want := range map[string]int{"/v1/languages": len(full.Detector().Languages()), "/v1/models/two/languages": 2} {
 		body := f.get(path).body
-		wantIn(t, body, `{"language":"fr","name":"French","scripts":["Latin"]`)
+		wantIn(t, body, `{"language":"fr","name":"`+nameOf("fr")+`","scripts":["Latin"]`)
 		if got := strings.Count(body, `"language":`); got != want {
 			t.Errorf("%s lists %d languages, want %d", path, got, want)
 		}
