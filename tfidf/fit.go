@@ -65,10 +65,10 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 	arrangers := make([]features.Arranger, config.threads())
 	err = parallel.For(ctx, len(arrangers), len(batches), func(worker, i int) error {
 		rows, start := &batches[i], 0
-		arrangers[worker].Arrange(rows, columnOf, v.Len())
+		values := arrangers[worker].Arrange(rows, columnOf, v.Len())
 		for row, end := range rows.Ends {
 			vector := &vectors[firstRow[i]+row]
-			*vector, start = Vector{rows.IDs[start:end:end], rows.Counts[start:end:end]}, end
+			*vector, start = Vector{rows.IDs[start:end:end], values[start:end:end]}, end
 			v.Weigh(vector)
 		}
 		return nil

@@ -139,6 +139,23 @@ func TestCountsAreThoseOfTheAnalyzer(t *testing.T) {
 	}
 }
 
+// Counts are kept in 8 and 16 bits until they outgrow them.
+func TestLargeCounts(t *testing.T) {
+	texts := slices.Repeat([]string{"b"}, 70_000)
+	texts[1], texts[2] = strings.Repeat("a b ", 255)+strings.Repeat("c ", 256), strings.Repeat("a ", 140_000)
+	v, rows := fit(t, tfidf.Config{Weighting: rawCounts}, texts...)
+	wantDense(t, rows[1], 255, 255, 256)
+	wantDense(t, rows[2], 140_000, 0, 0)
+	if v.DF(0) != 2 || v.DF(1) != 69_999 {
+		t.Errorf("a is in %d documents and b in %d", v.DF(0), v.DF(1))
+	}
+	for minCount, want := range map[int]int{70_253: 2, 70_254: 1, 140_255: 1} {
+		if v, _ := fit(t, tfidf.Config{MinCount: minCount}, texts...); v.Len() != want {
+			t.Errorf("%q occur at least %d times", terms(v), minCount)
+		}
+	}
+}
+
 func TestThreadsChangeNothing(t *testing.T) {
 	texts := awkwardTexts(8000)
 	for name, config := range variedConfigs() {

@@ -106,7 +106,8 @@ func (t *Table) settle(key []byte, head uint64, tail uint32, limit int) int32 {
 	id := int32(t.Len() - 1)
 	*s = slot{head, tail, id}
 	if t.Len() > capacity(len(t.slots)) {
-		t.resize(2 * len(t.slots))
+		// Small tables take larger steps, since a step costs more than their memory does.
+		t.resize(len(t.slots) << (1 + oneIf(len(t.slots) < 1<<18)))
 	}
 	return id
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -21,9 +20,6 @@ type Tally struct {
 	// First orders the terms by first appearance. It is set if Job.Ordered is.
 	First []uint64
 }
-
-// Stat counts a term.
-type Stat struct{ Documents, Total int64 }
 
 // Job says what to tally.
 type Job struct {
@@ -99,7 +95,7 @@ type sharedTally struct {
 type worker struct {
 	shared   *sharedTally
 	counter  *Counter
-	stats    []Stat
+	stats    runningStats
 	first    []uint64
 	renumber *[]int32
 
@@ -118,7 +114,8 @@ func (s *sharedTally) newWorker() func(batch) (Rows, error) {
 func (w *worker) start() {
 	w.renumber = new([]int32)
 	if job := w.shared.Job; job.Space != nil {
-		w.counter, w.stats = job.Space.NewCounter(), make([]Stat, job.Space.Columns)
+		w.counter = job.Space.NewCounter()
+		w.stats.extend(job.Space.Columns)
 	} else {
 		w.counter = newGrowingCounter(job.Analyzer, job.MaxTerms+1)
 	}
@@ -141,18 +138,11 @@ func (w *worker) count(b batch) (Rows, error) {
 			return rows, err
 		}
 	}
-	for i, id := range w.ids {
-		stat := &w.stats[id]
-		stat.Documents++
-		stat.Total += int64(w.counts[i])
-	}
+	w.stats.add(w.ids, w.counts)
 	if job.KeepRows {
-		rows.IDs, rows.Counts = slices.Clone(w.ids), make([]float64, len(w.ids))
-		for i, count := range w.counts {
-			rows.Counts[i] = float64(count)
-		}
+		rows.keep(w.ids, w.counts)
 	}
-	if job.Space == nil && job.Threads != 1 && len(w.stats) > maxWorkerTerms {
+	if job.Space == nil && job.Threads != 1 && w.counter.table.Len() > maxWorkerTerms {
 		return rows, w.handIn()
 	}
 	return rows, nil
@@ -168,7 +158,7 @@ func (w *worker) noteNewTerms(batch uint64) error {
 	for id := len(w.first); w.shared.Ordered && id < table.Len(); id++ {
 		w.first = append(grow(w.first, 1), batch<<32|uint64(id))
 	}
-	w.stats = grow(w.stats, table.Len()-len(w.stats))[:table.Len()]
+	w.stats.extend(table.Len())
 	return nil
 }
 
@@ -191,8 +181,8 @@ func (w *worker) handIn() error {
 	s := w.shared
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	table, stats, first := w.counter.table, w.stats, w.first
-	w.counter, w.stats, w.first = nil, nil, nil
+	table, stats, first := w.counter.table, w.stats.stats(), w.first
+	w.counter, w.stats, w.first = nil, runningStats{}, nil
 	switch {
 	case s.Stats == nil:
 		if s.Stats, s.First = stats, first; s.Space == nil {
@@ -228,9 +218,4 @@ func (s *sharedTally) merge(table *Table, stats []Stat, first []uint64, renumber
 		*renumber = ids
 	}
 	return nil
-}
-
-func (s *Stat) add(other Stat) {
-	s.Documents += other.Documents
-	s.Total += other.Total
 }
