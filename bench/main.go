@@ -29,6 +29,8 @@ func suites() []suite {
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},
 		{"serve", "The server beside an empty handler", benchServe},
 		{"serve-reloads", "A million requests, with models reloading", benchServeReloads},
+		{"classify", "Classifiers beside the expert recipe", benchClassify},
+		{"fasttext-classify", "fastText on the same data", benchFastText},
 	}
 }
 
@@ -39,6 +41,7 @@ func main() {
 	flag.StringVar(&l.data, "data", "../../shared/data", "`folder` with langid/ and classify/")
 	flag.StringVar(&l.cache, "cache", filepath.Join(must(os.UserCacheDir()), "gramsift-bench"), "`folder` for installed peers")
 	flag.IntVar(&l.runs, "runs", 5, "times to run each quick command; the fastest counts")
+	flag.StringVar(&l.sets, "sets", allSets, "`names` of the data sets for classifiers")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run . [FLAG...] [SUITE...]\n\nSuites (default all):")
 		for _, s := range suites() {

@@ -17,23 +17,28 @@ type Report struct {
 	Columns    int     `json:"columns"`
 }
 
-// Run reads the texts of the JSON Lines on standard input, and times vectorize,
-// which returns the number of columns.
-func Run(vectorize func(texts []string) (int, error)) {
-	var texts []string
+// Texts reads the texts of the JSON Lines on standard input.
+func Texts() (texts []string) {
 	for lines := json.NewDecoder(bufio.NewReader(os.Stdin)); lines.More(); {
 		var record struct{ Text string }
 		check(lines.Decode(&record))
 		texts = append(texts, record.Text)
 	}
-	start, startCPU := time.Now(), cpuTime()
+	return texts
+}
+
+// Run times vectorize, which returns the number of columns, on Texts.
+func Run(vectorize func(texts []string) (int, error)) {
+	texts := Texts()
+	start, startCPU := time.Now(), CPU()
 	columns, err := vectorize(texts)
-	report := Report{time.Since(start).Seconds(), (cpuTime() - startCPU).Seconds(), columns}
+	report := Report{time.Since(start).Seconds(), (CPU() - startCPU).Seconds(), columns}
 	check(err)
 	check(json.NewEncoder(os.Stdout).Encode(report))
 }
 
-func cpuTime() time.Duration {
+// CPU returns the processor time that the program has used.
+func CPU() time.Duration {
 	var usage syscall.Rusage
 	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
