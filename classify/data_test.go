@@ -3,6 +3,7 @@ package classify_test
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -111,5 +112,19 @@ func check(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
+	}
+}
+
+func reload(tb testing.TB, model *classify.Model) *classify.Model {
+	tb.Helper()
+	model, err := classify.Read(bytes.NewReader(save(tb, model)))
+	check(tb, err)
+	return model
+}
+
+func checkNear(tb testing.TB, what string, got, want, allowed float64) {
+	tb.Helper()
+	if !(math.Abs(got-want) <= allowed) {
+		tb.Errorf("%s is %v, want %v", what, got, want)
 	}
 }

@@ -65,7 +65,7 @@ func (l *binaryLearner) holdOut(ctx context.Context, settings []setting, first, 
 	}
 	return parallel.For(ctx, len(l.solvers), len(passes), func(worker, i int) error {
 		solver, lanes := &l.solvers[worker], passes[i]
-		if err := l.solve(ctx, solver, lanes, settings, heldOutTolerance); err != nil {
+		if err := l.solve(ctx, solver, lanes, settings); err != nil {
 			return err
 		}
 		var isHeldOut [maxFolds]bool
@@ -102,7 +102,7 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 			for column := block * linear.Width; column < min((block+1)*linear.Width, l.width); column++ {
 				lanes = append(lanes, lane{column, noFold, i})
 			}
-			if err := l.solve(ctx, solver, lanes, settings, finalTolerance); err != nil {
+			if err := l.solve(ctx, solver, lanes, settings); err != nil {
 				return err
 			}
 			part := 1 / float32(len(settings))
@@ -119,7 +119,7 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 }
 
 // solve trains lanes, which are all NB-SVMs or all not.
-func (l *binaryLearner) solve(ctx context.Context, solver *linear.Binary, lanes []lane, settings []setting, tolerance float64) error {
+func (l *binaryLearner) solve(ctx context.Context, solver *linear.Binary, lanes []lane, settings []setting) error {
 	if solver.Targets == nil {
 		solver.Targets = make([]linear.Lanes, len(l.texts))
 	}
@@ -144,7 +144,7 @@ func (l *binaryLearner) solve(ctx context.Context, solver *linear.Binary, lanes 
 		}
 		solver.Targets[row] = targets
 	}
-	solver.Bayes, solver.Tolerance, solver.Rough = settings[lanes[0].setting].bayes, tolerance, lanes[0].fold != noFold
+	solver.Bayes, solver.Rough = settings[lanes[0].setting].bayes, lanes[0].fold != noFold
 	return solver.Solve(ctx)
 }
 
@@ -155,7 +155,7 @@ func (l softmaxLearner) holdOut(ctx context.Context, settings []setting, first, 
 	runs := (last - first) * len(settings)
 	return parallel.For(ctx, l.config.threads(), runs, func(_, run int) error {
 		i, fold := run%len(settings), first+run/len(settings)
-		solver, err := l.solve(ctx, settings[i], fold, heldOutTolerance)
+		solver, err := l.solve(ctx, settings[i], fold)
 		if err != nil {
 			return err
 		}
@@ -172,7 +172,7 @@ func (l softmaxLearner) holdOut(ctx context.Context, settings []setting, first, 
 }
 
 func (l softmaxLearner) fit(ctx context.Context, settings []setting, take func(int, []linear.Lanes), share float64) error {
-	solver, err := l.solve(ctx, settings[0], noFold, finalTolerance)
+	solver, err := l.solve(ctx, settings[0], noFold)
 	if err != nil {
 		return err
 	}
@@ -183,9 +183,9 @@ func (l softmaxLearner) fit(ctx context.Context, settings []setting, take func(i
 	})
 }
 
-func (l softmaxLearner) solve(ctx context.Context, s setting, fold int, tolerance float64) (*linear.Softmax, error) {
+func (l softmaxLearner) solve(ctx context.Context, s setting, fold int) (*linear.Softmax, error) {
 	rows := len(l.texts)
-	solver := &linear.Softmax{Matrix: l.matrix, Classes: l.width, Tolerance: tolerance, Labels: make([]int32, rows), Costs: make([]float32, rows)}
+	solver := &linear.Softmax{Matrix: l.matrix, Classes: l.width, Rough: fold != noFold, Labels: make([]int32, rows), Costs: make([]float32, rows)}
 	for row, labels := range l.labelsOf {
 		solver.Labels[row] = labels[0]
 		if !l.leavesOut(row, fold) {

@@ -27,20 +27,12 @@ type learner interface {
 	fit(ctx context.Context, settings []setting, take func(block int, weights []linear.Lanes), share float64) error
 }
 
-// The solvers' tolerances. Held-out scores need to be less exact than the model's.
-var (
-	heldOutTolerance = 0.1
-	finalTolerance   = 0.02
-)
-
-var svmSettings = []setting{{2, false}, {0.5, false}, {1, true}, {0.25, true}}
-
 // settings returns those to choose from, starting with the one to use unvalidated.
 func (t *trainer) settings(d *design) []setting {
 	if t.config.Cost != 0 {
 		return []setting{{cost: t.config.Cost}}
 	}
-	settings := slices.Clone(svmSettings)
+	settings := []setting{{2, false}, {0.5, false}, {1, true}, {0.25, true}}
 	if t.config.Algorithm == Logistic {
 		settings = []setting{{cost: 50}, {cost: 8}}
 	}

@@ -15,7 +15,7 @@ import (
 
 // basePrice is what a weight must be worth, in the sense of package weights, for
 // any model to keep it. At this price pruning costs no measurable accuracy.
-var basePrice = 2e-6
+const basePrice = 2e-6
 
 // newLinearModel prunes and quantises weights, as far as f.Config.MaxSize needs.
 func newLinearModel(ctx context.Context, f facts, source termSource, exact *weights.Exact) (*Model, error) {

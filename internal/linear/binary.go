@@ -18,6 +18,14 @@ const (
 // maxEpochs ends a solver that is still short of its tolerance.
 const maxEpochs = 1000
 
+// tolerance bounds the root mean square of the dual gradient, in units of score.
+func tolerance(rough bool) float64 {
+	if rough {
+		return 0.1
+	}
+	return 0.02
+}
+
 // Binary trains Width two-class models at a time. Each minimises
 //
 //	½ Σⱼ wⱼ²/scaleⱼ + Σᵢ costᵢ loss(yᵢ w·xᵢ)
@@ -27,9 +35,8 @@ const maxEpochs = 1000
 type Binary struct {
 	Matrix *Matrix
 	Loss   Loss
-	// Tolerance bounds the root mean square of the dual gradient, in units of margin.
-	Tolerance float64
-	// Rough saves the last look at the rows that were set aside as far from the margin.
+	// Rough is for cross-validation. It has a wider tolerance, and saves the last look
+	// at the rows that were set aside as far from the margin.
 	Rough bool
 
 	// Targets holds y × cost for each row. A model leaves out the rows with 0.
@@ -73,7 +80,7 @@ func (b *Binary) Solve(ctx context.Context) error {
 		whole := active == len(b.order)
 		var left residual
 		active = b.epoch(b.order[:active], &left, epoch > 0)
-		if left.within(b.Tolerance) {
+		if left.within(tolerance(b.Rough)) {
 			if whole || b.Rough {
 				b.Converged = true
 				return nil
@@ -93,9 +100,9 @@ func (r *residual) add(lane int, gradient float32) {
 	r.count[lane]++
 }
 
-func (r *residual) within(tolerance float64) bool {
+func (r *residual) within(limit float64) bool {
 	for l, count := range r.count {
-		if float64(r.squares[l]) > tolerance*tolerance*float64(count) {
+		if float64(r.squares[l]) > limit*limit*float64(count) {
 			return false
 		}
 	}

@@ -15,8 +15,7 @@ import (
 type Softmax struct {
 	Matrix  *Matrix
 	Classes int
-	// Tolerance bounds the root mean square of the dual gradient, in units of score.
-	Tolerance float64
+	Rough   bool // as in Binary
 
 	Labels []int32
 	Costs  []float32 // 0 leaves a row out
@@ -55,7 +54,7 @@ func (s *Softmax) Solve(ctx context.Context) error {
 			}
 			s.step(int(i), duals[int(i)*s.Classes:][:s.Classes], curvature[i], &work)
 		}
-		s.Converged = work.squares <= s.Tolerance*s.Tolerance*work.weight
+		s.Converged = work.squares <= math.Pow(tolerance(s.Rough), 2)*work.weight
 	}
 	return nil
 }
@@ -86,7 +85,7 @@ func (s *Softmax) step(i int, duals []float32, q float64, work *softmaxRow) {
 	}
 
 	// Most of a row's classes hardly move, and are not worth a pass over their weights.
-	negligible := float32(s.Tolerance / (100 * q))
+	negligible := float32(tolerance(s.Rough) / (100 * q))
 	for block, weights := range s.Weights {
 		first := block * Width
 		blockDuals := duals[first:min(first+Width, len(duals))]

@@ -1,0 +1,121 @@
+package classify_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/internal/modelfile"
+)
+
+// Released files must open for good, and give the same answers. Never write these again.
+func TestOpensFormat1(t *testing.T) {
+	for name, want := range map[string]string{
+		"svm":         "",
+		"multi-label": "",
+		"nb":          "",
+	} {
+		file, err := os.ReadFile("testdata/" + name + "-v1.gsm")
+		check(t, err)
+		model, err := classify.Read(bytes.NewReader(file))
+		check(t, err)
+		var got []string
+		for _, p := range model.AppendTop(nil, "Very APPLEish, not cloudz 東京", 2) {
+			got = append(got, fmt.Sprintf("%s %.6f %.6f %t", p.Label, p.Probability, p.Score, p.Accepted))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s gives %q", name, strings.Join(got, ", "))
+		}
+	}
+}
+
+// rewrite returns a model's file, with right checksums, after edit has seen each section.
+func rewrite(tb testing.TB, file []byte, edit func(name string, data []byte) []byte) io.Reader {
+	tb.Helper()
+	reader, err := modelfile.NewReader(bytes.NewReader(file), modelfile.Classifier, 1)
+	check(tb, err)
+	var edited bytes.Buffer
+	writer := modelfile.NewWriter(&edited, modelfile.Classifier, 1)
+	for {
+		name, data, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		check(tb, err)
+		writer.Section(name, edit(name, data))
+	}
+	_, err = writer.Finish()
+	check(tb, err)
+	return &edited
+}
+
+// smallModels have every section and field between them.
+func smallModels(tb testing.TB) (files [][]byte) {
+	tb.Helper()
+	many, _ := train(tb, madeUp(1, 40, manyLabels[:10]...), classify.Config{MaxSize: 6000})
+	files = append(files, save(tb, many))
+	for _, name := range []string{"stemmed", "nb", "complement", "mixed"} {
+		for _, examples := range [][]classify.Example{madeUp(1, 3, twoLabels...), paired(madeUp(1, 4, fourLabels...))} {
+			model, _ := train(tb, examples, configs()[name])
+			files = append(files, save(tb, model))
+		}
+	}
+	return files
+}
+
+func TestReadRefusesCutSections(t *testing.T) {
+	for _, file := range smallModels(t) {
+		var names []string
+		rewrite(t, file, func(name string, data []byte) []byte {
+			names = append(names, name)
+			return data
+		})
+		for _, cut := range names {
+			_, err := classify.Read(rewrite(t, file, func(name string, data []byte) []byte {
+				if name == cut {
+					return data[:len(data)-1]
+				}
+				return data
+			}))
+			if !errors.Is(err, modelfile.ErrDamaged) && !errors.Is(err, modelfile.ErrTruncated) {
+				t.Errorf("without the last byte of %q, got %v", cut, err)
+			}
+		}
+	}
+}
+
+// FuzzRead replaces one section of a sound file. Whatever opens must work.
+func FuzzRead(f *testing.F) {
+	files := smallModels(f)
+	for i, file := range files {
+		rewrite(f, file, func(name string, data []byte) []byte {
+			f.Add(uint8(i), name, data, "<p>The APPLEish, wrenchz 東京 😀")
+			return data
+		})
+	}
+	f.Fuzz(func(t *testing.T, file uint8, section string, contents []byte, text string) {
+		model, err := classify.Read(rewrite(t, files[int(file)%len(files)], func(name string, data []byte) []byte {
+			if name == section {
+				return contents
+			}
+			return data
+		}))
+		if err != nil {
+			return
+		}
+		checkRanking(t, model, text)
+		e, err := model.Explain(text, model.Labels()[0])
+		check(t, err)
+		for _, word := range e.Words {
+			_ = text[word.Start:word.End]
+		}
+		model.StrongestTerms(2)
+		_, _ = model.WithRejectRate(0.999)
+		reload(t, model).Info()
+	})
+}

@@ -1,0 +1,77 @@
+package calibrate
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestExpAll(t *testing.T) {
+	odds := make([]float64, 1)
+	for x := 0.0; x > -300; x -= 0.013 {
+		if got := expAll(odds, []float64{x + 1}, 1, 2); math.Abs(got/math.Exp(2*(x+1-1))-1) > 2e-13 {
+			t.Fatalf("exp(%g) = %g, want %g", 2*x, got, math.Exp(2*x))
+		}
+	}
+	if got := expAll(odds, []float64{-1e300}, 0, 1); !(got >= 0 && got < 1e-300) {
+		t.Errorf("far below the top, got %g", got)
+	}
+}
+
+func TestFitSoftmaxFindsTheTemperature(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	samples := make([]Sample, 20_000)
+	for i := range samples {
+		scores := []float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+		// The best of the scores with Gumbel noise is a draw from their softmax.
+		beta, noisy := math.Exp(1-0.3*scores[Best(scores)]), make([]float64, len(scores))
+		for k, score := range scores {
+			noisy[k] = beta*score - math.Log(random.ExpFloat64())
+		}
+		samples[i] = Sample{scores, int32(Best(noisy))}
+	}
+	for _, level := range []float64{-4, 0, 5} {
+		if got, _ := FitSoftmax(Softmax{Level: level, Cue: TopScore}, samples); math.Abs(got.Level-1) > 0.05 || math.Abs(got.Slope+0.3) > 0.05 {
+			t.Errorf("from %g, got %+v", level, got)
+		}
+	}
+}
+
+func TestFitSigmoid(t *testing.T) {
+	random, truth := rand.New(rand.NewPCG(2, 2)), Sigmoid{Level: -3, Slope: 2}
+	outcomes := make([]Outcome, 50_000)
+	for i := range outcomes {
+		score := random.NormFloat64()
+		outcomes[i] = Outcome{float32(score), random.Float64() < 1/(1+math.Exp(3-2*score))}
+	}
+	got, _ := FitSigmoid(Sigmoid{Slope: 1}, outcomes)
+	if math.Abs(got.Level-truth.Level) > 0.1 || math.Abs(got.Slope-truth.Slope) > 0.1 {
+		t.Errorf("got %+v", got)
+	}
+
+	f1 := func(threshold float64) float64 {
+		var hits, attempts float64
+		for _, o := range outcomes {
+			given := got.Probability(float64(o.Score)) >= threshold
+			if given && o.True {
+				hits, attempts = hits+1, attempts+2
+			} else if given || o.True {
+				attempts++
+			}
+		}
+		return 2 * hits / attempts
+	}
+	got.FitThreshold(outcomes)
+	for other := 0.05; other < 1; other += 0.05 {
+		if f1(other) > f1(got.Threshold)+0.005 {
+			t.Errorf("the threshold %.2f has a better F1 than %.2f", other, got.Threshold)
+		}
+	}
+}
+
+func TestSeparableOutcomesStayFinite(t *testing.T) {
+	got, _ := FitSigmoid(Sigmoid{Slope: 1}, []Outcome{{-1, false}, {1, true}})
+	if p := got.Probability(1); !(p > 0.6 && p < 0.95) {
+		t.Errorf("two outcomes give the probability %g", p)
+	}
+}

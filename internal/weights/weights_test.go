@@ -1,0 +1,85 @@
+package weights
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func rowOf(table *Table, row int32) []float64 {
+	sums := make([]float64, table.width)
+	table.Add(sums, []int32{row}, []float64{1})
+	return sums
+}
+
+func TestQuantizedRowsAreClose(t *testing.T) {
+	const terms, gain = 100, 1.5
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, width := range []int{1, 2, 3, 7, 150, 255, 256, 700} {
+		var cells []Cell
+		all, want := make([]int32, terms), make([][]float64, terms)
+		for term := range int32(terms) {
+			all[term], want[term] = term, make([]float64, width)
+			density, size := random.Float64(), math.Exp(-10*random.Float64())
+			for label := range int32(width) {
+				if random.Float64() < density {
+					cells = append(cells, Cell{term, label, float32(size * random.NormFloat64())})
+					want[term][label] = gain * float64(cells[len(cells)-1].Weight)
+				}
+			}
+		}
+		table, err := NewExact([][]Cell{cells}, slices.Repeat([]float32{1}, terms), width).Quantize(all, 0, gain)
+		if err != nil {
+			t.Fatal(err)
+		}
+		total, together := make([]float64, width), make([]float64, width)
+		for term := range int32(terms) {
+			// Half a step, where 127 steps pass the largest weight by at most 2^(1/8).
+			allowed := max(slices.Max(want[term]), -slices.Min(want[term])) * 0.5 / 127 * 1.091
+			for label, got := range rowOf(table, term) {
+				if total[label] += got; math.Abs(got-want[term][label]) > allowed {
+					t.Fatalf("width %d, term %d, label %d: got %g, want %g", width, term, label, got, want[term][label])
+				}
+			}
+		}
+		if table.Add(together, all, slices.Repeat([]float64{1}, terms)); !slices.Equal(together, total) {
+			t.Errorf("width %d: adding all rows at once gives another sum", width)
+		}
+		for size := range min(len(table.Bytes()), 400) {
+			if _, err := Parse(table.Bytes()[:size], terms, width); err == nil {
+				t.Fatalf("width %d: the first %d bytes parse", width, size)
+			}
+		}
+	}
+}
+
+func TestPruningWeighsByReach(t *testing.T) {
+	cells := []Cell{{0, 0, 1}, {1, 0, 1}, {1, 4, 0.01}, {2, 3, -0.1}}
+	exact := NewExact([][]Cell{cells}, []float32{0.001, 1, 100}, 10)
+	terms := exact.Terms(0.1)
+	if !slices.Equal(terms, []int32{1, 2}) {
+		t.Fatalf("kept terms %v", terms)
+	}
+	table, err := exact.Quantize(terms, 0.1, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if row := rowOf(table, 0); math.Abs(row[0]-1) > 1e-9 || row[4] != 0 {
+		t.Errorf("got the row %v", row)
+	}
+}
+
+func TestAddFullMatchesItsTwin(t *testing.T) {
+	for width := range 40 {
+		got, values := make([]float64, width), make([]byte, width)
+		for i := range width {
+			got[i], values[i] = float64(i)/3, byte(i*37)
+		}
+		want := slices.Clone(got)
+		addFull(got, values, 0.1)
+		if addFullGo(want, values, 0.1); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
