@@ -53,26 +53,39 @@ func (f *facts) best(scores, odds []float64, novelty float64) Prediction {
 	return d.prediction(d.choice)
 }
 
-// sureness returns the best label, and what rises with its chance. A softmax sees only
-// how far that label leads. But among many labels, each trained against the rest, a
-// text that belongs to none shows in a low best score and in unfamiliar terms. These
-// weights give up a little of the lead's worth to tell such texts apart.
-func sureness(scores []float64, novelty float64) (best int, sure float64) {
-	const rivalWeight, noveltyWeight = 0.3, 0.6
-	top, rival := math.Inf(-1), math.Inf(-1)
+// lead is the best label, with its score and the next.
+type lead struct {
+	label      int
+	top, rival float64
+}
+
+func leadOf(scores []float64) lead {
+	l := lead{top: math.Inf(-1), rival: math.Inf(-1)}
 	for label, score := range scores {
-		if score > rival {
-			if rival = score; score > top {
-				best, top, rival = label, score, top
+		if score > l.rival {
+			if l.rival = score; score > l.top {
+				l = lead{label, score, l.top}
 			}
 		}
 	}
-	return best, top - rivalWeight*rival - noveltyWeight*novelty
+	return l
 }
 
+// sureness rises with the chance that the best label is right. A softmax sees only
+// how far that label leads. But among many labels, each trained against the rest, a
+// text that belongs to none shows in a low best score and in unfamiliar terms. These
+// weights give up a little of the lead's worth to tell such texts apart.
+func (l lead) sureness(novelty float64) float64 {
+	const rivalWeight, noveltyWeight = 0.3, 1.0
+	return l.top - rivalWeight*l.rival - noveltyWeight*novelty
+}
+
+// bestProbability is what the sureness gives, except that a near tie is a toss-up.
 func (f *facts) bestProbability(scores []float64, novelty float64) (best int, p float64) {
-	best, sure := sureness(scores, novelty)
-	return best, min(f.Best.Probability(sure), 1-1e-12)
+	const tieSharpness = 30
+	l := leadOf(scores)
+	tie := calibrate.Sigmoid{Slope: tieSharpness}.Probability(l.top - l.rival)
+	return l.label, min(f.Best.Probability(l.sureness(novelty)), tie, 1-1e-12)
 }
 
 // giveBest gives the best label a probability of p, or as much more as keeps it first.

@@ -16,16 +16,16 @@ import (
 // Released files must open for good, and give the same answers. Never write these again.
 func TestOpensFormat1(t *testing.T) {
 	for name, want := range map[string]string{
-		"svm":         "",
-		"multi-label": "",
-		"nb":          "",
+		"svm":         "apple 0.749110 -0.290590 true, cloud 0.248189 -0.327053 false, cloud 0.988905 0.175280 true",
+		"multi-label": "cloud 0.988434 1.345496 true, apple 0.294487 -0.713248 false, cloud 0.999947 3.423491 true",
+		"nb":          "wrench 0.321629 7.368164 true, tiger 0.240314 7.180923 false, cloud 0.366512 4.523049 true",
 	} {
 		file, err := os.ReadFile("testdata/" + name + "-v1.gsm")
 		check(t, err)
 		model, err := classify.Read(bytes.NewReader(file))
 		check(t, err)
 		var got []string
-		for _, p := range model.AppendTop(nil, "Very APPLEish, not cloudz 東京", 2) {
+		for _, p := range append(model.AppendTop(nil, "Very APPLEish, not cloudz 東京", 2), model.Predict("clouding unheardof")) {
 			got = append(got, fmt.Sprintf("%s %.6f %.6f %t", p.Label, p.Probability, p.Score, p.Accepted))
 		}
 		if strings.Join(got, ", ") != want {
@@ -72,7 +72,9 @@ func TestReadRefusesCutSections(t *testing.T) {
 	for _, file := range smallModels(t) {
 		var names []string
 		rewrite(t, file, func(name string, data []byte) []byte {
-			names = append(names, name)
+			if len(data) > 0 {
+				names = append(names, name)
+			}
 			return data
 		})
 		for _, cut := range names {

@@ -36,6 +36,16 @@ func (t *trainer) newLearner(d *design, width int) learner {
 
 func (p problem) leavesOut(row, fold int) bool { return fold != noFold && int(p.foldOf[row]) == fold }
 
+func (p problem) tolerance(fold int) linear.Tolerance {
+	switch {
+	case fold != noFold:
+		return linear.Rough
+	case p.config.Cost != 0: // One optimum is asked for.
+		return linear.Exact
+	}
+	return linear.Close
+}
+
 // binaryLearner fits each label against the rest.
 type binaryLearner struct {
 	problem
@@ -144,7 +154,7 @@ func (l *binaryLearner) solve(ctx context.Context, solver *linear.Binary, lanes 
 		}
 		solver.Targets[row] = targets
 	}
-	solver.Bayes, solver.Rough = settings[lanes[0].setting].bayes, lanes[0].fold != noFold
+	solver.Bayes, solver.Tolerance = settings[lanes[0].setting].bayes, l.tolerance(lanes[0].fold)
 	return solver.Solve(ctx)
 }
 
@@ -185,7 +195,7 @@ func (l softmaxLearner) fit(ctx context.Context, settings []setting, take func(i
 
 func (l softmaxLearner) solve(ctx context.Context, s setting, fold int) (*linear.Softmax, error) {
 	rows := len(l.texts)
-	solver := &linear.Softmax{Matrix: l.matrix, Classes: l.width, Rough: fold != noFold, Labels: make([]int32, rows), Costs: make([]float32, rows)}
+	solver := &linear.Softmax{Matrix: l.matrix, Classes: l.width, Tolerance: l.tolerance(fold), Labels: make([]int32, rows), Costs: make([]float32, rows)}
 	for row, labels := range l.labelsOf {
 		solver.Labels[row] = labels[0]
 		if !l.leavesOut(row, fold) {

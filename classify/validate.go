@@ -135,8 +135,8 @@ func (t *trainer) fitBest(b blend) {
 	}
 	outcomes, scores := make([]calibrate.Outcome, len(t.texts)), make([]float64, len(t.labels))
 	for row := range outcomes {
-		best, sure := sureness(b.scores(scores, row), float64(t.novelty[row]))
-		outcomes[row] = calibrate.Outcome{Score: float32(sure), True: t.has(row, best)}
+		l := leadOf(b.scores(scores, row))
+		outcomes[row] = calibrate.Outcome{Score: float32(l.sureness(float64(t.novelty[row]))), True: t.has(row, l.label)}
 	}
 	typical := calibrate.Sigmoid{Level: 1.5, Slope: 4}
 	fitted, _ := calibrate.FitSigmoid(typical, outcomes)

@@ -65,18 +65,20 @@ func describeFile(path string) (report, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is a folder or a pipe; name a model file", path)
 	}
-	header, err := readModel(path, func(r io.Reader) (modelfile.Header, error) {
-		start, err := io.ReadAll(io.LimitReader(r, modelfile.HeaderSize))
-		if err != nil {
-			return modelfile.Header{}, err
-		}
-		return modelfile.ParseHeader(start)
-	})
+	header, err := readModel(path, readHeader)
 	if err != nil {
 		return nil, err
 	}
 	details, err := describeKind(header.Kind, path)
 	return append(report{{"kind", header.Kind}, {"format_version", header.Version}, {"bytes", info.Size()}}, details...), err
+}
+
+func readHeader(r io.Reader) (modelfile.Header, error) {
+	start, err := io.ReadAll(io.LimitReader(r, modelfile.HeaderSize))
+	if err != nil {
+		return modelfile.Header{}, err
+	}
+	return modelfile.ParseHeader(start)
 }
 
 // report is named facts in order. A value is a report, a []string, or anything

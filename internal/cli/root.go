@@ -25,6 +25,7 @@ func commands() []*cobra.Command {
 		newSearchCommand(),
 		newTrainCommand(),
 		newPredictCommand(),
+		newEvalCommand(),
 		newCountCommand(),
 		newMergeCommand(),
 		newInspectCommand(),

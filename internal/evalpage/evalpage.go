@@ -79,9 +79,13 @@ type heatCell struct {
 func (p Page) heatMap() heatMap {
 	const mostLabels, shades = 30, 5
 	counts, support := map[[2]string]int{}, map[string]int{}
+	var h heatMap
 	var labels []string
 	include := func(label string) {
-		if label != "" && len(labels) < mostLabels && !slices.Contains(labels, label) {
+		if label == "" || slices.Contains(labels, label) {
+			return
+		}
+		if h.Partial = len(labels) == mostLabels; !h.Partial {
 			labels = append(labels, label)
 		}
 	}
@@ -94,7 +98,6 @@ func (p Page) heatMap() heatMap {
 		counts[[2]string{l.Label, l.Label}], support[l.Label] = l.Correct, l.Support
 		include(l.Label)
 	}
-	h := heatMap{Partial: len(labels) < len(p.Labels)}
 	if !h.Partial { // Otherwise the worst pairs come first, side by side.
 		slices.Sort(labels)
 	}

@@ -18,13 +18,17 @@ const (
 // maxEpochs ends a solver that is still short of its tolerance.
 const maxEpochs = 1000
 
-// tolerance bounds the root mean square of the dual gradient, in units of score.
-func tolerance(rough bool) float64 {
-	if rough {
-		return 0.1
-	}
-	return 0.02
-}
+// Tolerance bounds the root mean square of the dual gradient, in units of score.
+type Tolerance float64
+
+// The tolerances.
+const (
+	// Rough also saves the last look at the rows set aside as far from the margin.
+	Rough Tolerance = 0.1
+	// Close is as accurate on new texts as Exact.
+	Close Tolerance = 0.02
+	Exact Tolerance = 0.002
+)
 
 // Binary trains Width two-class models at a time. Each minimises
 //
@@ -33,11 +37,9 @@ func tolerance(rough bool) float64 {
 // by dual coordinate descent (Hsieh et al. 2008; Yu et al. 2011). An intercept is
 // a constant first column. A Binary keeps its memory from one Solve to the next.
 type Binary struct {
-	Matrix *Matrix
-	Loss   Loss
-	// Rough is for cross-validation. It has a wider tolerance, and saves the last look
-	// at the rows that were set aside as far from the margin.
-	Rough bool
+	Matrix    *Matrix
+	Loss      Loss
+	Tolerance Tolerance
 
 	// Targets holds y × cost for each row. A model leaves out the rows with 0.
 	Targets []Lanes
@@ -80,8 +82,8 @@ func (b *Binary) Solve(ctx context.Context) error {
 		whole := active == len(b.order)
 		var left residual
 		active = b.epoch(b.order[:active], &left, epoch > 0)
-		if left.within(tolerance(b.Rough)) {
-			if whole || b.Rough {
+		if left.within(float64(b.Tolerance)) {
+			if whole || b.Tolerance == Rough {
 				b.Converged = true
 				return nil
 			}

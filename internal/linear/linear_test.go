@@ -40,7 +40,7 @@ func textLike(rows int) (m *Matrix, labels []int32) {
 
 // oneAgainstRest has label l in lane l.
 func oneAgainstRest(m *Matrix, labels []int32, loss Loss, cost float32) *Binary {
-	b := &Binary{Matrix: m, Loss: loss, Targets: make([]Lanes, len(labels))}
+	b := &Binary{Matrix: m, Loss: loss, Tolerance: Exact, Targets: make([]Lanes, len(labels))}
 	for i, label := range labels {
 		for l := range Width {
 			if b.Targets[i][l] = -cost; int(label) == l {
@@ -105,14 +105,14 @@ func TestSolversReachSklearnsObjectives(t *testing.T) {
 	for _, e := range m.Entries {
 		values, columns = append(values, e.Value), append(columns, e.Column)
 	}
-	// docs/classification.md states these tolerances.
-	for cost, allowedExcess := range map[float32]float64{2: 0.001, 50: 0.01} {
+	const allowedExcess = 0.001 // as docs/classification.md states
+	for _, cost := range []float32{1, 50} {
 		var reference map[string][][]float64
 		problem := map[string]any{"values": values, "columns": columns, "ends": m.Ends, "labels": labels, "cost": cost}
 		testenv.AskPython(t, "testdata/reference.py", problem, &reference)
 
 		svm, logistic := oneAgainstRest(m, labels, SquaredHinge, cost), oneAgainstRest(m, labels, Logistic, cost)
-		softmax := &Softmax{Matrix: m, Classes: classes, Labels: labels, Costs: slices.Repeat([]float32{cost}, len(labels))}
+		softmax := &Softmax{Matrix: m, Classes: classes, Tolerance: Exact, Labels: labels, Costs: slices.Repeat([]float32{cost}, len(labels))}
 		solve(t, svm)
 		solve(t, logistic)
 		solve(t, softmax)

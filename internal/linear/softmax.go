@@ -13,9 +13,9 @@ import (
 // by exact ascent on one row's dual variables at a time. They are a distribution
 // pᵢ over the classes, with W = Σᵢ costᵢ (onehot(labelᵢ) − pᵢ) xᵢ.
 type Softmax struct {
-	Matrix  *Matrix
-	Classes int
-	Rough   bool // as in Binary
+	Matrix    *Matrix
+	Classes   int
+	Tolerance Tolerance
 
 	Labels []int32
 	Costs  []float32 // 0 leaves a row out
@@ -54,7 +54,7 @@ func (s *Softmax) Solve(ctx context.Context) error {
 			}
 			s.step(int(i), duals[int(i)*s.Classes:][:s.Classes], curvature[i], &work)
 		}
-		s.Converged = work.squares <= math.Pow(tolerance(s.Rough), 2)*work.weight
+		s.Converged = work.squares <= float64(s.Tolerance*s.Tolerance)*work.weight
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (s *Softmax) step(i int, duals []float32, q float64, work *softmaxRow) {
 	}
 
 	// Most of a row's classes hardly move, and are not worth a pass over their weights.
-	negligible := float32(tolerance(s.Rough) / (100 * q))
+	negligible := float32(float64(s.Tolerance) / (100 * q))
 	for block, weights := range s.Weights {
 		first := block * Width
 		blockDuals := duals[first:min(first+Width, len(duals))]

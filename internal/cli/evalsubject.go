@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/internal/modelfile"
+	"github.com/gramsift/gramsift/internal/prediction"
+	"github.com/gramsift/gramsift/internal/records"
+	"github.com/gramsift/gramsift/langid"
+)
+
+// subject is what eval scores: a classifier or a detector.
+type subject struct {
+	name       string
+	noLabel    string // what it answers in place of a label
+	multiLabel bool
+	// openEnded says that it has far more labels than any data is expected to.
+	openEnded bool
+	knows     func(label string) bool
+	// newAnswerer returns a function for one goroutine, which fills in the answer.
+	newAnswerer func() func(*marked)
+}
+
+func (s *subject) newMarker() func([]records.Record) ([]marked, error) {
+	answer, meansNoLabel := s.newAnswerer(), !s.knows(s.noLabel)
+	return func(batch []records.Record) ([]marked, error) {
+		all := make([]marked, len(batch))
+		for i, record := range batch {
+			all[i].Record = record
+			if meansNoLabel && record.Label() == s.noLabel {
+				all[i].Labels = nil
+			}
+			answer(&all[i])
+		}
+		return all, nil
+	}
+}
+
+type subjectFlags struct {
+	detectorFlag
+	rejection rejectionFlags
+	languages []string
+}
+
+func (f *subjectFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.path, "model", "", "`FILE` of a classifier or a detector (default the built-in detector)")
+	f.rejection.add(cmd)
+	addLanguagesFlag(cmd, &f.languages, "languages", "let a detector answer only these `TAGS`")
+}
+
+func (f *subjectFlags) load(cmd *cobra.Command) (*subject, error) {
+	if f.path == "" {
+		return f.loadDetector(cmd)
+	}
+	model, err := f.rejection.load(cmd, f.path)
+	switch {
+	case errors.Is(err, modelfile.ErrWrongKind) && isKind(f.path, modelfile.Detector):
+		return f.loadDetector(cmd)
+	case err != nil:
+		return nil, err
+	case len(f.languages) > 0:
+		return nil, usagef("--languages applies to a detector, and %s is a classifier", f.path)
+	}
+	labels := model.Labels()
+	answer := func(m *marked) {
+		if model.MultiLabel() {
+			for _, p := range model.PredictAll(m.Text) {
+				m.got, m.probability = append(m.got, p.Label), max(m.probability, p.Probability)
+			}
+			return
+		}
+		p := model.Predict(m.Text)
+		if m.probability = p.Probability; p.Accepted {
+			m.got = []string{p.Label}
+		}
+	}
+	return &subject{
+		name: f.path, noLabel: prediction.Unknown, multiLabel: model.MultiLabel(),
+		knows:       func(label string) bool { return slices.Contains(labels, label) },
+		newAnswerer: func() func(*marked) { return answer },
+	}, nil
+}
+
+func isKind(path string, kind modelfile.Kind) bool {
+	header, err := readModel(path, readHeader)
+	return err == nil && header.Kind == kind
+}
+
+func (f *subjectFlags) loadDetector(cmd *cobra.Command) (*subject, error) {
+	if cmd.Flags().Changed("reject-rate") {
+		return nil, usagef("--reject-rate applies to a classifier; give a detector --min-confidence")
+	}
+	whole, err := f.detectorFlag.load()
+	if err != nil {
+		return nil, err
+	}
+	detector, err := whole.With(langid.Config{Languages: f.languages, MinConfidence: f.rejection.minConfidence})
+	if err != nil {
+		return nil, languageError(err)
+	}
+	// A label such as zh or pt_BR is met by any tag that --languages would take it for.
+	tagsFor := func(label string) (tags []string) {
+		if narrowed, err := whole.With(langid.Config{Languages: []string{label}}); err == nil {
+			for _, language := range narrowed.Languages() {
+				tags = append(tags, language.Tag)
+			}
+		}
+		return tags
+	}
+	newAnswerer := func() func(*marked) {
+		tags := map[string][]string{}
+		return func(m *marked) {
+			r := detector.Detect(m.Text)
+			if r.Language == langid.Unknown {
+				return
+			}
+			m.got, m.probability = []string{r.Language}, r.Confidence
+			for _, label := range m.Labels {
+				if _, seen := tags[label]; !seen {
+					tags[label] = tagsFor(label)
+				}
+				if slices.Contains(tags[label], r.Language) {
+					m.got[0] = label
+				}
+			}
+		}
+	}
+	return &subject{
+		name: cmp.Or(f.path, "The built-in detector"), noLabel: langid.Unknown, openEnded: true, newAnswerer: newAnswerer,
+		knows: func(label string) bool { return len(tagsFor(label)) > 0 },
+	}, nil
+}
