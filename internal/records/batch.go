@@ -3,9 +3,9 @@ package records
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/segmentio/asm/utf8"
 )
 
 // batch is some whole records of one input, not yet parsed.
@@ -85,7 +85,8 @@ func (b *batch) full() bool { return len(b.data) >= batchSize || len(b.spans) >=
 // record is an error, or under Options.Lenient a row with Err set.
 func (b *batch) each(row *Row, visit func(*Row) error) error {
 	data := view(b.data)
-	row.start(b, utf8.Valid(b.data))
+	// Two files could each hold half of a character, so they are checked apart.
+	row.start(b, b.layout.syntax != wholeFile && utf8.Valid(b.data))
 	if b.byLine {
 		for rest := data; rest != ""; {
 			row.offset = len(data) - len(rest)
