@@ -31,6 +31,7 @@ func suites() []suite {
 		{"serve-reloads", "A million requests, with models reloading", benchServeReloads},
 		{"classify", "Classifiers beside the expert recipe", benchClassify},
 		{"fasttext-classify", "fastText on the same data", benchFastText},
+		{"files", "The detect command on each input format", benchFiles},
 	}
 }
 
