@@ -78,6 +78,8 @@ func (b *batch) add(start int, from origin) {
 	b.origins = append(b.origins, from)
 }
 
+func (b *batch) isHuge() bool { return len(b.data) > 4<<20 }
+
 // full reports whether a source that renders its records should stop.
 func (b *batch) full() bool { return len(b.data) >= batchSize || len(b.spans) >= 4096 }
 

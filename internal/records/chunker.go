@@ -11,8 +11,8 @@ const (
 	// batchSize fits a core's cache, yet makes the cost of a batch negligible.
 	batchSize = 64 << 10
 
-	// Past this size, a record of many lines is looked at again only once the buffer
-	// is full, which keeps the time linear.
+	// Past this size, a record of many lines is looked at again only once it has
+	// doubled, which keeps the time linear.
 	eagerSize = 1 << 20
 )
 
@@ -28,6 +28,7 @@ type chunker struct {
 	waits   bool // r is a pipe or a terminal
 	buffer  []byte
 	line    int // of the start of buffer
+	tried   int // the length of buffer when a cut last failed
 	atEnd   bool
 	err     error
 	loneCR  bool // lines end in a carriage return alone
@@ -38,16 +39,13 @@ func (c *chunker) more() error {
 	if c.err != nil {
 		return c.err
 	}
-	if len(c.buffer) == cap(c.buffer) {
-		size := 2 * len(c.buffer)
-		if limit := int(c.options.MaxRecordSize); size >= limit && len(c.buffer) < limit {
-			size = limit + batchSize
-		}
-		c.buffer = append(make([]byte, 0, max(size, batchSize)), c.buffer...)
-	}
 	start := len(c.buffer)
-	for len(c.buffer) < cap(c.buffer) && c.err == nil && !c.atEnd && (!c.waits || len(c.buffer) == start) {
-		n, err := c.r.Read(c.buffer[len(c.buffer):cap(c.buffer)])
+	goal := start - start%batchSize + batchSize
+	if goal > cap(c.buffer) {
+		c.grow(goal)
+	}
+	for len(c.buffer) < goal && c.err == nil && !c.atEnd && (!c.waits || len(c.buffer) == start) {
+		n, err := c.r.Read(c.buffer[len(c.buffer):goal])
 		c.buffer = c.buffer[:len(c.buffer)+n]
 		if c.atEnd = errors.Is(err, io.EOF); !c.atEnd {
 			c.err = err
@@ -57,6 +55,16 @@ func (c *chunker) more() error {
 		replaceCR(c.buffer[start:])
 	}
 	return nil
+}
+
+// grow takes long strides, since each leaves its old buffer as garbage, while the
+// part of a new one that is not used costs no memory.
+func (c *chunker) grow(least int) {
+	size, largest := int64(2*least), c.options.MaxRecordSize+batchSize
+	if least > eagerSize {
+		size = 8 * int64(least)
+	}
+	c.buffer = append(make([]byte, 0, max(min(size, largest), int64(least))), c.buffer...)
 }
 
 // head returns the start of the stream, as soon as enough accepts it or a batch
@@ -95,7 +103,7 @@ var errTooLong = errors.New("record too long")
 
 // fill moves the next whole records to b, or returns io.EOF. A nil cut takes lines.
 func (c *chunker) fill(b *batch, cut cutter) error {
-	b.firstLine, b.byLine = c.line, cut == nil
+	b.firstLine, b.byLine, c.tried = c.line, cut == nil, 0
 	for looked := 0; ; {
 		if c.atEnd && len(c.buffer) == 0 {
 			return io.EOF
@@ -135,7 +143,8 @@ func (c *chunker) tryCut(b *batch, cut cutter, looked int) (int, error) {
 		return bytes.LastIndexByte(c.buffer, '\n') + 1, nil
 	case cut == nil:
 		return 0, nil
-	case c.atEnd, c.err != nil, c.overLimit(), len(c.buffer) == cap(c.buffer), hasLineEnd && len(c.buffer) < eagerSize:
+	case c.atEnd, c.err != nil, c.overLimit(), len(c.buffer) >= max(2*c.tried, batchSize), hasLineEnd && len(c.buffer) < eagerSize:
+		c.tried = len(c.buffer)
 		return cut(b, view(c.buffer), c.atEnd)
 	}
 	return 0, nil

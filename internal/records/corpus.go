@@ -143,6 +143,9 @@ func (r *Row) record(number int, labels *labelSet) Record {
 	return record
 }
 
+// mostHugeBatches keeps the memory for huge records from growing with the threads.
+const mostHugeBatches = 2
+
 // Process is one pass that gives every row, broken ones too, to a worker, which
 // adds its output to a part. The parts reach emit in order, as soon as they can.
 // After an error, a worker may still be waiting on a pipe.
@@ -154,18 +157,41 @@ func (c *Corpus) Process(ctx context.Context, threads int, newWorker func() func
 			return b, nil
 		}
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	huge := make(chan struct{}, mostHugeBatches)
+	batches := func(yield func(*batch, error) bool) {
+		for b, err := range c.batches(ctx) {
+			if err == nil && b.isHuge() {
+				select {
+				case huge <- struct{}{}:
+				case <-ctx.Done():
+					b, err = nil, ctx.Err()
+				}
+			}
+			if !yield(b, err) {
+				return
+			}
+		}
+	}
 	var total tally
 	outcome := make(chan error, 2)
 	emitBatch := func(b *batch) error {
 		err := cmp.Or(emit(&b.part), b.err)
-		if err != nil && c.waits() {
-			outcome <- err
+		if err != nil {
+			if c.waits() {
+				outcome <- err
+			}
+			cancel()
+		}
+		if b.isHuge() {
+			<-huge
 		}
 		total.add(b.tally)
 		c.recycle(b)
 		return err
 	}
-	go func() { outcome <- parallel.Map(ctx, threads, c.batches(ctx), newBatchWorker, emitBatch) }()
+	go func() { outcome <- parallel.Map(ctx, threads, batches, newBatchWorker, emitBatch) }()
 	if err := <-outcome; err != nil {
 		return err
 	}

@@ -21,8 +21,11 @@ func (r *Row) parseJSON() (isRecord bool, err error) {
 	case char == '{':
 		s.container(1, func(key, member value) bool {
 			r.keys, r.cells = append(r.keys, r.text(key)), append(r.cells, member)
-			return true
+			return len(r.cells) <= mostCells
 		})
+		if len(r.cells) > mostCells {
+			return true, fmt.Errorf("the record has more than %d fields; split it", mostCells)
+		}
 	case char == '"':
 		r.keys, r.cells = append(r.keys, textKey), append(r.cells, s.string())
 	default:
@@ -77,12 +80,12 @@ func sampleJSON(b *batch) []column {
 	var add func(path []string, v value)
 	add = func(path []string, v value) {
 		name := strings.Join(path, ".")
-		if _, ok := known[name]; !ok && len(columns) < mostFields {
+		if _, ok := known[name]; !ok && (len(columns) < mostFields || len(path) == 1 && len(columns) < mostColumns) {
 			known[name] = len(columns)
 			columns = append(columns, column{name: strings.Clone(name), path: path})
 		}
 		if at, ok := known[name]; ok && columns[at].sample == "" {
-			columns[at].sample = string(v.appendText(nil))
+			columns[at].sample = sampleOf(v)
 			columns[at].holds = v.kind
 		}
 		if v.kind == object && len(path) < mostDepth {
@@ -111,6 +114,15 @@ func sampleJSON(b *batch) []column {
 		return nil
 	})
 	return columns
+}
+
+// sampleOf returns enough of a value for a message.
+func sampleOf(v value) string {
+	const most = 1000
+	if len(v.raw) > most {
+		return strings.TrimPrefix(strings.Clone(v.raw[:most]), `"`)
+	}
+	return string(v.appendText(nil))
 }
 
 // openJSON reads JSON Lines, an array, or values of several lines each. Tools give

@@ -173,14 +173,19 @@ func (r *Row) pickLabels() error {
 			r.addLabel(r.text(item))
 		}
 	}
+	if len(r.labels) > mostCells {
+		return errManyLabels
+	}
 	if len(r.labels) == 0 && !r.multi && r.layout.options.Labels == LabelsRequired {
 		return fmt.Errorf("the record has no label in %s; add one", excerpt(r.layout.label.name))
 	}
 	return nil
 }
 
+var errManyLabels = errors.New("the record has over a million labels; check that they are labels")
+
 func (r *Row) addLabel(label string) {
-	if !isBlank(label) {
+	if !isBlank(label) && len(r.labels) <= mostCells {
 		r.labels = append(r.labels, norm.NFC.String(label))
 	}
 }
@@ -285,6 +290,9 @@ func (r *Row) parseFastText() (isRecord bool, err error) {
 		}
 		r.addLabel(rest[:end])
 		rest = rest[end:]
+	}
+	if len(r.labels) > mostCells {
+		return true, errManyLabels
 	}
 	r.Text, r.multi, r.parsed = view(r.scratch), len(r.labels) > 1, true
 	if len(r.labels) == 0 && r.layout.options.Labels == LabelsRequired {

@@ -131,6 +131,17 @@ func TestFailureLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestHugeRecordsKeepTheirOrder(t *testing.T) {
+	huge := strings.Repeat("x", 5<<20)
+	text := strings.Repeat("a\n"+huge+"\n", 2*mostHugeBatches)
+	inTempDir(t, "in.txt", text, "bad.txt", "\xff"+huge+"\n"+text)
+	check(t, writeAll(t, Options{}, Destination{Path: "out.txt"}, "in.txt"))
+	if got, err := os.ReadFile("out.txt"); err != nil || string(got) != text {
+		t.Errorf("copied %d of %d bytes, error %v", len(got), len(text), err)
+	}
+	wantError(t, writeAll(t, Options{}, Destination{Path: "out.txt"}, "bad.txt"), "bad.txt, line 1:")
+}
+
 func TestFormulasAreEscapedAndNumbersAreNot(t *testing.T) {
 	for _, text := range []string{"=A1", "+A1", "-2+3", "@SUM(1)", " =1", "\tx", "\rx", "＝1", "-", "-1e", "+1.2.3", "-e5"} {
 		if got := string(AppendCell(nil, text)); strings.Trim(got, `"`) != "'"+text {
