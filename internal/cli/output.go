@@ -8,9 +8,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -101,6 +103,11 @@ func warn(stderr io.Writer, message string) {
 // signalStatus is added to a signal's number to give the exit status, as shells do.
 const signalStatus = 128
 
+func isClosedPipe(err error) bool {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+}
+
 var catchingSignals sync.Once
 
 // catchSignals makes the signals that end the process remove unfinished files
@@ -118,6 +125,11 @@ func catchSignals() {
 		go func() {
 			ending := <-caught
 			atomicfile.Abandon()
+			// Dying by the signal itself lets a shell's loop stop too.
+			signal.Reset(ending)
+			if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(ending) == nil {
+				time.Sleep(time.Second)
+			}
 			number, _ := ending.(syscall.Signal)
 			os.Exit(signalStatus + int(number))
 		}()

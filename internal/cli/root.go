@@ -58,7 +58,7 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
-	if errors.Is(err, syscall.EPIPE) {
+	if isClosedPipe(err) {
 		return signalStatus + int(syscall.SIGPIPE)
 	}
 	clearProgress(os.Stderr)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -260,8 +261,13 @@ func (c *Corpus) readInput(ctx context.Context, in *input, yield func(*batch, er
 }
 
 func (c *Corpus) recycle(b *batch) {
+	// The collector would otherwise let garbage grow as large as the largest records.
+	collect := len(b.data) > 16<<20
 	b.reset()
 	c.spare.Put(b)
+	if collect {
+		runtime.GC()
+	}
 }
 
 // openSource opens an input. Its layout is complete, except for JSON.

@@ -102,16 +102,24 @@ func (r *reading) width() int {
 	return len(r.rows[r.header].cells)
 }
 
-// score ranks the readings of one table.
+// score ranks the readings of one table. A known name in the first row counts most,
+// then rows that are all equally wide, then a known name further down, which a
+// text cut at the wrong delimiter can also yield.
 func (r *reading) score() float64 {
-	score := 0.0
-	if r.width() > 1 {
-		score = 1 + r.regularity(r.header)
+	if r.width() <= 1 {
+		if r.named {
+			return 3
+		}
+		return 0
 	}
-	if r.named && r.width() > 1 {
+	score := 1 + r.regularity(r.header)
+	if r.regularity(0) == 1 {
+		score += 2
+	}
+	if r.named && r.header == 0 {
 		score += 4
 	} else if r.named {
-		score += 3
+		score += 1.5
 	}
 	return score
 }

@@ -162,8 +162,8 @@ func chunkMemory(content *io.SectionReader, chunk *format.ColumnMetaData) (int64
 		if at += length + int64(header.CompressedPageSize); header.CompressedPageSize < 0 || at > end {
 			return 0, errors.New("a page lies outside its column")
 		}
-		const bytesPerValue = 16 // once decoded, with its levels
-		size := int64(header.CompressedPageSize) + max(int64(header.UncompressedPageSize), 0)
+		const bytesPerValue = 16                                                                // once decoded, with its levels
+		size := int64(header.CompressedPageSize) + 2*max(int64(header.UncompressedPageSize), 0) // it is copied once
 		count := max(int64(header.DataPageHeader.V.NumValues), int64(header.DataPageHeaderV2.V.NumValues), 0)
 		if header.Type == format.DictionaryPage {
 			dictionary += size + bytesPerValue*max(int64(header.DictionaryPageHeader.V.NumValues), 0)

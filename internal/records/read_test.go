@@ -169,6 +169,10 @@ func TestReading(t *testing.T) {
 			want: []string{"|deux"}, warning: `line 1: taking "en,one" for the header; if it is a record, give --no-header`,
 		},
 		{
+			name: "misleading.csv", content: "a;b\n1;Dear Jo\n2;read my, message, please\n", options: Options{TextColumns: []string{"2"}},
+			want: []string{"|Dear Jo", "|read my, message, please"}, warning: `taking "a;b" for the header`,
+		},
+		{
 			name: "joined.csv", content: "Title,Body,y\na,b,1\n,c,2\n", want: []string{"1|a b", "2|c"},
 			options: Options{Labels: LabelsRequired, TextColumns: []string{"title", "2"}}, warning: `labels from "y"`,
 		},

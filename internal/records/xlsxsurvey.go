@@ -99,7 +99,9 @@ func (s *survey) scan(part *zip.File) error {
 		case err != nil:
 			return damagedWorkbook(fmt.Sprintf("%s: %v", part.Name, err))
 		case isSheet:
-			cells.see(token)
+			if cells.see(token); cells.inRow > excelize.MaxColumns || cells.rows > excelize.TotalRows {
+				return damagedWorkbook(part.Name + " has more cells than a sheet can")
+			}
 		}
 		start, ok := token.(xml.StartElement)
 		if !ok {
@@ -127,6 +129,7 @@ func (s *survey) scan(part *zip.File) error {
 // cellWatcher follows the cells of a sheet.
 type cellWatcher struct {
 	column, width int
+	rows, inRow   int
 	isShared      bool
 	stringsNeeded int
 }
@@ -136,9 +139,9 @@ func (w *cellWatcher) see(token xml.Token) {
 	case xml.StartElement:
 		switch token.Name.Local {
 		case "row":
-			w.column = 0
+			w.rows, w.inRow, w.column = w.rows+1, 0, 0
 		case "c":
-			w.column, w.isShared = w.column+1, attribute(token, "t") == "s"
+			w.inRow, w.column, w.isShared = w.inRow+1, w.column+1, attribute(token, "t") == "s"
 			if column, _, err := excelize.CellNameToCoordinates(attribute(token, "r")); err == nil {
 				w.column = column
 			}
