@@ -24,13 +24,15 @@ import (
 // or standard input. Call it before any long work.
 func checkOutput(path string, inputs ...string) error {
 	output, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(path))
 		}
-	} else if err == nil && !output.Mode().IsRegular() && !output.IsDir() {
+	case err != nil || output.IsDir(): // creating the file will explain
+	case !output.Mode().IsRegular():
 		return nil
-	} else if err == nil && !output.IsDir() && (isInput(output, inputs) || isInInputFolder(path, inputs)) {
+	case isInput(output, inputs) || isInInputFolder(path, inputs):
 		return usagef("refusing to write over the input %s; choose another name for the output", path)
 	}
 	catchSignals()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
 )
 
 const (
@@ -169,11 +168,8 @@ func (c *chunker) skipLine() error {
 
 // cutLine splits off the first line of data, without its LF or CRLF.
 func cutLine(data string) (line, rest string) {
-	line = data
-	if end := strings.IndexByte(data, '\n'); end >= 0 {
-		line, rest = data[:end], data[end+1:]
-	}
-	return trimCR(line), rest
+	end := lineEnd(data, 0)
+	return trimCR(data[:end]), data[min(end+1, len(data)):]
 }
 
 func trimCR(line string) string {

@@ -183,9 +183,10 @@ func (e *encoder) appendObject(part *Part, object string, from int) {
 			dst = appendOnOneLine(dst, cell.raw)
 		}
 	}
-	if part.Data = append(dst, '}'); e.format != JSON {
-		part.Data = append(part.Data, '\n')
+	if dst = append(dst, '}'); e.format != JSON {
+		dst = append(dst, '\n')
 	}
+	part.Data = dst
 }
 
 // appendOnOneLine drops the line breaks of valid JSON, which are never in a string.

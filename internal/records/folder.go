@@ -159,12 +159,11 @@ func (s *documentSource) read(b *batch, in *input) error {
 	return notText(view(b.data[start:min(len(b.data), start+batchSize)]))
 }
 
-func (r *Row) parseFile() error {
+func (r *Row) parseFile() {
 	r.Text, r.id, r.parsed = r.raw, value{r.origin.file, plain}, true
 	// With Whole, offsets into the text must stay offsets into the file.
 	if !r.layout.options.Whole {
 		r.Text = strings.ReplaceAll(r.raw, "\r\n", "\n")
 	}
 	r.addLabel(r.origin.label)
-	return nil
 }

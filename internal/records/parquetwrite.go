@@ -103,14 +103,14 @@ func (s *schema) parquetSchema() *parquet.Schema {
 
 // parquetSink writes a Parquet file.
 type parquetSink struct {
-	writer   *parquet.Writer
+	writer   *parquet.GenericWriter[any]
 	buffered int
 	siblings *int // the number of files that share the memory for row groups
 }
 
 func newParquetSink(w io.Writer, s *schema, siblings *int) *parquetSink {
 	// Spark's fast reader lacks the library's default encoding for strings.
-	writer := parquet.NewWriter(w, s.parquetSchema(), parquet.Compression(&parquet.Snappy),
+	writer := parquet.NewGenericWriter[any](w, s.parquetSchema(), parquet.Compression(&parquet.Snappy),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.PageBufferSize(128<<10))
 	return &parquetSink{writer: writer, siblings: siblings}
 }

@@ -54,11 +54,11 @@ func TestFilesOfPyarrowAndOpenpyxl(t *testing.T) {
 
 	for _, name := range []string{"snappy", "zstd", "gzip", "none", "empty"} {
 		for _, extension := range []string{".jsonl", ".parquet", ".csv"} {
-			check(t, annotate(t, Options{}, name+".out"+extension, name+".parquet"))
+			check(t, annotate(t, name+".out"+extension, name+".parquet"))
 		}
 	}
-	check(t, writeAll(t, Options{}, Destination{Path: "typed.parquet"}, "none.out.jsonl"))
-	check(t, annotate(t, Options{}, "book.out.xlsx", "book.xlsx"))
+	check(t, writeAll(t, Destination{Path: "typed.parquet"}, "none.out.jsonl"))
+	check(t, annotate(t, "book.out.xlsx", "book.xlsx"))
 	run("check")
 }
 
@@ -80,7 +80,7 @@ func TestKaggleSpam(t *testing.T) {
 
 func TestDamagedParquetIsAnError(t *testing.T) {
 	inTempDir(t, "in.txt", strings.Repeat("some text\nand more\n", 20))
-	check(t, annotate(t, Options{}, "good.parquet", "in.txt"))
+	check(t, annotate(t, "good.parquet", "in.txt"))
 	good, err := os.ReadFile("good.parquet")
 	check(t, err)
 	_, _, err = readAll(t, Options{MaxExpandedSize: 500}, "good.parquet")

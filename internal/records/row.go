@@ -92,7 +92,8 @@ func (r *Row) parse() (isRecord bool, err error) {
 	case fastText:
 		return r.parseFastText()
 	case wholeFile:
-		return true, r.parseFile()
+		r.parseFile()
+		return true, nil
 	case delimited:
 		isRecord, err = r.parseDelimited()
 	case jsonValues:

@@ -17,17 +17,17 @@ func measure(text string, r *result.Result) {
 }
 
 // annotate writes the inputs to a file with the size of each text.
-func annotate(tb testing.TB, options Options, output string, paths ...string) error {
+func annotate(tb testing.TB, output string, paths ...string) error {
 	tb.Helper()
 	to := Destination{Path: output, Results: new(result.Result)}
 	measure("", to.Results)
-	return writeAll(tb, options, to, paths...)
+	return writeAll(tb, to, paths...)
 }
 
 // writeAll groups records by their first letter.
-func writeAll(tb testing.TB, options Options, to Destination, paths ...string) error {
+func writeAll(tb testing.TB, to Destination, paths ...string) error {
 	tb.Helper()
-	corpus, err := Open(paths, options)
+	corpus, err := Open(paths, Options{})
 	check(tb, err)
 	defer corpus.Close()
 	to.Allow = func(string) error { return nil }
@@ -79,7 +79,7 @@ func TestResultsJoinTheOwnColumns(t *testing.T) {
 		{[]string{"b.json", "c.txt"}, "out.tsv", "text\ttags\tlate\tsize\ncafé\t\"[1,\n 2]\"\t\t5\n\t\t12345678901234567890\t0\n\"a\tb\"\t\t\t3\n\t\t\t0\n"},
 		{[]string{"c.txt"}, "out.json", "[\n" + `{"text":"a\tb","size":3},` + "\n" + `{"text":"","size":0}` + "\n]\n"},
 	} {
-		check(t, annotate(t, Options{}, test.output, test.inputs...))
+		check(t, annotate(t, test.output, test.inputs...))
 		wantFile(t, test.output, test.want)
 	}
 }
@@ -94,7 +94,7 @@ func TestEveryOutputReadsBack(t *testing.T) {
 	}
 	inTempDir(t, "in.jsonl", input.String())
 	for _, name := range []string{"o.csv", "o.tsv.gz", "o.jsonl.zst", "o.json", "o.parquet", "o.parquet.gz", "o.xlsx"} {
-		check(t, annotate(t, Options{}, name, "in.jsonl"))
+		check(t, annotate(t, name, "in.jsonl"))
 		got, _, err := readAll(t, Options{Labels: LabelsRequired, LabelColumn: "size"}, name)
 		check(t, err)
 		if diff := cmp.Diff(want, brief(got)); diff != "" {
@@ -109,7 +109,7 @@ func TestSplitLeavesRecordsUnchanged(t *testing.T) {
 		"in.json", `[{"text": "a"}, {"text":"b"}, "\u0061"]`,
 		"in.txt", "a \r\n/\n")
 	for _, name := range []string{"in.csv", "in.json", "in.txt"} {
-		check(t, writeAll(t, Options{}, Destination{Folder: "out"}, name))
+		check(t, writeAll(t, Destination{Folder: "out"}, name))
 	}
 	wantFile(t, "out/a.csv", "\"id\";text\r\n1; \"a\r\n\"\r\n3;\"ab\"\r\n")
 	wantFile(t, "out/b.csv", "\"id\";text\r\n=2;b\r\n")
@@ -121,10 +121,10 @@ func TestSplitLeavesRecordsUnchanged(t *testing.T) {
 func TestFailureLeavesNothing(t *testing.T) {
 	long := strings.Repeat("a\n", batchSize)
 	inTempDir(t, "bad.txt", long+"\xff", "wide.txt", "a\n"+strings.Repeat("😀", 20000), "old.xlsx", "old", "x.csv", "text,a\n1,2\n", "y.csv", "text,b\n1,2\n")
-	wantError(t, annotate(t, Options{}, "new.csv", "bad.txt"), "bad.txt, line 65537")
-	wantError(t, writeAll(t, Options{}, Destination{Folder: "split"}, "bad.txt"), "bad.txt, line 65537")
-	wantError(t, writeAll(t, Options{}, Destination{Folder: "split"}, "x.csv", "y.csv"), "x.csv and y.csv")
-	wantError(t, annotate(t, Options{}, "old.xlsx", "wide.txt"), "wide.txt, line 2", "32767 characters")
+	wantError(t, annotate(t, "new.csv", "bad.txt"), "bad.txt, line 65537")
+	wantError(t, writeAll(t, Destination{Folder: "split"}, "bad.txt"), "bad.txt, line 65537")
+	wantError(t, writeAll(t, Destination{Folder: "split"}, "x.csv", "y.csv"), "x.csv and y.csv")
+	wantError(t, annotate(t, "old.xlsx", "wide.txt"), "wide.txt, line 2", "32767 characters")
 	wantFile(t, "old.xlsx", "old")
 	if all, _ := os.ReadDir("."); len(all) != 5 {
 		t.Errorf("files afterwards: %v", all)
@@ -135,11 +135,11 @@ func TestHugeRecordsKeepTheirOrder(t *testing.T) {
 	huge := strings.Repeat("x", 5<<20)
 	text := strings.Repeat("a\n"+huge+"\n", 2*mostHugeBatches)
 	inTempDir(t, "in.txt", text, "bad.txt", "\xff"+huge+"\n"+text)
-	check(t, writeAll(t, Options{}, Destination{Path: "out.txt"}, "in.txt"))
+	check(t, writeAll(t, Destination{Path: "out.txt"}, "in.txt"))
 	if got, err := os.ReadFile("out.txt"); err != nil || string(got) != text {
 		t.Errorf("copied %d of %d bytes, error %v", len(got), len(text), err)
 	}
-	wantError(t, writeAll(t, Options{}, Destination{Path: "out.txt"}, "bad.txt"), "bad.txt, line 1:")
+	wantError(t, writeAll(t, Destination{Path: "out.txt"}, "bad.txt"), "bad.txt, line 1:")
 }
 
 func TestFormulasAreEscapedAndNumbersAreNot(t *testing.T) {
@@ -181,7 +181,7 @@ func TestRecordsAllocateNothing(t *testing.T) {
 		"in.csv", "id,text\n"+strings.Repeat("1,\"deux \"\"mots\"\"\"\n", records),
 		"in.jsonl", strings.Repeat(`{"id":1,"text":"d\u00e9j\u00e0","more":[{}]}`+"\n", records))
 	for _, name := range []string{"in.txt", "in.csv", "in.jsonl"} {
-		allocations := testing.AllocsPerRun(1, func() { check(t, annotate(t, Options{}, "out.csv", name)) })
+		allocations := testing.AllocsPerRun(1, func() { check(t, annotate(t, "out.csv", name)) })
 		if allocations > records/4 {
 			t.Errorf("%s: %v allocations for %d records", name, allocations, records)
 		}

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 ROWS = 700
-DAY = dt.datetime(2024, 2, 29, 13, 5, 6)
+DAY = dt.datetime.fromisoformat("2024-02-29T13:05:06")
 CODECS = ["snappy", "zstd", "gzip", "none"]
 
 
@@ -27,8 +27,12 @@ def table():
             "label": cycle(["b", "a", None]).dictionary_encode(),
             "tags": cycle([["x", "y"], [], None, [None, "z"], ["w"]]),
             "grid": cycle([[[1, 2], [], None, [3]], [[4]], None]),
-            "meta": cycle([{"n": 1, "to": [{"who": "p"}, None]}, None, {"n": None, "to": []}]),
-            "map": cycle([[("k", 1), ("l", None)], [], None], pa.map_(pa.string(), pa.int8())),
+            "meta": cycle(
+                [{"n": 1, "to": [{"who": "p"}, None]}, None, {"n": None, "to": []}]
+            ),
+            "map": cycle(
+                [[("k", 1), ("l", None)], [], None], pa.map_(pa.string(), pa.int8())
+            ),
             "id": pa.array([2**64 - 1 - i for i in range(ROWS)], pa.uint64()),
             "score": cycle([0.1, None, -2.5e30]),
             "ok": cycle([True, False, None]),
@@ -58,7 +62,14 @@ def write():
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("Data")
-    for row in [["Survey"], [], ["Label", "Text", "Day"], [1, "a\nb", DAY.date()], [], [True, 5]]:
+    for row in [
+        ["Survey"],
+        [],
+        ["Label", "Text", "Day"],
+        [1, "a\nb", DAY.date()],
+        [],
+        [True, 5],
+    ]:
         sheet.append(row)
     sheet.append([2.5, "=c", None, "spilt"])
     sheet["B7"].data_type = "s"
@@ -75,15 +86,21 @@ def check():
         row["size"] = len((row["text"] or "").encode())
     for codec in CODECS:
         lines = Path(f"{codec}.out.jsonl").read_text(encoding="utf-8").splitlines()
-        assert [json.loads(line) for line in lines] == json.loads(json.dumps(want, default=plain))
+        assert [json.loads(line) for line in lines] == json.loads(
+            json.dumps(want, default=plain)
+        )
         ours = pq.read_table(f"{codec}.out.parquet")
         assert ours.column_names == list(want[0])
         assert ours.to_pylist(maps_as_pydicts="strict") == want
-        assert pd.read_parquet(f"{codec}.out.parquet")["size"].tolist() == [r["size"] for r in want]
+        assert pd.read_parquet(f"{codec}.out.parquet")["size"].tolist() == [
+            r["size"] for r in want
+        ]
     assert pd.read_parquet("empty.out.parquet").columns.tolist() == list(want[0])
 
     typed = pq.read_table("typed.parquet")
-    types = [str(typed.schema.field(name).type) for name in ["text", "score", "ok", "size"]]
+    types = [
+        str(typed.schema.field(name).type) for name in ["text", "score", "ok", "size"]
+    ]
     assert types == ["string", "double", "bool", "int64"], types
     assert typed["id"][0].as_py() == str(2**64 - 1)
     assert pd.read_csv("none.out.csv")["text"].fillna("").tolist() == [
