@@ -171,7 +171,7 @@ func (c *chooser) takeUsual() error {
 	}
 
 	// A role that no name settles goes to the only column left, if there is one.
-	if l.text == nil && len(c.free) == 1 && c.free[0].holds != number {
+	if l.text == nil && len(c.free) == 1 && c.free[0].holds != number && c.free[0].holds != list {
 		l.text = []column{*c.take(c.free[0])}
 	}
 	needsLabel := l.label == nil && l.options.Labels == LabelsRequired
@@ -186,6 +186,11 @@ func (c *chooser) takeUsual() error {
 		return c.errorf("cannot tell which column holds the text; choose with --text-column, by name or number")
 	case needsLabel:
 		return c.errorf("cannot tell which column holds the label; choose with --label-column, by name or number")
+	}
+	if l.text[0].holds == list && len(l.options.TextColumns) == 0 {
+		l.options.Warn(fmt.Sprintf("%s: %s is a list, whose items are joined into one text for each record", l.name, excerpt(l.text[0].name)))
+	}
+	switch {
 	case l.options.Labels == LabelsIgnored:
 		l.label = nil
 	case l.label == nil && len(labels) > 1:
@@ -215,6 +220,9 @@ func (c *chooser) errorf(format string, args ...any) error {
 	}
 	if c.layout.syntax == delimited && !c.layout.options.NoHeader {
 		listing.WriteString("\nIf these names are really the first record, add --no-header.")
+	}
+	if c.layout.format != Parquet && slices.ContainsFunc(c.all, func(c column) bool { return c.holds >= list }) {
+		listing.WriteString("\nIf the records are inside one of these, export them as an array or one to a line, as with jq -c '.data[]' or pandas' orient=\"records\".")
 	}
 	return placedError{fmt.Errorf("%s: %s:%s", c.layout.name, fmt.Sprintf(format, args...), listing.String())}
 }

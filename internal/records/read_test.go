@@ -145,6 +145,7 @@ func TestReading(t *testing.T) {
 		{name: "empty.json", content: " [ ]\n", options: labelled},
 		{name: "latin.txt", content: "caf\xe9 \x80\n", options: Options{Encoding: "Latin-1"}, want: []string{"|café €"}},
 		{name: "unmarked.txt", content: inUTF16("hi\n", false), options: Options{Encoding: "utf-16le"}, want: []string{"|hi"}},
+		{name: "csv.txt", content: "id,text", want: []string{"|id,text"}, warning: "--input-format csv"},
 		{name: "json.txt", content: `{"a":1}`, want: []string{`|{"a":1}`}, warning: "--input-format jsonl"},
 		{
 			name: "fasttext.train", content: "__label__a one two\n\n__label__a __label__b x__label__y\nend __label__c\n",
@@ -200,6 +201,7 @@ func TestReading(t *testing.T) {
 			name: "paths.jsonl", content: `{"a":{"b":"x"},"a.c":"y","turns":[{"say":"z"}],"meta":{"Kind":"k"}}`, want: []string{"k|x y z"},
 			options: Options{Labels: LabelsRequired, TextColumns: []string{"a.b", "a.c", "turns.0.say"}, LabelColumn: "meta.kind"},
 		},
+		{name: "list.json", content: `{"texts":["a","b"]}`, want: []string{"|a b"}, warning: `"texts" is a list`},
 		{name: "nested.jsonl", content: `{"n":1,"tweet":{"full_text":"x"}}`, want: []string{"|x"}},
 		{name: "strings.json", content: `["a", "b]\""]`, want: []string{"|a", `|b]"`}},
 		{
@@ -251,6 +253,7 @@ func TestRefusalsNamePlaceAndRemedy(t *testing.T) {
 		{"two-texts.csv", "body,review\na,b\n", Options{}, `body              "a"`, "--text-column"},
 		{"twice.csv", "text,text\na,b\n", Options{TextColumns: []string{"text"}}, "2 columns", "with a number"},
 		{"typo.csv", "a,b\n1,2\n", Options{TextColumns: []string{"c"}}, `no column "c"`, "--text-column"},
+		{"wrapped.json", `{"data":[{"text":"a"}]}`, Options{}, "which column", "jq -c"},
 		{"syntax.jsonl", "{\"text\":\"a\"}\n{'text':1}\n", Options{}, "line 2", "double quotes"},
 		{"absent.jsonl", "{\"text\":\"a\"}\n{\"txt\":\"b\"}\n", Options{}, "line 2", `no "text"`},
 		{"repeated.jsonl", `{"text":"a","text":"b"}`, Options{}, "line 1", "twice"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -160,10 +161,31 @@ func openText(stream *expander, waits bool, l *layout) (source, error) {
 	if l.options.Labels == LabelsRequired && head != "" {
 		return nil, errors.New("lines of plain text have no labels; give a file with a label column, or name this one's format with --input-format csv, tsv, jsonl or fasttext")
 	}
-	if isGuess && isJSONObject(first) {
-		l.options.Warn(l.name + " looks like JSON Lines but is read as plain text; give --input-format jsonl or text")
+	if format := resembles(first); isGuess && format != "" {
+		l.options.Warn(fmt.Sprintf("%s looks like %s but is read as plain text; give --input-format %[2]s or text", l.name, format))
 	}
 	return text, nil
+}
+
+// resembles returns the format that a first line is typical of, or "".
+func resembles(line string) Format {
+	hasTextColumn := func(delimiter string) bool {
+		cells := strings.SplitN(line, delimiter, 100)
+		return len(cells) > 1 && slices.ContainsFunc(cells, func(cell string) bool {
+			return strings.EqualFold(strings.Trim(cell, `"`), "text")
+		})
+	}
+	switch {
+	case isJSONObject(line):
+		return JSONLines
+	case line == "[" || strings.HasPrefix(line, `[{"`):
+		return JSON
+	case hasTextColumn("\t"):
+		return TSV
+	case hasTextColumn(",") || hasTextColumn(";"):
+		return CSV
+	}
+	return ""
 }
 
 // checkOptions refuses the options that the format would ignore.
