@@ -43,7 +43,7 @@ func addInputFlags(cmd *cobra.Command, labels records.LabelUse) *input {
 func addDecodingFlags(cmd *cobra.Command, options *records.Options) {
 	options.MaxRecordSize, options.MaxExpandedSize = records.DefaultMaxRecordSize, records.DefaultMaxExpandedSize
 	flags := cmd.Flags()
-	flags.StringVar(&options.Encoding, "encoding", "", "`NAME` of the input's encoding, such as windows-1252 (default utf-8)")
+	flags.StringVar(&options.Encoding, "encoding", "", "`NAME` of the encoding, such as windows-1252 (default utf-8)")
 	flags.Var((*byteSize)(&options.MaxRecordSize), "max-record-size", "largest line or record")
 	flags.Var((*byteSize)(&options.MaxExpandedSize), "max-expanded-size", "most that a workbook or compressed data may expand to")
 }
