@@ -16,7 +16,7 @@ func benchFiles(l *lab) {
 	for _, set := range []struct {
 		name    string
 		repeats int
-	}{{"sentences", 10}, {"pairs", 50}} {
+	}{{"sentences", 5}, {"pairs", 20}} {
 		forms := renderForms(strings.Repeat(string(l.read("langid/dev/"+set.name+".tsv")), set.repeats))
 		var commands []command
 		var want []byte
