@@ -81,7 +81,7 @@ func (b *batch) add(start int, from origin) {
 func (b *batch) isHuge() bool { return len(b.data) > 4<<20 }
 
 // full reports whether a source that renders its records should stop.
-func (b *batch) full() bool { return len(b.data) >= batchSize || len(b.spans) >= 4096 }
+func (b *batch) full() bool { return len(b.data) >= batchSize || len(b.spans) >= batchRecords }
 
 // each parses b's records one after another into row, and visits them. A broken
 // record is an error, or under Options.Lenient a row with Err set.

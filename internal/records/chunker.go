@@ -8,7 +8,8 @@ import (
 
 const (
 	// batchSize fits a core's cache, yet makes the cost of a batch negligible.
-	batchSize = 64 << 10
+	batchSize    = 64 << 10
+	batchRecords = 4096
 
 	// Past this size, a record of many lines is looked at again only once it has
 	// doubled, which keeps the time linear.
@@ -137,9 +138,9 @@ func (c *chunker) tryCut(b *batch, cut cutter, looked int) (int, error) {
 	hasLineEnd := bytes.IndexByte(c.buffer[looked:], '\n') >= 0
 	switch {
 	case cut == nil && c.atEnd:
-		return len(c.buffer), nil
+		return fewerLines(c.buffer), nil
 	case cut == nil && hasLineEnd:
-		return bytes.LastIndexByte(c.buffer, '\n') + 1, nil
+		return fewerLines(c.buffer[:bytes.LastIndexByte(c.buffer, '\n')+1]), nil
 	case cut == nil:
 		return 0, nil
 	case c.atEnd, c.err != nil, c.overLimit(), len(c.buffer) >= max(2*c.tried, batchSize), hasLineEnd && len(c.buffer) < eagerSize:
@@ -147,6 +148,19 @@ func (c *chunker) tryCut(b *batch, cut cutter, looked int) (int, error) {
 		return cut(b, view(c.buffer), c.atEnd)
 	}
 	return 0, nil
+}
+
+// fewerLines returns how much of data to take, so that a batch of very short lines
+// does not yield megabytes of output.
+func fewerLines(data []byte) int {
+	for bytes.Count(data, []byte{'\n'}) > batchRecords {
+		half := bytes.LastIndexByte(data[:len(data)/2], '\n') + 1
+		if half == 0 {
+			break
+		}
+		data = data[:half]
+	}
+	return len(data)
 }
 
 // skipLine drops the rest of a line, however long.
