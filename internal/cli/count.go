@@ -90,11 +90,13 @@ func printCounted(cmd *cobra.Command, path string, documents, labelled int64) {
 // streamedRecords notes what was read, and keeps no record.
 type streamedRecords struct {
 	documents, labelled int64
+	started             bool
 	readErr             error
 }
 
 func (s *streamedRecords) examples(all iter.Seq2[records.Record, error]) iter.Seq2[classify.Example, error] {
 	return func(yield func(classify.Example, error) bool) {
+		s.started = true
 		for record, err := range all {
 			example := classify.Example{Text: record.Text}
 			if len(record.Labels) > 0 || record.Multi {

@@ -15,8 +15,8 @@ import (
 )
 
 type trainCommand struct {
+	largeFlags
 	output, suspects, update string
-	counts                   string
 	rejection                rejectionFlags
 	recipe                   recipeFlags
 	in                       *input
@@ -44,19 +44,16 @@ weighting, replaces them with the vectors that vectorize makes from the same fla
 	_ = cmd.MarkFlagRequired("output") // The flag exists.
 	flags.StringVar(&c.suspects, "suspects", "", "write the rows whose labels are probably wrong to `FILE` (.csv, .tsv, .jsonl, .parquet, .xlsx)")
 	flags.StringVar(&c.update, "update", "", "add the examples to this naive Bayes `MODEL`, in place of starting anew")
-	flags.StringVar(&c.counts, "counts", "", "build naive Bayes from the `FILE` that count or merge wrote, in place of examples")
 	c.rejection.add(cmd)
+	c.addLarge(cmd)
 	c.recipe.add(cmd)
 	c.in = addInputFlags(cmd, records.LabelsRequired)
-	for _, other := range []string{"update", "suspects", "reject-rate"} {
-		cmd.MarkFlagsMutuallyExclusive("counts", other)
-	}
 	return cmd
 }
 
 func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
-	if c.counts != "" && c.recipe.given.Algorithm == "" {
-		c.recipe.given.Algorithm = classify.NaiveBayes
+	if err := c.checkLarge(&c.recipe); err != nil {
+		return err
 	}
 	config, err := c.recipe.config(cmd)
 	if err != nil {
@@ -73,6 +70,9 @@ func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer corpus.Close()
+	if c.stream {
+		return c.trainOnStream(cmd, corpus, config, args)
+	}
 	read := &trainingRecords{names: args}
 	examples := read.examples(cmd.Context(), corpus)
 	if c.update != "" {
@@ -126,6 +126,12 @@ func (c *trainCommand) check(cmd *cobra.Command, config classify.Config, inputs 
 }
 
 func trainWithProgress(cmd *cobra.Command, examples iter.Seq2[classify.Example, error], config classify.Config) (*classify.Model, *classify.Report, error) {
+	defer showTraining(cmd, &config)()
+	return classify.Train(cmd.Context(), examples, config)
+}
+
+// showTraining gives config a progress bar, and returns what removes it.
+func showTraining(cmd *cobra.Command, config *classify.Config) (done func()) {
 	const steps = 1000
 	var bar *progress // It starts once the bar for reading has gone.
 	shown := 0
@@ -136,12 +142,11 @@ func trainWithProgress(cmd *cobra.Command, examples iter.Seq2[classify.Example, 
 		bar.Add(int(share*steps) - shown)
 		shown = int(share * steps)
 	}
-	defer func() {
+	return func() {
 		if bar != nil {
 			bar.Done()
 		}
-	}()
-	return classify.Train(cmd.Context(), examples, config)
+	}
 }
 
 func (c *trainCommand) updateModel(cmd *cobra.Command, examples iter.Seq2[classify.Example, error], read *trainingRecords) error {

@@ -1,0 +1,330 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"math/bits"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/internal/linear"
+	"github.com/gramsift/gramsift/internal/parallel"
+	"github.com/gramsift/gramsift/internal/shuffle"
+	"github.com/gramsift/gramsift/internal/weights"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+func knob(name string, def float64) float64 {
+	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
+		return x
+	}
+	return def
+}
+
+// TrainStream fits an SVM or logistic regression to more examples than memory holds,
+// by stochastic gradient descent on hashed features. It reads them once, in any
+// order, into a temporary file of their size, and passes over that epochs times.
+// With 0 epochs it chooses: from 10 for a small corpus to 1 for a million examples.
+//
+// Unless config.TFIDF says otherwise, the features are the sublinear TF-IDF of words
+// and word bigrams. If HashColumns is zero, it is chosen to suit the number of
+// labels. A Cost of zero is a fixed default.
+//
+// In place of cross-validation, a sample is held out at first, to calibrate the
+// probabilities and to give Info its Estimate. Folds may be 1, to do without.
+func TrainStream(ctx context.Context, examples iter.Seq2[Example, error], config Config, epochs int) (*Model, error) {
+	if err := cmp.Or(config.Validate(), config.checkStreamable(epochs)); err != nil {
+		return nil, err
+	}
+	s := &streamer{spool: &spool{deck: shuffle.New()}}
+	defer s.deck.Close()
+	if err := s.fill(ctx, examples, config.MaxLabels); err != nil {
+		return nil, err
+	}
+	if err := config.checkClassWeights(s.labels); err != nil {
+		return nil, err
+	}
+	s.plan(config, epochs)
+	if err := s.fitVectorizer(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.learn(ctx); err != nil {
+		return nil, err
+	}
+	return s.model(ctx)
+}
+
+func (c Config) checkStreamable(epochs int) error {
+	switch {
+	case c.Algorithm.isBayes():
+		return errors.New("a stream trains svm or logistic; for naive Bayes on a large corpus, count it and train on the counts")
+	case c.Folds > 1:
+		return errors.New("a stream is validated on one held-out sample; leave out folds, or give 1 for no validation")
+	case epochs < 0:
+		return errors.New("epochs cannot be negative")
+	}
+	if err := c.streamFeatures(2).Validate(); err != nil {
+		return fmt.Errorf("a stream hashes its terms: %w", err)
+	}
+	return nil
+}
+
+// streamFeatures returns the features for a model with width weights a column.
+func (c Config) streamFeatures(width int) tfidf.Config {
+	features := c.vectorizer()
+	if c.TFIDF == nil {
+		features.Analysis.Words = analysis.Range{Min: 1, Max: 2}
+		features.Weighting = tfidf.Weighting{TF: tfidf.SublinearTF}
+	}
+	// The weights take at most 128 MiB while that leaves enough columns.
+	const allColumns, fewestColumns = 1 << 21, 1 << 16
+	blocks := (width + linear.Width - 1) / linear.Width
+	features.HashColumns = cmp.Or(features.HashColumns, max(allColumns>>bits.Len(uint(blocks-1)), fewestColumns))
+	return features
+}
+
+// streamer is the state of one call of TrainStream.
+type streamer struct {
+	*spool
+	trainer *trainer // for its facts, progress and calibration
+
+	width, epochs int
+	heldOutOf     int64 // one text in this many is held out, or none if 0
+	passes        int   // in all, for progress
+	labelWeights  []float64
+
+	vectorizer *tfidf.Vectorizer
+	meanNorm   float64 // the mean of a vector's squared length
+	solver     linear.SGD
+	energy     []float64 // as tfidfSource needs it
+}
+
+const (
+	// A sample of this size gives the accuracy to within a point.
+	mostHeldOut = 10_000
+	// Above this share, the sample is worth training again from the start for.
+	smallShare = 1.0 / 50
+)
+
+func (s *streamer) plan(config Config, epochs int) {
+	const enoughSteps, mostEpochs, fewestToHoldOut = 1_000_000, 10, 200
+	s.width = linearWidth(len(s.labels), s.multiLabel)
+	s.epochs = cmp.Or(epochs, int(min((enoughSteps+s.examples-1)/s.examples, mostEpochs)))
+	s.passes = 1 + s.epochs
+	if config.Folds != 1 && s.examples >= fewestToHoldOut {
+		if s.heldOutOf = max(10, s.examples/mostHeldOut); s.retrains() {
+			s.passes += s.epochs
+		}
+	}
+	features := config.streamFeatures(s.width)
+	config.TFIDF, config.Analysis = &features, analysis.Config{}
+	s.labelWeights = config.labelWeights(s.labels, s.sizes)
+	s.trainer = &trainer{dataset: &s.dataset, config: config, facts: newFacts(config, s.labels, s.examples, s.multiLabel)}
+	s.trainer.facts.NeverEmpty = s.multiLabel && s.neverEmpty
+}
+
+func (s *streamer) retrains() bool { return 1/float64(s.heldOutOf) > smallShare }
+
+// advance notes that some examples of a pass are done.
+func (s *streamer) advance(examples int) {
+	s.trainer.advance(float64(examples)/float64(s.examples)/float64(s.passes), true)
+}
+
+func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
+	const sampled, reportEvery = 1000, 100
+	texts := func(yield func(string, error) bool) {
+		read := 0
+		for example, err := range s.deal(0, everything) {
+			if read++; read%reportEvery == 0 {
+				s.advance(reportEvery)
+			}
+			if !yield(example.text, err) {
+				return
+			}
+		}
+	}
+	if s.vectorizer, err = tfidf.Fit(ctx, texts, *s.trainer.config.TFIDF); err != nil {
+		return err
+	}
+	nonZero := 0.0
+	for example, err := range s.deal(0, everything) {
+		if err != nil {
+			return err
+		}
+		if vector := s.vectorizer.Transform(example.text); len(vector.Columns) > 0 {
+			nonZero++
+			s.meanNorm += (vector.Dot(vector) - s.meanNorm) / nonZero
+		}
+		if nonZero == sampled {
+			break
+		}
+	}
+	if nonZero == 0 {
+		return errors.New("the texts have no terms; check that they are the texts, and any stop words or token pattern")
+	}
+	return nil
+}
+
+// intercept is the value of the last column, which every row has.
+func (s *streamer) intercept() float32 { return float32(knob("ICPT", 0.3) * math.Sqrt(s.meanNorm)) }
+
+// learn leaves the solver with the weights of all the examples, and the facts calibrated.
+func (s *streamer) learn(ctx context.Context) error {
+	config := s.trainer.config
+	cost, rate, name := knob("COST", 2)/s.meanNorm, knob("RATE", 1)/s.meanNorm, "SVM"
+	if config.Algorithm == Logistic {
+		cost, rate, name = knob("COST", 50)/s.meanNorm, knob("RATE", 16)/s.meanNorm, "logistic regression"
+		s.solver.Loss, s.solver.Exclusive = linear.Logistic, s.width > 1 && !s.multiLabel
+	}
+	cost = cmp.Or(config.Cost, cost)
+	// A low cost would otherwise decay the weights so fast that early rows were forgotten.
+	const mostDecay = 10
+	rate = min(rate, 2*mostDecay*cost/float64(s.epochs))
+	s.solver.Decay = 1 / (cost * float64(s.examples))
+	s.trainer.facts.Recipe = fmt.Sprintf("%s (cost %.3g), streamed (epochs %d)", name, cost, s.epochs)
+
+	if s.heldOutOf == 0 {
+		return s.fit(ctx, everything, rate)
+	}
+	heldOut := oneIn(s.heldOutOf)
+	if err := s.fit(ctx, heldOut.others, rate); err != nil {
+		return err
+	}
+	if err := s.validate(ctx, heldOut); err != nil {
+		return err
+	}
+	if s.retrains() {
+		return s.fit(ctx, everything, rate)
+	}
+	const lateShare = 0.1 // More would undo the calm of the last steps.
+	return s.descend(ctx, 1, heldOut, lateShare*rate, 0, s.examples/s.heldOutOf)
+}
+
+// fit starts from nothing, with a rate that falls evenly to zero.
+func (s *streamer) fit(ctx context.Context, chosen selection, rate float64) error {
+	s.solver.Reset(s.vectorizer.Len()+1, s.width)
+	s.energy = make([]float64, s.vectorizer.Len()+1)
+	rateAfter := func(epochs int) float64 { return rate * float64(s.epochs-epochs) / float64(s.epochs) }
+	for epoch := range s.epochs {
+		clear(s.energy)
+		if err := s.descend(ctx, 1+epoch, chosen, rateAfter(epoch), rateAfter(epoch+1), s.examples); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// descend is one pass, in which the rate goes from first to last over the given number of rows.
+func (s *streamer) descend(ctx context.Context, seed int, chosen selection, first, last float64, rows int64) error {
+	targets, done := make([]float32, s.width), 0.0
+	return s.eachRow(ctx, seed, chosen, func(row []linear.Entry, labels []int32) {
+		s.setTargets(targets, labels)
+		s.solver.Step(row, targets, first+float64((last-first)*min(done/float64(rows), 1)))
+		for _, e := range row {
+			s.energy[e.Column] += float64(e.Value * e.Value)
+		}
+		done++
+	})
+}
+
+// setTargets weighs labels as Train does.
+func (s *streamer) setTargets(targets []float32, labels []int32) {
+	against := float32(-1)
+	if !s.multiLabel {
+		against = float32(-s.labelWeights[labels[0]])
+	}
+	for model := range targets {
+		targets[model] = against
+	}
+	for _, label := range labels {
+		// Of two exclusive labels, only the second has a model.
+		if model := int(label) - (len(s.labels) - s.width); model >= 0 {
+			targets[model] = float32(s.labelWeights[label])
+		}
+	}
+}
+
+func (s *streamer) validate(ctx context.Context, chosen selection) error {
+	t, scores := s.trainer, heldOut{width: s.width}
+	err := s.eachRow(ctx, 0, chosen, func(row []linear.Entry, labels []int32) {
+		if len(t.labelsOf) < 2*mostHeldOut { // One text may have any number of copies.
+			t.labelsOf, scores.values = append(t.labelsOf, labels), append(scores.values, s.solver.Scores(row)...)
+		}
+	})
+	if err != nil || len(t.labelsOf) == 0 {
+		return err
+	}
+	t.report.Folds, t.foldOf = 1, make([]uint8, len(t.labelsOf))
+	return t.validate(ctx, blend{scores})
+}
+
+// eachRow makes rows on all threads, and visits them on one at a time, in order.
+func (s *streamer) eachRow(ctx context.Context, seed int, chosen selection, visit func(row []linear.Entry, labels []int32)) error {
+	type rows struct {
+		linear.Matrix
+		examples []spooled
+	}
+	const batchBytes, overhead = 64 << 10, 64
+	batches := parallel.Batches(s.deal(seed, chosen), batchBytes, func(e spooled) int { return len(e.text) + overhead })
+	spare, intercept := sync.Pool{New: func() any { return new(rows) }}, s.intercept()
+	newWorker := func() func([]spooled) (*rows, error) {
+		var vector tfidf.Vector
+		return func(examples []spooled) (*rows, error) {
+			r := spare.Get().(*rows)
+			r.Entries, r.Ends, r.examples = r.Entries[:0], r.Ends[:0], examples
+			for _, example := range examples {
+				s.vectorizer.TransformInto(&vector, example.text)
+				for i, column := range vector.Columns {
+					r.Entries = append(r.Entries, linear.Entry{Column: uint32(column), Value: float32(vector.Values[i])})
+				}
+				r.Entries = append(r.Entries, linear.Entry{Column: uint32(s.vectorizer.Len()), Value: intercept})
+				r.EndRow()
+			}
+			return r, nil
+		}
+	}
+	return parallel.Map(ctx, s.trainer.config.threads(), batches, newWorker, func(r *rows) error {
+		for i, example := range r.examples {
+			visit(r.Row(i), example.labels)
+		}
+		s.advance(len(r.examples))
+		spare.Put(r)
+		return nil
+	})
+}
+
+func (s *streamer) model(ctx context.Context) (*Model, error) {
+	f, columns := s.trainer.facts, s.vectorizer.Len()
+	energy := make([]float32, columns)
+	for column := range energy {
+		energy[column] = float32(s.energy[column])
+	}
+	source := tfidfSource(s.vectorizer, energy)
+	var batches [][]weights.Cell
+	for first := 0; first < s.width; first += linear.Width {
+		solved, lanes := s.solver.Take(first/linear.Width), min(linear.Width, s.width-first)
+		for _, weight := range solved[columns][:lanes] {
+			f.Bias = append(f.Bias, float64(weight*s.intercept()))
+		}
+		const batchColumns = 1 << 12 // One list of all the cells would be copied as it grew.
+		var cells []weights.Cell
+		for column, reach := range source.reach {
+			for l, weight := range solved[column][:lanes] {
+				if float64(weight*weight*reach) > basePrice {
+					cells = append(cells, weights.Cell{Term: int32(column), Label: int32(first + l), Weight: weight})
+				}
+			}
+			if (column+1)%batchColumns == 0 || column+1 == columns {
+				batches, cells = append(batches, slices.Clone(cells)), cells[:0]
+			}
+		}
+	}
+	return newLinearModel(ctx, f, source, weights.NewExact(batches, source.reach, s.width))
+}

@@ -1,0 +1,528 @@
+"""Run gramsift on Apache Spark, by piping each partition through the binary.
+
+Give this file to spark-submit, or import it and apply the methods of Gramsift to a
+DataFrame. docs/scaling.md is the manual.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import os
+import queue
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, cast
+
+import pyarrow as pa
+import pyarrow.json
+from pyspark import RDD, SparkFiles, StorageLevel, TaskContext, cloudpickle
+from pyspark.ml.linalg import VectorUDT
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
+from pyspark.sql.types import StructField, StructType
+
+__all__ = ["Gramsift", "GramsiftError"]
+
+# Executors then need no copy of this file.
+cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+_READ_JSON = ("--input-format=jsonl", "--text-column=text")
+_FORMATS = ("parquet", "jsonl")
+
+_LANGUAGE = "language string, confidence double, name string"
+_LABEL = "label string, probability double"
+_WORD = "text string, start long, end long, weight double"
+# Every field that each command may answer with.
+_FIELDS = {
+    "detect": f"{_LANGUAGE}, candidates array<struct<{_LANGUAGE}>>,"
+    f" spans array<struct<{_LANGUAGE}, start long, end long>>",
+    "predict": f"{_LABEL}, labels array<string>, probabilities array<double>,"
+    f" candidates array<struct<{_LABEL}, score double>>,"
+    f" explanation struct<label string, score double, base double, words array<struct<{_WORD}>>>",
+}
+
+# Counts files travel in pieces, so that none has to fit in memory: (part, (offset, data)).
+_Piece = tuple[int, tuple[int, bytes]]
+_PIECE_BYTES = 1 << 20
+_PIECES_PER_FETCH = 128
+
+
+class GramsiftError(RuntimeError):
+    """A run of the binary failed. The message holds what it printed."""
+
+
+class Gramsift:
+    """Applies the binary to DataFrames.
+
+    The binary is a local file, built for the executors and the driver alike. Paths
+    of models and counts are Spark's, such as s3a://bucket/model.gsm. Flags are
+    those of the command that a method is named for.
+    """
+
+    def __init__(self, spark: SparkSession, binary: str = "gramsift") -> None:
+        found = shutil.which(binary)
+        if found is None:
+            raise GramsiftError(f"{binary} is not a program; give the path of the gramsift binary")
+        self._spark = spark
+        self._binary = self._ship(Path(found))
+
+    def detect(
+        self,
+        data: DataFrame,
+        *,
+        text_column: str = "text",
+        model: str | None = None,
+        flags: Sequence[str] = (),
+    ) -> DataFrame:
+        """Add the columns language, confidence and name, and any that flags ask for."""
+        own_model = [] if model is None else ["--model", self._ship_stored(model)]
+        return self._answer(data, text_column, "detect", [*own_model, *flags])
+
+    def predict(
+        self, data: DataFrame, model: str, *, text_column: str = "text", flags: Sequence[str] = ()
+    ) -> DataFrame:
+        """Add the columns label and probability, and any that the model or flags ask for."""
+        arguments: list[_Argument] = ["--model", self._ship_stored(model), *flags]
+        return self._answer(data, text_column, "predict", arguments)
+
+    def vectorize(self, data: DataFrame, model: str, *, text_column: str = "text") -> DataFrame:
+        """Add the column features, of Spark ML sparse vectors, with a model from fit_tfidf."""
+        shipped = self._ship_stored(model)
+        facts = json.loads(_run([self._binary, "inspect", shipped, "--format=json"]))
+        if facts["kind"] != "vectorizer":
+            raise GramsiftError(f"{model} is a {facts['kind']} file; give a TF-IDF model")
+        command = [self._binary, "vectorize", "--model", shipped, "--format=jsonl", *_READ_JSON]
+        fields = [StructField("features", VectorUDT())]
+        return _add_answers(data, text_column, command, fields, partial(_vectors, facts["columns"]))
+
+    def count(
+        self,
+        data: DataFrame,
+        output: str,
+        *,
+        text_column: str = "text",
+        label_column: str | None = None,
+        flags: Sequence[str] = (),
+        fan_in: int = 32,
+    ) -> None:
+        """Write the counts file of data, merging fan_in parts at a time."""
+        with self._creating(output) as counts:
+            self._count(data, counts, text_column, label_column, flags, fan_in)
+
+    def fit_tfidf(
+        self,
+        data: DataFrame,
+        output: str,
+        *,
+        text_column: str = "text",
+        count_flags: Sequence[str] = (),
+        flags: Sequence[str] = (),
+        fan_in: int = 32,
+    ) -> None:
+        """Write a TF-IDF model. count_flags find the terms; flags prune and weigh them."""
+        build = ["vectorize", *count_flags, *flags, "--save-model"]
+        self._fit(data, output, text_column, None, count_flags, build, fan_in)
+
+    def fit_bayes(
+        self,
+        data: DataFrame,
+        output: str,
+        *,
+        text_column: str = "text",
+        label_column: str = "label",
+        count_flags: Sequence[str] = (),
+        flags: Sequence[str] = (),
+        fan_in: int = 32,
+    ) -> None:
+        """Write a naive Bayes model. count_flags find the terms; flags are those of train."""
+        build = ["train", *count_flags, *flags, "--output"]
+        self._fit(data, output, text_column, label_column, count_flags, build, fan_in)
+
+    def _answer(
+        self, data: DataFrame, text_column: str, job: str, arguments: Sequence[_Argument]
+    ) -> DataFrame:
+        command = [self._binary, job, *arguments, "--format=jsonl", *_READ_JSON]
+        # A trial finds wrong flags before any task starts, and shows which fields they give.
+        trial = _run(command, b'{"text":""}\n')
+        known = cast(StructType, StructType.fromDDL(_FIELDS[job]))
+        names = [name for name in json.loads(trial or b"{}") if name != "id"]
+        if not names or not set(names) <= set(known.names):
+            raise GramsiftError(f"these flags stop {job} from printing its answers; leave them out")
+        fields = [known[name] for name in names]
+        parse = partial(_parse, to_arrow_schema(StructType(fields)))
+        return _add_answers(data, text_column, command, fields, parse)
+
+    def _fit(
+        self,
+        data: DataFrame,
+        output: str,
+        text_column: str,
+        label_column: str | None,
+        count_flags: Sequence[str],
+        build: Sequence[str],
+        fan_in: int,
+    ) -> None:
+        with self._creating(output) as model:
+            counts = model.with_name("all.counts")
+            count = [self._binary, "count", *count_flags, "--output", str(counts)]
+            fit = [self._binary, *build, str(model), "--counts", str(counts)]
+            # With no documents the fit fails, but wrong flags fail first, and differently.
+            _run(count)
+            _run(fit, tolerated=1)
+            self._count(data, counts, text_column, label_column, count_flags, fan_in)
+            _run(fit)
+
+    def _count(
+        self,
+        data: DataFrame,
+        output: Path,
+        text_column: str,
+        label_column: str | None,
+        flags: Sequence[str],
+        fan_in: int,
+    ) -> None:
+        if fan_in < 2:
+            raise GramsiftError("the fan-in must be at least 2")
+        labels = "--no-labels" if label_column is None else "--label-column=label"
+        command = [self._binary, "count", *self._ship_stop_words(flags), labels, *_READ_JSON]
+        _run([*command, "--output", str(output)])  # the counts of no partitions
+        lines = data.select(_json_line(text_column, label_column).alias("line"))
+        counted = lines.mapInArrow(partial(_count_partition, command), "part int, offset long, data binary")
+        pieces: RDD[_Piece] = counted.rdd.map(lambda row: (row.part, (row.offset, bytes(row.data))))
+        parts = pieces.getNumPartitions()
+        while parts > 1:
+            parts = -(-parts // fan_in)
+            # Neighbours go together, which keeps the order of appearance.
+            groups = pieces.partitionBy(parts, lambda part: part // fan_in)
+            pieces = groups.mapPartitionsWithIndex(partial(_merge_group, self._binary))
+        if parts == 1:
+            _fetch(pieces, output)
+
+    def _ship(self, file: Path) -> _Shipped:
+        """Send a local file to the executors, under a name that no other contents have."""
+        context = self._spark.sparkContext
+        with file.open("rb") as contents:
+            name = f"gramsift-{hashlib.file_digest(contents, 'sha256').hexdigest()[:32]}"
+        # Spark serves the file from where it lies, and removes this folder when it stops.
+        kept = Path(SparkFiles.getRootDirectory(), "gramsift", name)
+        if not kept.exists():
+            kept.parent.mkdir(exist_ok=True)
+            shutil.copy(file, kept)
+            context.addFile(str(kept))
+        return _Shipped(name, str(kept))
+
+    def _ship_stored(self, path: str) -> _Shipped:
+        storage, stored = self._locate(path)
+        if not storage.isFile(stored):
+            raise GramsiftError(f"{stored.toString()} is not a file; give the path of a model")
+        with tempfile.TemporaryDirectory() as folder:
+            local = Path(folder, "model")
+            storage.copyToLocalFile(False, stored, self._locate(f"file:{local}")[1], True)
+            return self._ship(local)
+
+    def _ship_stop_words(self, flags: Sequence[str]) -> list[_Argument]:
+        arguments: list[_Argument] = []
+        for flag in flags:
+            for word in flag.split("=", 1) if flag.startswith("--stop-words=") else [flag]:
+                names_file = arguments[-1:] == ["--stop-words"] and Path(word).is_file()
+                arguments.append(self._ship(Path(word)) if names_file else word)
+        return arguments
+
+    @contextmanager
+    def _creating(self, path: str) -> Iterator[Path]:
+        """Yield a local file to write, which then appears at path whole or not at all."""
+        storage, stored = self._locate(path)
+        if storage.exists(stored):
+            raise GramsiftError(f"{stored.toString()} exists already; remove it or choose another path")
+        with tempfile.TemporaryDirectory() as folder:
+            local = Path(folder, "output")
+            yield local
+            unfinished = stored.suffix(f".{uuid.uuid4().hex}.tmp")
+            try:
+                storage.copyFromLocalFile(self._locate(f"file:{local}")[1], unfinished)
+                if not storage.rename(unfinished, stored):
+                    raise GramsiftError(f"cannot write {stored.toString()}")
+            finally:
+                storage.delete(unfinished, False)
+
+    def _locate(self, path: str) -> tuple[Any, Any]:
+        """Return Hadoop's FileSystem and Path, as PySpark has no call for a single file."""
+        context: Any = self._spark.sparkContext
+        stored = context._jvm.org.apache.hadoop.fs.Path(path)
+        storage = stored.getFileSystem(context._jsc.hadoopConfiguration())
+        if storage.getUri().getScheme() == "file":
+            storage = storage.getRawFileSystem()  # It leaves no .crc file to go stale.
+        return storage, storage.makeQualified(stored)
+
+
+@dataclass(frozen=True)
+class _Shipped:
+    """A file that the driver and every executor have."""
+
+    name: str
+    on_driver: str
+
+    def __fspath__(self) -> str:
+        return self.on_driver if TaskContext.get() is None else SparkFiles.get(self.name)
+
+
+_Argument = str | _Shipped
+_Parser = Callable[[bytes], list[pa.Array]]
+
+
+@contextmanager
+def _child(command: Sequence[_Argument], tolerated: int = 0) -> Iterator[subprocess.Popen[bytes]]:
+    """Run the binary on pipes. It is ended if the block fails, and must succeed if that does."""
+    task = TaskContext.get()
+    environment = os.environ | ({} if task is None else {"GOMAXPROCS": str(task.cpus())})
+    pipe = subprocess.PIPE
+    with tempfile.TemporaryFile() as messages:
+        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=messages, env=environment)
+        try:
+            with suppress(BrokenPipeError):  # Its exit status says why.
+                yield child
+                _pipes(child)[0].close()
+            child.wait()
+        finally:
+            child.kill()
+            child.wait()
+            with suppress(BrokenPipeError):
+                _pipes(child)[0].close()
+        messages.seek(0)
+        said = messages.read().decode(errors="replace")
+    if child.returncode not in (0, tolerated):
+        raise GramsiftError(f"gramsift {command[1]} exited with status {child.returncode}: {said.strip()}")
+    if child.returncode == 0:
+        sys.stderr.writelines(line for line in said.splitlines(True) if "warning" in line)
+
+
+def _pipes(child: subprocess.Popen[bytes]) -> tuple[IO[bytes], IO[bytes]]:
+    return cast(IO[bytes], child.stdin), cast(IO[bytes], child.stdout)
+
+
+def _run(command: Sequence[_Argument], given: bytes = b"", tolerated: int = 0) -> bytes:
+    with _child(command, tolerated) as child:
+        return child.communicate(given)[0]
+
+
+def _json_line(text_column: str, label_column: str | None = None) -> Column:
+    """JSON escapes line breaks, so a row is always one line. A null text counts as empty."""
+    fields = [F.col(text_column).cast("string").alias("text")]
+    if label_column is not None:
+        fields.append(F.col(label_column).alias("label"))
+    return F.to_json(F.struct(*fields), {"ignoreNullFields": "false"})
+
+
+def _send(lines: pa.Array, pipe: IO[bytes]) -> None:
+    pipe.write(b"\n".join([*lines.cast(pa.large_binary()).to_pylist(), b""]))
+
+
+def _add_answers(
+    data: DataFrame,
+    text_column: str,
+    command: Sequence[_Argument],
+    fields: Sequence[StructField],
+    parse: _Parser,
+) -> DataFrame:
+    names = list(data.columns)
+    for field in fields:
+        name = field.name
+        while name.lower() in map(str.lower, names):
+            name = f"gramsift_{name}"
+        names.append(name)
+    # Columns go by position, since mapInArrow misreads a name that has a dot or repeats.
+    places = [f"c{i}" for i in range(len(names))]
+    lines = data.select("*", _json_line(text_column)).toDF(*places[: len(data.columns) + 1])
+    schema = StructType(
+        [
+            StructField(place, field.dataType, metadata=field.metadata)
+            for place, field in zip(places, [*data.schema, *fields], strict=True)
+        ]
+    )
+    return lines.mapInArrow(partial(_answer_partition, command, parse, places), schema).toDF(*names)
+
+
+def _answer_partition(
+    command: Sequence[_Argument], parse: _Parser, names: list[str], batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    """Feed each batch's last column to one child, and replace it with the answers."""
+    waiting: deque[pa.RecordBatch] = deque()
+    answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def collect(pipe: IO[bytes]) -> None:
+        with pipe:
+            for line in pipe:
+                answers.put(line)
+
+    def answered() -> Iterator[pa.RecordBatch]:
+        while waiting and answers.qsize() >= waiting[0].num_rows:
+            batch = waiting.popleft()
+            added = parse(b"".join([answers.get() for _ in range(batch.num_rows)]))
+            yield pa.RecordBatch.from_arrays([*batch.columns[:-1], *added], names)
+
+    with _child(command) as child:
+        # Were nothing reading while this thread writes, both pipes would fill.
+        collector = threading.Thread(target=collect, args=[child.stdout], daemon=True)
+        collector.start()
+        for batch in batches:
+            if batch.num_rows > 0:
+                waiting.append(batch)
+                _send(batch.columns[-1], _pipes(child)[0])
+                yield from answered()
+    collector.join()
+    yield from answered()
+    if waiting or not answers.empty():
+        raise GramsiftError(f"gramsift {command[1]} did not give one answer for each row")
+
+
+def _parse(schema: pa.Schema, lines: bytes) -> list[pa.Array]:
+    table = pyarrow.json.read_json(
+        pa.BufferReader(lines),
+        pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
+        pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+    )
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _vectors(size: int, lines: bytes) -> list[pa.Array]:
+    """Lay rows out as VectorUDT stores them."""
+    schema = pa.schema({"columns": pa.list_(pa.int32()), "values": pa.list_(pa.float64())})
+    columns, values = _parse(schema, lines)
+    sparse = pa.repeat(pa.scalar(0, pa.int8()), len(columns))
+    sizes = pa.repeat(pa.scalar(size, pa.int32()), len(columns))
+    names = ["type", "size", "indices", "values"]
+    return [pa.StructArray.from_arrays([sparse, sizes, columns, values], names)]
+
+
+def _count_partition(
+    command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    part = cast(TaskContext, TaskContext.get()).partitionId()
+    schema = pa.schema({"part": pa.int32(), "offset": pa.int64(), "data": pa.binary()})
+    with _task_folder() as folder:
+        counts = Path(folder, "part.counts")
+        with _child([*command, "--output", str(counts)]) as child:
+            for batch in batches:
+                _send(batch.columns[0], _pipes(child)[0])
+        for offset, data in _cut(counts):
+            yield pa.record_batch([[part], [offset], [data]], schema)
+
+
+def _merge_group(binary: _Shipped, group: int, pieces: Iterable[_Piece]) -> Iterator[_Piece]:
+    with _task_folder() as folder:
+        parts = set()
+        for part, (offset, data) in pieces:
+            parts.add(part)
+            _paste(Path(folder, str(part)), offset, data)
+        merged = Path(folder, "merged")
+        _run([binary, "merge", *(str(Path(folder, str(part))) for part in sorted(parts)), "--output", str(merged)])
+        for piece in _cut(merged):
+            yield group, piece
+
+
+def _fetch(pieces: RDD[_Piece], file: Path) -> None:
+    """Copy the one part that is left to the driver, a partition at a time."""
+    stored = pieces.values().persist(StorageLevel.DISK_ONLY)
+    try:
+        fetches = -(-stored.count() // _PIECES_PER_FETCH)
+        spread = stored
+        if fetches > 1:
+            spread = stored.partitionBy(fetches, lambda offset: offset // _PIECE_BYTES)
+        file.unlink()
+        for offset, data in spread.toLocalIterator():
+            _paste(file, offset, data)
+    finally:
+        stored.unpersist()
+
+
+def _task_folder() -> tempfile.TemporaryDirectory[str]:
+    # Spark clears its own folder even after a task is killed.
+    return tempfile.TemporaryDirectory(dir=SparkFiles.getRootDirectory())
+
+
+def _cut(file: Path) -> Iterator[tuple[int, bytes]]:
+    with file.open("rb") as contents:
+        while data := contents.read(_PIECE_BYTES):
+            yield contents.tell() - len(data), data
+
+
+def _paste(file: Path, offset: int, data: bytes) -> None:
+    file.touch()
+    with file.open("r+b") as contents:
+        contents.seek(offset)
+        contents.write(data)
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description="Run gramsift on Apache Spark. Paths are Spark's, but for --gramsift.",
+        epilog="example: spark-submit gramsift_spark.py detect pages.parquet -o tagged.parquet",
+    )
+    jobs = parser.add_subparsers(dest="job", required=True)
+    for name, purpose in {
+        "detect": "add each text's language",
+        "predict": "add each text's label",
+        "vectorize": "add each text's TF-IDF as a Spark ML vector",
+        "count": "write a counts file",
+        "fit-tfidf": "write a TF-IDF model",
+        "fit-bayes": "write a naive Bayes model",
+    }.items():
+        job = jobs.add_parser(name, help=purpose, description=purpose)
+        job.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, folder or pattern")
+        job.add_argument("-o", "--output", required=True, help="a path that does not exist yet")
+        job.add_argument("--gramsift", default="gramsift", help="the binary (default on PATH)")
+        job.add_argument("--input-format", choices=_FORMATS, help="(default by extension, else parquet)")
+        job.add_argument("--text-column", default="text")
+        if name in ("detect", "predict", "vectorize"):
+            job.add_argument("--output-format", choices=_FORMATS, help="(default by extension, else parquet)")
+            job.add_argument("--model", required=name != "detect")
+        else:
+            job.add_argument("--fan-in", type=int, default=32, help="parts to merge in one task")
+        if name in ("count", "fit-bayes"):
+            job.add_argument("--label-column", default="label" if name == "fit-bayes" else None)
+        if name != "vectorize":
+            job.add_argument("--flags", type=shlex.split, default=[], help='for gramsift, as in --flags="…"')
+        if name.startswith("fit"):
+            job.add_argument("--count-flags", type=shlex.split, default=[], help="for gramsift count")
+    return parser.parse_args()
+
+
+def _spark_format(given: str | None, path: str) -> str:
+    is_json = given == "jsonl" if given else {".json", ".jsonl", ".ndjson"} & set(Path(path).suffixes)
+    return "json" if is_json else "parquet"
+
+
+def main() -> None:
+    options = vars(_parse_arguments())
+    job, inputs, output = options.pop("job"), options.pop("inputs"), options.pop("output")
+    with SparkSession.builder.appName(f"gramsift {job}").getOrCreate() as spark:
+        try:
+            run = getattr(Gramsift(spark, options.pop("gramsift")), job.replace("-", "_"))
+            # By default Spark would turn a broken line of JSON into a row of nulls.
+            reader = spark.read.format(_spark_format(options.pop("input_format"), inputs[0]))
+            data = reader.option("mode", "FAILFAST").load(inputs)
+            if "output_format" not in options:
+                run(data, output, **options)
+                return
+            output_format = _spark_format(options.pop("output_format"), output)
+            run(data, **options).write.format(output_format).option("ignoreNullFields", False).save(output)
+        except GramsiftError as error:
+            sys.exit(f"gramsift_spark: {error}")
+
+
+if __name__ == "__main__":
+    main()
