@@ -32,6 +32,9 @@ func suites() []suite {
 		{"classify", "Classifiers beside the expert recipe", benchClassify},
 		{"fasttext-classify", "fastText on the same data", benchFastText},
 		{"files", "The detect command on each input format", benchFiles},
+		{"counts", "Counting, merging and building from counts", benchCounts},
+		{"stream", "Training on a stream, and on 2 GB under a 1 GB cap", benchStream},
+		{"spark", "The Spark driver beside Spark ML, and with a worker killed", benchSpark},
 	}
 }
 

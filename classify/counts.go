@@ -3,7 +3,6 @@ package classify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -137,13 +136,13 @@ func TrainCounts(ctx context.Context, r io.ReadSeeker, config Config) (*Model, e
 func (c Config) checkCountable() error {
 	switch weighting := c.vectorizer().Weighting; {
 	case !c.Algorithm.isBayes():
-		return fmt.Errorf("counts cannot train %s, which needs the documents; choose nb or complement-nb, or train on a stream", c.Algorithm)
+		return counts.Unsupported("counts cannot train %s, which needs the documents; choose nb or complement-nb, or train on a stream", c.Algorithm)
 	case c.Folds > 1:
-		return errors.New("counts cannot support cross-validation, which needs the documents; leave out folds")
+		return counts.Unsupported("counts cannot support cross-validation, which needs the documents; leave out folds")
 	case weighting.TF == tfidf.SublinearTF || weighting.TF == tfidf.BM25TF:
-		return fmt.Errorf(`counts cannot support tf %q, which needs each document's own counts; choose "raw" or "binary"`, weighting.TF)
+		return counts.Unsupported(`counts cannot support tf %q, which needs each document's own counts; choose "raw" or "binary"`, weighting.TF)
 	case weighting.Norm != tfidf.NoNorm:
-		return fmt.Errorf(`counts cannot support norm %q, which needs each document's own counts; choose norm "none" (and idf "none" for plain counts)`,
+		return counts.Unsupported(`counts cannot support norm %q, which needs each document's own counts; choose norm "none" (and idf "none" for plain counts)`,
 			cmp.Or(weighting.Norm, tfidf.L2))
 	}
 	return nil

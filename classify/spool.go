@@ -97,3 +97,15 @@ func (s *spool) deal(seed int, chosen selection) iter.Seq2[spooled, error] {
 		}
 	}
 }
+
+// sample is deal that stops once it has enough text for the statistics of terms.
+func (s *spool) sample(chosen selection) iter.Seq2[spooled, error] {
+	return func(yield func(spooled, error) bool) {
+		left := 256 << 20
+		for example, err := range s.deal(0, chosen) {
+			if left -= len(example.text); !yield(example, err) || left < 0 {
+				return
+			}
+		}
+	}
+}

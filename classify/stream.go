@@ -80,6 +80,7 @@ func (c Config) checkStreamable(epochs int) error {
 func (c Config) streamFeatures(width int) tfidf.Config {
 	features := c.vectorizer()
 	if c.TFIDF == nil {
+		features.Analysis = c.Analysis
 		features.Analysis.Words = analysis.Range{Min: 1, Max: 2}
 		features.Weighting = tfidf.Weighting{TF: tfidf.SublinearTF}
 	}
@@ -141,7 +142,7 @@ func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
 	const sampled, reportEvery = 1000, 100
 	texts := func(yield func(string, error) bool) {
 		read := 0
-		for example, err := range s.deal(0, everything) {
+		for example, err := range s.sample(everything) {
 			if read++; read%reportEvery == 0 {
 				s.advance(reportEvery)
 			}
@@ -211,6 +212,15 @@ func (s *streamer) learn(ctx context.Context) error {
 func (s *streamer) fit(ctx context.Context, chosen selection, rate float64) error {
 	s.solver.Reset(s.vectorizer.Len()+1, s.width)
 	s.energy = make([]float64, s.vectorizer.Len()+1)
+	targets := make([]float32, s.width)
+	err := s.eachRow(ctx, s.sample(chosen), func(row []linear.Entry, labels []int32) {
+		s.setTargets(targets, labels)
+		s.solver.Survey(row, targets)
+	})
+	if err != nil {
+		return err
+	}
+	s.solver.ScaleByBayes(float32(knob("PLAIN", 0.5)))
 	rateAfter := func(epochs int) float64 { return rate * float64(s.epochs-epochs) / float64(s.epochs) }
 	for epoch := range s.epochs {
 		clear(s.energy)
@@ -224,7 +234,7 @@ func (s *streamer) fit(ctx context.Context, chosen selection, rate float64) erro
 // descend is one pass, in which the rate goes from first to last over the given number of rows.
 func (s *streamer) descend(ctx context.Context, seed int, chosen selection, first, last float64, rows int64) error {
 	targets, done := make([]float32, s.width), 0.0
-	return s.eachRow(ctx, seed, chosen, func(row []linear.Entry, labels []int32) {
+	return s.eachRow(ctx, s.deal(seed, chosen), func(row []linear.Entry, labels []int32) {
 		s.setTargets(targets, labels)
 		s.solver.Step(row, targets, first+float64((last-first)*min(done/float64(rows), 1)))
 		for _, e := range row {
@@ -253,7 +263,7 @@ func (s *streamer) setTargets(targets []float32, labels []int32) {
 
 func (s *streamer) validate(ctx context.Context, chosen selection) error {
 	t, scores := s.trainer, heldOut{width: s.width}
-	err := s.eachRow(ctx, 0, chosen, func(row []linear.Entry, labels []int32) {
+	err := s.eachRow(ctx, s.deal(0, chosen), func(row []linear.Entry, labels []int32) {
 		if len(t.labelsOf) < 2*mostHeldOut { // One text may have any number of copies.
 			t.labelsOf, scores.values = append(t.labelsOf, labels), append(scores.values, s.solver.Scores(row)...)
 		}
@@ -266,13 +276,13 @@ func (s *streamer) validate(ctx context.Context, chosen selection) error {
 }
 
 // eachRow makes rows on all threads, and visits them on one at a time, in order.
-func (s *streamer) eachRow(ctx context.Context, seed int, chosen selection, visit func(row []linear.Entry, labels []int32)) error {
+func (s *streamer) eachRow(ctx context.Context, examples iter.Seq2[spooled, error], visit func(row []linear.Entry, labels []int32)) error {
 	type rows struct {
 		linear.Matrix
 		examples []spooled
 	}
 	const batchBytes, overhead = 64 << 10, 64
-	batches := parallel.Batches(s.deal(seed, chosen), batchBytes, func(e spooled) int { return len(e.text) + overhead })
+	batches := parallel.Batches(examples, batchBytes, func(e spooled) int { return len(e.text) + overhead })
 	spare, intercept := sync.Pool{New: func() any { return new(rows) }}, s.intercept()
 	newWorker := func() func([]spooled) (*rows, error) {
 		var vector tfidf.Vector

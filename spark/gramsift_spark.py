@@ -178,10 +178,10 @@ class Gramsift:
     ) -> None:
         with self._creating(output) as model:
             counts = model.with_name("all.counts")
-            count = [self._binary, "count", *count_flags, "--output", str(counts)]
+            count = [self._binary, "count", *count_flags, *_READ_JSON, "--output", str(counts)]
             fit = [self._binary, *build, str(model), "--counts", str(counts)]
-            # With no documents the fit fails, but wrong flags fail first, and differently.
-            _run(count)
+            # A trial finds wrong flags (status 2) before any task starts. It has no terms (status 1).
+            _run(count, b'{"text":"","label":"a"}\n{"text":"","label":"b"}\n')
             _run(fit, tolerated=1)
             self._count(data, counts, text_column, label_column, count_flags, fan_in)
             _run(fit)
@@ -306,8 +306,8 @@ def _child(command: Sequence[_Argument], tolerated: int = 0) -> Iterator[subproc
         said = messages.read().decode(errors="replace")
     if child.returncode not in (0, tolerated):
         raise GramsiftError(f"gramsift {command[1]} exited with status {child.returncode}: {said.strip()}")
-    if child.returncode == 0:
-        sys.stderr.writelines(line for line in said.splitlines(True) if "warning" in line)
+    if task is not None:
+        sys.stderr.write(said)  # Warnings go to the executor's log.
 
 
 def _pipes(child: subprocess.Popen[bytes]) -> tuple[IO[bytes], IO[bytes]]:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -76,7 +77,14 @@ func (c *vectorizeCommand) fitCounts(cmd *cobra.Command, config tfidf.Config) (*
 	if err == nil {
 		warnOfUnusedTerms(cmd, v, config.Vocabulary)
 	}
-	return v, err
+	return v, blameSettings(err)
+}
+
+func blameSettings(err error) error {
+	if _, isSetting := errors.AsType[counts.SettingError](err); isSetting {
+		return usageError{err}
+	}
+	return err
 }
 
 func (c *trainCommand) trainOnCounts(cmd *cobra.Command, args []string, config classify.Config) error {
@@ -105,7 +113,7 @@ func (c *trainCommand) trainOnCounts(cmd *cobra.Command, args []string, config c
 	defer func() { _ = file.Close() }()
 	model, err := classify.TrainCounts(cmd.Context(), file, config)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.counts, err)
+		return blameSettings(fmt.Errorf("%s: %w", c.counts, err))
 	}
 	return c.save(cmd, model)
 }

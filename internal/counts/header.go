@@ -54,6 +54,12 @@ type Settings struct {
 	Ordered bool `json:"order_of_appearance,omitzero"`
 }
 
+// SettingError is a setting that the counts cannot support.
+type SettingError struct{ error }
+
+// Unsupported returns a SettingError.
+func Unsupported(format string, args ...any) error { return SettingError{fmt.Errorf(format, args...)} }
+
 // Find returns the table from which a model with the wanted settings can be built.
 func (h *Header) Find(wanted Settings) (table int, err error) {
 	analyzer, err := analysis.New(wanted.Analysis)
@@ -69,7 +75,7 @@ func (h *Header) Find(wanted Settings) (table int, err error) {
 		}
 	}
 	wanted.Ordered = wanted.Ordered || h.Tables[0].Ordered
-	return 0, fmt.Errorf("the counts were made with other settings (%s); use the same, or count again",
+	return 0, Unsupported("the counts were made with other settings (%s); use the same, or count again",
 		difference(h.Tables[0], wanted, "in the counts", "asked for"))
 }
 
