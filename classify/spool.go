@@ -17,6 +17,7 @@ import (
 type spool struct {
 	dataset
 	examples   int64
+	textBytes  int64
 	neverEmpty bool
 
 	deck     *shuffle.Deck
@@ -51,6 +52,7 @@ func (s *spool) fill(ctx context.Context, examples iter.Seq2[Example, error], ma
 			sizes[census.ids[label]]++
 		}
 		record = append(record, example.Text...)
+		s.textBytes += int64(len(example.Text))
 		if err := s.deck.Add(record); err != nil {
 			return err
 		}
@@ -98,10 +100,13 @@ func (s *spool) deal(seed int, chosen selection) iter.Seq2[spooled, error] {
 	}
 }
 
-// sample is deal that stops once it has enough text for the statistics of terms.
+// sampleBytes is enough text for the statistics of terms.
+const sampleBytes = 256 << 20
+
+// sample is deal that stops after sampleBytes.
 func (s *spool) sample(chosen selection) iter.Seq2[spooled, error] {
 	return func(yield func(spooled, error) bool) {
-		left := 256 << 20
+		left := sampleBytes
 		for example, err := range s.deal(0, chosen) {
 			if left -= len(example.text); !yield(example, err) || left < 0 {
 				return

@@ -8,9 +8,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/gramsift/gramsift/analysis"
@@ -21,21 +19,15 @@ import (
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-func knob(name string, def float64) float64 {
-	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return x
-	}
-	return def
-}
-
 // TrainStream fits an SVM or logistic regression to more examples than memory holds,
 // by stochastic gradient descent on hashed features. It reads them once, in any
 // order, into a temporary file of their size, and passes over that epochs times.
-// With 0 epochs it chooses: from 10 for a small corpus to 1 for a million examples.
+// With 0 epochs it chooses: from 5 for a small corpus to 1 for a million examples.
 //
 // Unless config.TFIDF says otherwise, the features are the sublinear TF-IDF of words
-// and word bigrams. If HashColumns is zero, it is chosen to suit the number of
-// labels. A Cost of zero is a fixed default.
+// and word bigrams. If HashColumns is zero, it is chosen to suit the corpus. Each
+// column takes 8 bytes a label, in blocks of 16 labels. With a Cost of zero, the cost
+// is a fixed one, and the features are scaled by naive Bayes.
 //
 // In place of cross-validation, a sample is held out at first, to calibrate the
 // probabilities and to give Info its Estimate. Folds may be 1, to do without.
@@ -70,24 +62,26 @@ func (c Config) checkStreamable(epochs int) error {
 	case epochs < 0:
 		return errors.New("epochs cannot be negative")
 	}
-	if err := c.streamFeatures(2).Validate(); err != nil {
+	if err := c.streamFeatures(1, 0).Validate(); err != nil {
 		return fmt.Errorf("a stream hashes its terms: %w", err)
 	}
 	return nil
 }
 
 // streamFeatures returns the features for a model with width weights a column.
-func (c Config) streamFeatures(width int) tfidf.Config {
+func (c Config) streamFeatures(width int, textBytes int64) tfidf.Config {
 	features := c.vectorizer()
 	if c.TFIDF == nil {
 		features.Analysis = c.Analysis
 		features.Analysis.Words = analysis.Range{Min: 1, Max: 2}
 		features.Weighting = tfidf.Weighting{TF: tfidf.SublinearTF}
 	}
-	// The weights take at most 128 MiB while that leaves enough columns.
+	// The solver takes at most 256 MiB while that leaves enough columns, and a
+	// corpus has no use for more columns than bytes.
 	const allColumns, fewestColumns = 1 << 21, 1 << 16
 	blocks := (width + linear.Width - 1) / linear.Width
-	features.HashColumns = cmp.Or(features.HashColumns, max(allColumns>>bits.Len(uint(blocks-1)), fewestColumns))
+	columns := min(int64(allColumns)>>bits.Len(uint(blocks-1)), int64(1)<<bits.Len64(uint64(textBytes)))
+	features.HashColumns = cmp.Or(features.HashColumns, max(int(columns), fewestColumns))
 	return features
 }
 
@@ -97,8 +91,8 @@ type streamer struct {
 	trainer *trainer // for its facts, progress and calibration
 
 	width, epochs int
-	heldOutOf     int64 // one text in this many is held out, or none if 0
-	passes        int   // in all, for progress
+	heldOutOf     int64   // one text in this many is held out, or none if 0
+	passes        float64 // in all, for progress
 	labelWeights  []float64
 
 	vectorizer *tfidf.Vectorizer
@@ -106,6 +100,14 @@ type streamer struct {
 	solver     linear.SGD
 	energy     []float64 // as tfidfSource needs it
 }
+
+// These suit vectors of length 1. They were chosen on held-out parts of four
+// training sets, where accuracy is flat around them.
+const (
+	svmCost, svmRate           = 2.0, 1.0
+	logisticCost, logisticRate = 50.0, 16.0
+	interceptShare, plainShare = 0.3, 0.5
+)
 
 const (
 	// A sample of this size gives the accuracy to within a point.
@@ -115,16 +117,20 @@ const (
 )
 
 func (s *streamer) plan(config Config, epochs int) {
-	const enoughSteps, mostEpochs, fewestToHoldOut = 1_000_000, 10, 200
+	const enoughSteps, mostEpochs, fewestToHoldOut = 1_000_000, 5, 200
 	s.width = linearWidth(len(s.labels), s.multiLabel)
 	s.epochs = cmp.Or(epochs, int(min((enoughSteps+s.examples-1)/s.examples, mostEpochs)))
-	s.passes = 1 + s.epochs
+	sampleShare, passesOfFit := min(1, sampleBytes/float64(s.textBytes)), float64(s.epochs)
+	if config.Cost == 0 {
+		passesOfFit += sampleShare
+	}
+	s.passes = sampleShare + passesOfFit
 	if config.Folds != 1 && s.examples >= fewestToHoldOut {
 		if s.heldOutOf = max(10, s.examples/mostHeldOut); s.retrains() {
-			s.passes += s.epochs
+			s.passes += passesOfFit
 		}
 	}
-	features := config.streamFeatures(s.width)
+	features := config.streamFeatures(s.width, s.textBytes)
 	config.TFIDF, config.Analysis = &features, analysis.Config{}
 	s.labelWeights = config.labelWeights(s.labels, s.sizes)
 	s.trainer = &trainer{dataset: &s.dataset, config: config, facts: newFacts(config, s.labels, s.examples, s.multiLabel)}
@@ -135,7 +141,7 @@ func (s *streamer) retrains() bool { return 1/float64(s.heldOutOf) > smallShare 
 
 // advance notes that some examples of a pass are done.
 func (s *streamer) advance(examples int) {
-	s.trainer.advance(float64(examples)/float64(s.examples)/float64(s.passes), true)
+	s.trainer.advance(float64(examples)/float64(s.examples)/s.passes, true)
 }
 
 func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
@@ -174,17 +180,20 @@ func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
 }
 
 // intercept is the value of the last column, which every row has.
-func (s *streamer) intercept() float32 { return float32(knob("ICPT", 0.3) * math.Sqrt(s.meanNorm)) }
+func (s *streamer) intercept() float32 { return float32(interceptShare * math.Sqrt(s.meanNorm)) }
 
 // learn leaves the solver with the weights of all the examples, and the facts calibrated.
 func (s *streamer) learn(ctx context.Context) error {
 	config := s.trainer.config
-	cost, rate, name := knob("COST", 2)/s.meanNorm, knob("RATE", 1)/s.meanNorm, "SVM"
+	cost, rate, name := svmCost, svmRate, "SVM"
 	if config.Algorithm == Logistic {
-		cost, rate, name = knob("COST", 50)/s.meanNorm, knob("RATE", 16)/s.meanNorm, "logistic regression"
+		cost, rate, name = logisticCost, logisticRate, "logistic regression"
 		s.solver.Loss, s.solver.Exclusive = linear.Logistic, s.width > 1 && !s.multiLabel
 	}
-	cost = cmp.Or(config.Cost, cost)
+	if config.Cost == 0 {
+		name += " scaled by naive Bayes"
+	}
+	cost, rate = cmp.Or(config.Cost, cost/s.meanNorm), rate/s.meanNorm
 	// A low cost would otherwise decay the weights so fast that early rows were forgotten.
 	const mostDecay = 10
 	rate = min(rate, 2*mostDecay*cost/float64(s.epochs))
@@ -212,15 +221,17 @@ func (s *streamer) learn(ctx context.Context) error {
 func (s *streamer) fit(ctx context.Context, chosen selection, rate float64) error {
 	s.solver.Reset(s.vectorizer.Len()+1, s.width)
 	s.energy = make([]float64, s.vectorizer.Len()+1)
-	targets := make([]float32, s.width)
-	err := s.eachRow(ctx, s.sample(chosen), func(row []linear.Entry, labels []int32) {
-		s.setTargets(targets, labels)
-		s.solver.Survey(row, targets)
-	})
-	if err != nil {
-		return err
+	if s.trainer.config.Cost == 0 {
+		targets := make([]float32, s.width)
+		err := s.eachRow(ctx, s.sample(chosen), func(row []linear.Entry, labels []int32) {
+			s.setTargets(targets, labels)
+			s.solver.Survey(row, targets)
+		})
+		if err != nil {
+			return err
+		}
+		s.solver.ScaleByBayes(plainShare)
 	}
-	s.solver.ScaleByBayes(float32(knob("PLAIN", 0.5)))
 	rateAfter := func(epochs int) float64 { return rate * float64(s.epochs-epochs) / float64(s.epochs) }
 	for epoch := range s.epochs {
 		clear(s.energy)

@@ -21,7 +21,7 @@ func (f *largeFlags) addLarge(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.counts, "counts", "", "build naive Bayes from the `FILE` that count or merge wrote, in place of examples")
 	flags.BoolVar(&f.stream, "stream", false, "train svm or logistic on hashed features, keeping the examples on disk")
-	flags.Var((*positive)(&f.epochs), "epochs", "passes of --stream over the examples (default 10, falling to 1 for a million examples)")
+	flags.Var((*positive)(&f.epochs), "epochs", "passes of --stream over the examples (default 5, falling to 1 for a million examples)")
 	for _, pair := range [][2]string{
 		{"counts", "stream"}, {"counts", "update"}, {"counts", "suspects"}, {"counts", "reject-rate"},
 		{"stream", "update"}, {"stream", "suspects"},

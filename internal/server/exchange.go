@@ -101,4 +101,3 @@ func (x *exchange) flush() error {
 	x.out, x.wrote = x.out[:0], x.wrote+n
 	return err
 }
-
