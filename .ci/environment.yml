@@ -1,11 +1,14 @@
-# The linters, and the Python peers that tests compare us with.
+# The linters, Spark, and the Python peers that tests compare us with.
 channels: [conda-forge]
 dependencies:
   - golangci-lint=2
   - mypy
+  - openjdk=17
   - openpyxl
   - pandas
   - pyarrow
+  - pyspark=4.1
+  - pytest
   - python=3.13
   - ruff
   - scikit-learn=1.9
