@@ -180,7 +180,12 @@ func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
 }
 
 // intercept is the value of the last column, which every row has.
-func (s *streamer) intercept() float32 { return float32(interceptShare * math.Sqrt(s.meanNorm)) }
+func (s *streamer) intercept() float32 {
+	if s.trainer.config.Cost != 0 {
+		return 1 // as in Train, so that a cost means the same
+	}
+	return float32(interceptShare * math.Sqrt(s.meanNorm))
+}
 
 // learn leaves the solver with the weights of all the examples, and the facts calibrated.
 func (s *streamer) learn(ctx context.Context) error {
@@ -283,6 +288,7 @@ func (s *streamer) validate(ctx context.Context, chosen selection) error {
 		return err
 	}
 	t.report.Folds, t.foldOf = 1, make([]uint8, len(t.labelsOf))
+	t.novelty = make([]float32, len(t.labelsOf))
 	return t.validate(ctx, blend{scores})
 }
 

@@ -47,7 +47,7 @@ func TestStreamFindsTheOptimumOfTrain(t *testing.T) {
 				TFIDF: &tfidf.Config{HashColumns: 4096},
 			}
 			want, _ := train(t, examples, config)
-			got := stream(t, examples, config, 60)
+			got := stream(t, examples, config, 150)
 			var apart, size float64
 			for _, example := range examples {
 				scores := map[string]float64{}
@@ -58,7 +58,7 @@ func TestStreamFindsTheOptimumOfTrain(t *testing.T) {
 					apart, size = apart+math.Abs(p.Score-scores[p.Label]), size+math.Abs(scores[p.Label])
 				}
 			}
-			if !(apart/size < 0.05) {
+			if !(apart/size < 0.03) {
 				t.Errorf("%s, %s: the scores differ by %.3f of their size", corpus, algorithm, apart/size)
 			}
 		}
@@ -66,7 +66,7 @@ func TestStreamFindsTheOptimumOfTrain(t *testing.T) {
 }
 
 func TestStreamIsValidatedAndTheSameOnAnyThreads(t *testing.T) {
-	examples, last := madeUp(4, 3000, fourLabels...), 0.0
+	examples, last := madeUp(4, 3000, manyLabels...), 0.0
 	one := stream(t, examples, classify.Config{Threads: 1, Progress: func(share float64) { last = share }}, 0)
 	file := save(t, one)
 	if !bytes.Equal(file, save(t, stream(t, examples, classify.Config{Threads: 3}, 0))) {
@@ -74,7 +74,7 @@ func TestStreamIsValidatedAndTheSameOnAnyThreads(t *testing.T) {
 	}
 	model, err := classify.Read(bytes.NewReader(file))
 	check(t, err)
-	scores, info := evaluate(model, madeUp(5, 1000, fourLabels...)), model.Info()
+	scores, info := evaluate(model, madeUp(5, 1000, manyLabels...)), model.Info()
 	if scores.Accuracy < 0.98 || scores.ECE > 0.03 || info.Examples != 3000 || info.Estimate == nil || info.Estimate.Accuracy < 0.97 || last < 0.9 {
 		t.Errorf("got %+v from %+v, with progress %v", scores.Summary, info, last)
 	}

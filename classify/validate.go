@@ -133,7 +133,7 @@ func (t *trainer) fitBest(b blend) {
 	if t.facts.Config.Algorithm != SVM || len(t.labels) < manyLabels {
 		return
 	}
-	outcomes, scores := make([]calibrate.Outcome, len(t.texts)), make([]float64, len(t.labels))
+	outcomes, scores := make([]calibrate.Outcome, len(t.labelsOf)), make([]float64, len(t.labels))
 	for row := range outcomes {
 		l := leadOf(b.scores(scores, row))
 		outcomes[row] = calibrate.Outcome{Score: float32(l.sureness(float64(t.novelty[row]))), True: t.has(row, l.label)}

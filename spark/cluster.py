@@ -71,8 +71,7 @@ def start(folder: Path, java_options: str = "") -> Iterator[Cluster]:
         _await_line(leader, folder / "master.log", "I have been elected leader", 1)
         resources = ["--cores", "1", "--memory", "3g", "--work-dir"]
         workers = [
-            launch(f"worker{i}.log", "worker.Worker", *resources, str(folder / f"worker{i}"), master)
-            for i in range(2)
+            launch(f"worker{i}.log", "worker.Worker", *resources, str(folder / f"worker{i}"), master) for i in range(2)
         ]
         _await_line(leader, folder / "master.log", "Registering worker", len(workers))
         settings = {

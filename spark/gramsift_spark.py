@@ -1,17 +1,15 @@
 """Run gramsift on Apache Spark, by piping each partition through the binary.
 
-Give this file to spark-submit, or import it and apply the methods of Gramsift to a
-DataFrame. docs/scaling.md is the manual.
+Apply the methods of Gramsift to a DataFrame, or give submit.py to spark-submit.
+docs/scaling.md is the manual.
 """
 
 from __future__ import annotations
 
-import argparse
 import hashlib
 import json
 import os
 import queue
-import shlex
 import shutil
 import subprocess
 import sys
@@ -41,7 +39,6 @@ __all__ = ["Gramsift", "GramsiftError"]
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 _READ_JSON = ("--input-format=jsonl", "--text-column=text")
-_FORMATS = ("parquet", "jsonl")
 
 _LANGUAGE = "language string, confidence double, name string"
 _LABEL = "label string, probability double"
@@ -89,7 +86,7 @@ class Gramsift:
         flags: Sequence[str] = (),
     ) -> DataFrame:
         """Add the columns language, confidence and name, and any that flags ask for."""
-        own_model = [] if model is None else ["--model", self._ship_stored(model)]
+        own_model: list[_Argument] = [] if model is None else ["--model", self._ship_stored(model)]
         return self._answer(data, text_column, "detect", [*own_model, *flags])
 
     def predict(
@@ -105,7 +102,7 @@ class Gramsift:
         facts = json.loads(_run([self._binary, "inspect", shipped, "--format=json"]))
         if facts["kind"] != "vectorizer":
             raise GramsiftError(f"{model} is a {facts['kind']} file; give a TF-IDF model")
-        command = [self._binary, "vectorize", "--model", shipped, "--format=jsonl", *_READ_JSON]
+        command: list[_Argument] = [self._binary, "vectorize", "--model", shipped, "--format=jsonl", *_READ_JSON]
         fields = [StructField("features", VectorUDT())]
         return _add_answers(data, text_column, command, fields, partial(_vectors, facts["columns"]))
 
@@ -152,9 +149,7 @@ class Gramsift:
         build = ["train", *count_flags, *flags, "--output"]
         self._fit(data, output, text_column, label_column, count_flags, build, fan_in)
 
-    def _answer(
-        self, data: DataFrame, text_column: str, job: str, arguments: Sequence[_Argument]
-    ) -> DataFrame:
+    def _answer(self, data: DataFrame, text_column: str, job: str, arguments: Sequence[_Argument]) -> DataFrame:
         command = [self._binary, job, *arguments, "--format=jsonl", *_READ_JSON]
         # A trial finds wrong flags before any task starts, and shows which fields they give.
         trial = _run(command, b'{"text":""}\n')
@@ -178,8 +173,8 @@ class Gramsift:
     ) -> None:
         with self._creating(output) as model:
             counts = model.with_name("all.counts")
-            count = [self._binary, "count", *count_flags, *_READ_JSON, "--output", str(counts)]
-            fit = [self._binary, *build, str(model), "--counts", str(counts)]
+            count: list[_Argument] = [self._binary, "count", *count_flags, *_READ_JSON, "--output", str(counts)]
+            fit: list[_Argument] = [self._binary, *build, str(model), "--counts", str(counts)]
             # A trial finds wrong flags (status 2) before any task starts. It has no terms (status 1).
             _run(count, b'{"text":"","label":"a"}\n{"text":"","label":"b"}\n')
             _run(fit, tolerated=1)
@@ -408,9 +403,7 @@ def _vectors(size: int, lines: bytes) -> list[pa.Array]:
     return [pa.StructArray.from_arrays([sparse, sizes, columns, values], names)]
 
 
-def _count_partition(
-    command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
+def _count_partition(command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     part = cast(TaskContext, TaskContext.get()).partitionId()
     schema = pa.schema({"part": pa.int32(), "offset": pa.int64(), "data": pa.binary()})
     with _task_folder() as folder:
@@ -465,64 +458,3 @@ def _paste(file: Path, offset: int, data: bytes) -> None:
     with file.open("r+b") as contents:
         contents.seek(offset)
         contents.write(data)
-
-
-def _parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description="Run gramsift on Apache Spark. Paths are Spark's, but for --gramsift.",
-        epilog="example: spark-submit gramsift_spark.py detect pages.parquet -o tagged.parquet",
-    )
-    jobs = parser.add_subparsers(dest="job", required=True)
-    for name, purpose in {
-        "detect": "add each text's language",
-        "predict": "add each text's label",
-        "vectorize": "add each text's TF-IDF as a Spark ML vector",
-        "count": "write a counts file",
-        "fit-tfidf": "write a TF-IDF model",
-        "fit-bayes": "write a naive Bayes model",
-    }.items():
-        job = jobs.add_parser(name, help=purpose, description=purpose)
-        job.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, folder or pattern")
-        job.add_argument("-o", "--output", required=True, help="a path that does not exist yet")
-        job.add_argument("--gramsift", default="gramsift", help="the binary (default on PATH)")
-        job.add_argument("--input-format", choices=_FORMATS, help="(default by extension, else parquet)")
-        job.add_argument("--text-column", default="text")
-        if name in ("detect", "predict", "vectorize"):
-            job.add_argument("--output-format", choices=_FORMATS, help="(default by extension, else parquet)")
-            job.add_argument("--model", required=name != "detect")
-        else:
-            job.add_argument("--fan-in", type=int, default=32, help="parts to merge in one task")
-        if name in ("count", "fit-bayes"):
-            job.add_argument("--label-column", default="label" if name == "fit-bayes" else None)
-        if name != "vectorize":
-            job.add_argument("--flags", type=shlex.split, default=[], help='for gramsift, as in --flags="…"')
-        if name.startswith("fit"):
-            job.add_argument("--count-flags", type=shlex.split, default=[], help="for gramsift count")
-    return parser.parse_args()
-
-
-def _spark_format(given: str | None, path: str) -> str:
-    is_json = given == "jsonl" if given else {".json", ".jsonl", ".ndjson"} & set(Path(path).suffixes)
-    return "json" if is_json else "parquet"
-
-
-def main() -> None:
-    options = vars(_parse_arguments())
-    job, inputs, output = options.pop("job"), options.pop("inputs"), options.pop("output")
-    with SparkSession.builder.appName(f"gramsift {job}").getOrCreate() as spark:
-        try:
-            run = getattr(Gramsift(spark, options.pop("gramsift")), job.replace("-", "_"))
-            # By default Spark would turn a broken line of JSON into a row of nulls.
-            reader = spark.read.format(_spark_format(options.pop("input_format"), inputs[0]))
-            data = reader.option("mode", "FAILFAST").load(inputs)
-            if "output_format" not in options:
-                run(data, output, **options)
-                return
-            output_format = _spark_format(options.pop("output_format"), output)
-            run(data, **options).write.format(output_format).option("ignoreNullFields", False).save(output)
-        except GramsiftError as error:
-            sys.exit(f"gramsift_spark: {error}")
-
-
-if __name__ == "__main__":
-    main()

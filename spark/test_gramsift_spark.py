@@ -173,7 +173,16 @@ def test_spark_submit_from_json_lines_to_parquet(standalone, binary, alone, tmp_
     import pyarrow.parquet
 
     (tmp_path / "in.jsonl").write_text(JSONL)
-    job = [HERE / "gramsift_spark.py", "detect", "in.jsonl", "-o", "out", "--gramsift", binary, "--flags=--languages en,zh"]
+    job = [
+        HERE / "submit.py",
+        "detect",
+        "in.jsonl",
+        "-o",
+        "out",
+        "--gramsift",
+        binary,
+        "--flags=--languages en,zh",
+    ]
     subprocess.run([*standalone.submit_command(), *job], cwd=tmp_path, check=True)
     got = pyarrow.parquet.read_table(tmp_path / "out").sort_by("id").to_pylist()
     wanted = alone("detect", "--format=jsonl", "--languages=en,zh")

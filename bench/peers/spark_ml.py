@@ -47,7 +47,9 @@ def write_copies(folder: Path) -> float:
     folder.mkdir()
     for copy in range(COPIES):
         ids = range(copy * len(texts), (copy + 1) * len(texts))
-        pq.write_table(pa.table({"id": ids, "text": texts}), folder / f"{copy:02}.parquet")
+        pq.write_table(
+            pa.table({"id": ids, "text": texts}), folder / f"{copy:02}.parquet"
+        )
     return COPIES * sum(len(text.encode()) for text in texts) / 1e6
 
 
@@ -59,9 +61,17 @@ def compare(spark: SparkSession, folder: Path, megabytes: float) -> None:
     gramsift, model = Gramsift(spark, BINARY), folder / "model.gsm"
 
     def spark_ml(data: DataFrame) -> int:
-        words = RegexTokenizer(inputCol="text", outputCol="words", pattern=r"(?U)\w\w+", gaps=False).transform(data)
-        counter = CountVectorizer(inputCol="words", outputCol="counts", vocabSize=1 << 30).fit(words)
-        return len(IDF(inputCol="counts", outputCol="features").fit(counter.transform(words)).idf)
+        words = RegexTokenizer(
+            inputCol="text", outputCol="words", pattern=r"(?U)\w\w+", gaps=False
+        ).transform(data)
+        counter = CountVectorizer(
+            inputCol="words", outputCol="counts", vocabSize=1 << 30
+        ).fit(words)
+        return len(
+            IDF(inputCol="counts", outputCol="features")
+            .fit(counter.transform(words))
+            .idf
+        )
 
     def fit(data: DataFrame) -> int:
         model.unlink(missing_ok=True)
@@ -77,26 +87,38 @@ def compare(spark: SparkSession, folder: Path, megabytes: float) -> None:
         "`vectorize`": lambda data: discard(gramsift.vectorize(data, str(model))),
         "`detect`": lambda data: discard(gramsift.detect(data)),
     }
-    print(f"| {megabytes:.0f} MB of Parquet text | Terms | s | CPU s | MB per CPU s |\n|---|--:|--:|--:|--:|")
+    print(
+        f"| {megabytes:.0f} MB of Parquet text | Terms | s | CPU s | MB per CPU s |\n|---|--:|--:|--:|--:|"
+    )
     for name, job in jobs.items():
         job(spark.read.parquet(str(folder / "data" / "00.parquet")))  # to warm up
         data = spark.read.parquet(str(folder / "data"))
         start, start_cpu = time.monotonic(), cpu_seconds()
         terms = job(data)
         wall, cpu = time.monotonic() - start, cpu_seconds() - start_cpu
-        print(f"| {name} | {terms or ''} | {wall:.1f} | {cpu:.1f} | {megabytes / cpu:.1f} |", flush=True)
+        print(
+            f"| {name} | {terms or ''} | {wall:.1f} | {cpu:.1f} | {megabytes / cpu:.1f} |",
+            flush=True,
+        )
 
 
-def interrupt(spark: SparkSession, standalone: cluster.Cluster, job: Callable[[], None]) -> str:
+def interrupt(
+    spark: SparkSession, standalone: cluster.Cluster, job: Callable[[], None]
+) -> str:
     """Run job, and kill a worker and its executor once a third of the tasks are done."""
     tracker = spark.sparkContext.statusTracker()
     with ThreadPoolExecutor() as pool:
         running = pool.submit(job)
         while not running.done():
             time.sleep(0.05)
-            stages = [tracker.getStageInfo(stage) for stage in tracker.getActiveStageIds()]
+            stages = [
+                tracker.getStageInfo(stage) for stage in tracker.getActiveStageIds()
+            ]
             for stage in filter(None, stages):
-                if stage.numTasks >= COPIES and stage.numCompletedTasks >= stage.numTasks // 3:
+                if (
+                    stage.numTasks >= COPIES
+                    and stage.numCompletedTasks >= stage.numTasks // 3
+                ):
                     cluster.kill(standalone.workers[0])
                     running.result()
                     after = tracker.getStageInfo(stage.stageId)
@@ -107,25 +129,45 @@ def interrupt(spark: SparkSession, standalone: cluster.Cluster, job: Callable[[]
     sys.exit("the job ended before a worker was killed")
 
 
-def kill_during_fit(spark: SparkSession, standalone: cluster.Cluster, folder: Path) -> None:
+def kill_during_fit(
+    spark: SparkSession, standalone: cluster.Cluster, folder: Path
+) -> None:
     gramsift, data = Gramsift(spark, BINARY), spark.read.parquet(str(folder / "data"))
     got, wanted = folder / "interrupted.gsm", folder / "whole.gsm"
-    when = interrupt(spark, standalone, lambda: gramsift.fit_tfidf(data, str(got), fan_in=4))
+    when = interrupt(
+        spark, standalone, lambda: gramsift.fit_tfidf(data, str(got), fan_in=4)
+    )
     run("vectorize", *sorted((folder / "data").iterdir()), "--save-model", wanted)
     if got.read_bytes() != wanted.read_bytes():
         sys.exit("the model differs from one process's")
-    print(f"\nA worker killed in `fit_tfidf` {when}: the model is byte for byte one process's.")
+    print(
+        f"\nA worker killed in `fit_tfidf` {when}: the model is byte for byte one process's."
+    )
 
 
-def kill_during_detect(spark: SparkSession, standalone: cluster.Cluster, folder: Path) -> None:
+def kill_during_detect(
+    spark: SparkSession, standalone: cluster.Cluster, folder: Path
+) -> None:
     tagged = Gramsift(spark, BINARY).detect(spark.read.parquet(str(folder / "data")))
-    when = interrupt(spark, standalone, lambda: tagged.write.parquet(str(folder / "tagged")))
-    got = pq.read_table(folder / "tagged", columns=["id", "language", "confidence", "name"]).sort_by("id").to_pylist()
+    when = interrupt(
+        spark, standalone, lambda: tagged.write.parquet(str(folder / "tagged"))
+    )
+    got = (
+        pq.read_table(
+            folder / "tagged", columns=["id", "language", "confidence", "name"]
+        )
+        .sort_by("id")
+        .to_pylist()
+    )
     printed = run("detect", *sorted((folder / "data").iterdir()), "--format=jsonl")
-    wanted = [json.loads(line) | {"id": row} for row, line in enumerate(printed.splitlines())]
+    wanted = [
+        json.loads(line) | {"id": row} for row, line in enumerate(printed.splitlines())
+    ]
     if got != wanted:
         sys.exit("the rows differ from one process's")
-    print(f"A worker killed in `detect` {when}: each of {len(got):,} rows is there once, as from one process.")
+    print(
+        f"A worker killed in `detect` {when}: each of {len(got):,} rows is there once, as from one process."
+    )
 
 
 def main() -> None:
@@ -139,7 +181,9 @@ def main() -> None:
                 with standalone.session() as spark:
                     if kill is kill_during_fit:
                         compare(spark, folder, megabytes)
-                    spark.conf.set("spark.sql.files.openCostInBytes", "128m")  # a task for each file
+                    spark.conf.set(
+                        "spark.sql.files.openCostInBytes", "128m"
+                    )  # a task for each file
                     kill(spark, standalone, folder)
 
 
