@@ -19,7 +19,7 @@ import (
 type Algorithm string
 
 const (
-	// SVM, the default, is a linear support vector machine with the squared hinge
+	// SVM is the default: a linear support vector machine with the squared hinge
 	// loss, for each label against the rest.
 	SVM Algorithm = "svm"
 	// Logistic is multinomial logistic regression. On multi-label data it is a

@@ -104,17 +104,26 @@ func (d *decision) giveBest(p float64) {
 	}
 }
 
-// sigmoidInputs sets dst to scores that mean the same for every text. Those of naive
-// Bayes fall with a text's length, so they are measured from the best and damped.
+// sigmoidInputs sets dst to what a label's log odds are about in proportion to.
 func (f *facts) sigmoidInputs(dst, scores []float64) {
-	copy(dst, scores)
-	if !f.Config.Algorithm.isBayes() {
-		return
-	}
-	top := slices.Max(scores)
-	damping := math.Sqrt(top - slices.Min(scores) + 1)
-	for label, score := range scores {
-		dst[label] = (score - top) / damping
+	switch f.Config.Algorithm {
+	case Logistic:
+		copy(dst, scores)
+	case SVM:
+		// Under the squared hinge loss it is the probability that rises evenly from a
+		// score of -1, so its logarithm is steepest there.
+		const bend = 4
+		atZero := math.Asinh(bend)
+		for label, score := range scores {
+			dst[label] = math.Asinh(bend*(score+1)) - atZero
+		}
+	default:
+		// The scores of naive Bayes fall, and spread, with a text's length.
+		top := slices.Max(scores)
+		damping := math.Sqrt(top - slices.Min(scores) + 1)
+		for label, score := range scores {
+			dst[label] = (score - top) / damping
+		}
 	}
 }
 

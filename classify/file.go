@@ -110,6 +110,8 @@ func (f *facts) check() error {
 	steep := func(s calibrate.Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }
 	isProbability := func(p float32) bool { return p >= 0 && p <= 1 }
 	switch {
+	case f.Config.Algorithm == "":
+		return modelfile.Damaged("no algorithm")
 	case labels < 2 || labels > weights.MaxWidth || f.Labels[0] == "" || !slices.IsSorted(f.Labels),
 		len(slices.Compact(slices.Clone(f.Labels))) < labels:
 		return modelfile.Damaged("bad labels")

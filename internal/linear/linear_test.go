@@ -133,7 +133,7 @@ func checkClose(t *testing.T, got, want []float64) {
 	t.Helper()
 	var difference, size float64
 	for j := range want {
-		difference, size = difference+math.Pow(got[j]-want[j], 2), size+want[j]*want[j]
+		difference, size = difference+(got[j]-want[j])*(got[j]-want[j]), size+want[j]*want[j]
 	}
 	if relative := math.Sqrt(difference / size); !(relative < 0.03) {
 		t.Errorf("the weights differ by %.3f of their length", relative)

@@ -49,11 +49,11 @@ func (b *Binary) scaleByBayes() {
 // hold it. It returns the totals over the columns.
 func (b *Binary) countRows(positive, negative []Lanes) (positives, negatives [Width]float64) {
 	for i := range b.Matrix.Rows() {
-		ones := append(b.spare[:0], b.Matrix.Row(i)...)
+		b.spare = append(b.spare[:0], b.Matrix.Row(i)...)
+		ones := b.spare
 		for at := range ones {
 			ones[at].Value = 1
 		}
-		b.spare = ones
 		var isPositive, isNegative Lanes
 		for l, target := range &b.Targets[i] {
 			if target > 0 {
