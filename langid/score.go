@@ -21,14 +21,15 @@ type scorer struct {
 	sums      []uint16
 	wordCount int
 
-	rows, plain, names, unlisted [words.Batch]uint16
-	sumRoom                      [kernel.MaxWidth]uint16
-	totals                       [kernel.MaxWidth]int64
-	near                         [kernel.MaxWidth]uint8
-	odds                         [kernel.MaxWidth]float64
-	variant                      [words.MaxLetters]rune
-	ranked                       []Result
-	segmenter                    *segmenter
+	limits         [words.Batch]uint8
+	rows, unlisted [words.Batch]uint16
+	sumRoom        [kernel.MaxWidth]uint16
+	totals         [kernel.MaxWidth]int64
+	near           [kernel.MaxWidth]uint8
+	odds           [kernel.MaxWidth]float64
+	variant        [words.MaxLetters]rune
+	ranked         []Result
+	segmenter      *segmenter
 }
 
 var scorers = sync.Pool{New: func() any { return new(scorer) }}
@@ -129,33 +130,31 @@ func (s *scorer) scoreBatch(d *Detector, c *contest) {
 	}
 	batch := s.scanner.Words()
 	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes())
-	var plain, names, unlisted int
+	// Working without branches spares a misprediction for most words.
+	var wordCount, names, unlisted int
+	limits := [2]uint8{d.model.MaxCost, nameCost}
 	for i := range batch {
-		w, row := &batch[i], s.rows[i%words.Batch]
-		s.plain[plain%words.Batch], s.names[names%words.Batch], s.unlisted[unlisted%words.Batch] = row, row, uint16(i)
-		// Counting without branches spares a misprediction for most words.
-		inScript, isListed, isName := count(w.Script == c.id), count(row != 0), count(w.Capital)&count(i > 0)
-		plain += inScript & isListed &^ isName
-		names += inScript & isListed & isName
-		unlisted += inScript &^ isListed &^ count(w.Pair)
+		w, at := &batch[i], uint8(i)
+		inScript, isName := count(w.Script == c.id), count(w.Capital)&count(i > 0)
+		s.rows[at] *= uint16(inScript)
+		s.limits[at], s.unlisted[uint8(unlisted)] = limits[isName&1], uint16(i)
+		wordCount += inScript
+		names += inScript & isName
+		unlisted += inScript & count(s.rows[at] == 0) &^ count(w.Pair)
 	}
-	s.wordCount = plain + names + unlisted
-	nameLimit := uint8(nameCost)
-	if names > 2*plain {
-		nameLimit = d.model.MaxCost // in a title or in capitals, these are no names
+	if 3*names > 2*wordCount { // in a title or in capitals, these are no names
+		for i := range batch {
+			s.limits[i] = d.model.MaxCost
+		}
 	}
-	kernel.AddRows(s.sums, c.WordRows, s.plain[:plain], d.model.MaxCost)
-	kernel.AddRows(s.sums, c.WordRows, s.names[:names], nameLimit)
+	s.wordCount = wordCount
+	kernel.AddRows(s.sums, c.WordRows, s.rows[:len(batch)], s.limits[:])
 
 	for done, i := range s.unlisted[:unlisted] {
 		if s.isSettled(d, c, spellingMargin(unlisted-done)) {
 			return
 		}
-		limit := uint16(speltCost)
-		if batch[i].Capital && i > 0 {
-			limit = min(limit, uint16(nameLimit))
-		}
-		s.addUnlisted(d, c, s.sums, batch[i], limit)
+		s.addUnlisted(d, c, s.sums, batch[i], s.limits[i])
 	}
 }
 
@@ -181,7 +180,7 @@ func (s *scorer) isSettled(d *Detector, c *contest, margin int) bool {
 func above(cost uint16, margin int) uint16 { return uint16(min(int(cost)+margin, math.MaxUint16)) }
 
 // addUnlisted adds to sums the cost of a word that the table does not have.
-func (s *scorer) addUnlisted(d *Detector, c *contest, sums []uint16, w words.Word, limit uint16) {
+func (s *scorer) addUnlisted(d *Detector, c *contest, sums []uint16, w words.Word, limit uint8) {
 	letters := s.scanner.Letters(w)
 	if isStretched(letters) {
 		// "goooood" may be "good" or "god", and "sooo" is "so" before it is "soo".
@@ -192,12 +191,12 @@ func (s *scorer) addUnlisted(d *Detector, c *contest, sums []uint16, w words.Wor
 		if kernel.Find(rows[:], c.Words, hashes[:]); rows != [2]uint16{} {
 			// Rows are in order of frequency. Taking 1 off makes "none" the last.
 			rows[0] = min(rows[0]-1, rows[1]-1) + 1
-			kernel.AddRows(sums, c.WordRows, rows[:1], uint8(limit))
+			kernel.AddRows(sums, c.WordRows, rows[:1], []uint8{limit})
 			return
 		}
 	}
 	costs, _ := s.speller.Spell(d.model, c.Script, letters)
-	kernel.AddExcess(sums, costs, limit)
+	kernel.AddExcess(sums, costs, uint16(min(limit, speltCost)))
 }
 
 // isStretched reports whether a word has one letter three times running, as in

@@ -101,9 +101,9 @@ func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uin
 	}
 	clear(costs)
 	if kernel.Find(s.rows[:], c.Words, s.scanner.Hashes()[i:i+1]); s.rows[0] != 0 {
-		kernel.AddRows(costs, c.WordRows, s.rows[:1], limit)
+		kernel.AddRows(costs, c.WordRows, s.rows[:1], []uint8{limit})
 	} else if !w.Pair {
-		s.addUnlisted(d, c, costs, w, min(uint16(limit), speltCost))
+		s.addUnlisted(d, c, costs, w, limit)
 	}
 	return costs[:c.Other()+1], c.priors
 }

@@ -31,14 +31,14 @@ func Find(values []uint16, table []byte, hashes []uint64) {
 	find(values, table, hashes)
 }
 
-// AddRows adds min(row[i], limit) to sums[i] for each row that ids names. A row
-// is len(sums) bytes of rows. An id past the last row means row 0.
-func AddRows(sums []uint16, rows []byte, ids []uint16, limit uint8) {
+// AddRows adds to sums each row that ids names, with no value above that row's
+// limit. A row is len(sums) bytes of rows. An id past the last row means row 0.
+func AddRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
 	checkWidth(sums)
-	if len(rows) < len(sums) {
-		panic("kernel: AddRows needs a row")
+	if len(rows) < len(sums) || len(limits) < len(ids) {
+		panic("kernel: AddRows needs a row, and a limit for every id")
 	}
-	addRows(sums, rows, ids, limit)
+	addRows(sums, rows, ids, limits)
 }
 
 // AddExcess adds min(costs[i]-Min(costs), limit) to sums[i].

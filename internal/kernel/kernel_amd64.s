@@ -62,8 +62,8 @@ done:
 	CMOVQHI R11, AX        \
 	ADDQ    SI, AX
 
-// func addRows(sums []uint16, rows []byte, ids []uint16, limit uint8)
-TEXT ·addRows(SB), NOSPLIT, $0-73
+// func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
+TEXT ·addRows(SB), NOSPLIT, $0-96
 	NEED_AVX2(·addRowsPortable)
 	MOVQ         sums_base+0(FP), DI
 	MOVQ         sums_len+8(FP), R8
@@ -73,9 +73,7 @@ TEXT ·addRows(SB), NOSPLIT, $0-73
 	MOVQ         ids_len+56(FP), R9
 	TESTQ        R9, R9
 	JZ           done
-	MOVBLZX      limit+72(FP), AX
-	VMOVD        AX, X1
-	VPBROADCASTW X1, Y1
+	MOVQ         limits_base+72(FP), R13
 	SUBQ         R8, R10
 	XORL         R11, R11
 	MOVQ         R8, R12
@@ -94,7 +92,9 @@ prefetch:
 
 row:
 	ROW
-	XORL BX, BX
+	VPBROADCASTB (R13)(CX*1), Y1
+	VPSRLW       $8, Y1, Y1
+	XORL         BX, BX
 
 lanes:
 	VPMOVZXBW (AX)(BX*1), Y0

@@ -57,8 +57,8 @@ done:
 	CSEL    HI, ZR, R7, R7 \
 	ADD     R2, R7
 
-// func addRows(sums []uint16, rows []byte, ids []uint16, limit uint8)
-TEXT ·addRows(SB), NOSPLIT, $0-73
+// func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
+TEXT ·addRows(SB), NOSPLIT, $0-96
 	MOVD  sums_base+0(FP), R0
 	MOVD  sums_len+8(FP), R1
 	MOVD  rows_base+24(FP), R2
@@ -66,8 +66,7 @@ TEXT ·addRows(SB), NOSPLIT, $0-73
 	MOVD  ids_base+48(FP), R4
 	MOVD  ids_len+56(FP), R5
 	CBZ   R5, done
-	MOVBU limit+72(FP), R7
-	VDUP  R7, V3.B16
+	MOVD  limits_base+72(FP), R10
 	SUB   R1, R3
 	ADD   R5<<1, R4, R5
 	ADD   R1<<1, R0, R9
@@ -84,7 +83,9 @@ prefetch:
 
 row:
 	ROW
-	MOVD R0, R8
+	MOVBU.P 1(R10), R8
+	VDUP    R8, V3.B16
+	MOVD    R0, R8
 
 lanes:
 	VLD1.P  16(R7), [V2.B16]

@@ -59,7 +59,7 @@ func TestFind(t *testing.T) {
 func TestAddRows(t *testing.T) {
 	eachWidth(func(r *rand.Rand, width int) {
 		count := 1 + r.IntN(9)
-		rows, limit := random[uint8](r, count*width+r.IntN(width)), uint8(r.Uint32())
+		rows, limits := random[uint8](r, count*width+r.IntN(width)), random[uint8](r, 30)
 		ids, want := random[uint16](r, r.IntN(30)), random[uint16](r, width)
 		selected, portable := slices.Clone(want), slices.Clone(want)
 		for i := range ids {
@@ -69,11 +69,11 @@ func TestAddRows(t *testing.T) {
 				row = rows[int(ids[i])*width:]
 			}
 			for lane := range want {
-				want[lane] += uint16(min(row[lane], limit))
+				want[lane] += uint16(min(row[lane], limits[i]))
 			}
 		}
-		AddRows(selected, rows, ids, limit)
-		addRowsPortable(portable, rows, ids, limit)
+		AddRows(selected, rows, ids, limits)
+		addRowsPortable(portable, rows, ids, limits)
 		same(t, want, selected, portable)
 	})
 }

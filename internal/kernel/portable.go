@@ -29,15 +29,15 @@ func zeroLanes(x uint64) uint64 {
 	return (^nonzero & laneHighs >> 15) * 0xFFFF
 }
 
-func addRowsPortable(sums []uint16, rows []byte, ids []uint16, limit uint8) {
+func addRowsPortable(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
 	width := len(sums)
-	for _, id := range ids {
-		start := int(id) * width
+	for n, id := range ids {
+		start, limit := int(id)*width, uint32(limits[n])
 		if start > len(rows)-width {
 			start = 0
 		}
 		for i, cost := range rows[start:][:width] {
-			sums[i] += uint16(min(uint32(cost), uint32(limit)))
+			sums[i] += uint16(min(uint32(cost), limit))
 		}
 	}
 }

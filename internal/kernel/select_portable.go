@@ -4,8 +4,8 @@ package kernel
 
 func find(values []uint16, table []byte, hashes []uint64) { findPortable(values, table, hashes) }
 
-func addRows(sums []uint16, rows []byte, ids []uint16, limit uint8) {
-	addRowsPortable(sums, rows, ids, limit)
+func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
+	addRowsPortable(sums, rows, ids, limits)
 }
 
 func addExcess(sums, costs []uint16, floor, limit uint16) {

@@ -11,7 +11,7 @@ var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // read by kernel_amd64.s
 func find(values []uint16, table []byte, hashes []uint64)
 
 //go:noescape
-func addRows(sums []uint16, rows []byte, ids []uint16, limit uint8)
+func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
 
 //go:noescape
 func addExcess(sums, costs []uint16, floor, limit uint16)

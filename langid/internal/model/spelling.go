@@ -1,8 +1,10 @@
 package model
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
+	"math"
 
 	"github.com/gramsift/gramsift/internal/kernel"
 	"github.com/gramsift/gramsift/langid/internal/words"
@@ -88,6 +90,8 @@ func (g *Grams) list(bucket int, value uint16) []byte {
 	return g.Weights[start:end]
 }
 
+var noLimits = bytes.Repeat([]byte{math.MaxUint8}, words.MaxLetters+1)
+
 // Speller is the room for working out the cost of spellings.
 type Speller struct {
 	costs  [kernel.MaxWidth]uint16
@@ -140,7 +144,7 @@ func (sp *Speller) Spell(m *Model, script *Script, letters []rune) (costs []uint
 	}
 	costs = sp.costs[:script.Width()]
 	clear(costs)
-	kernel.AddRows(costs, script.Grams.Rows, rows, 255)
+	kernel.AddRows(costs, script.Grams.Rows, rows, noLimits)
 	for _, list := range lists {
 		for i := 1; i < len(list); i += 2 {
 			sp.costs[list[i-1]] += uint16(int8(list[i]))

@@ -91,7 +91,10 @@ func (s *Scanner) scan() {
 func isASCIILetter(b byte) bool { return (b|0x20)-'a' < 26 }
 
 func (s *Scanner) add(hash uint64, word Word) {
-	s.hashes[s.count%Batch], s.words[s.count%Batch] = hash, word
+	// Copying word whole would stall on the small stores that have just made it.
+	w := &s.words[uint(s.count)%Batch]
+	w.Start, w.End, w.Script, w.Capital, w.Pair = word.Start, word.End, word.Script, word.Capital, word.Pair
+	s.hashes[uint(s.count)%Batch] = hash
 	s.count++
 }
 
