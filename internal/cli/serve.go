@@ -73,6 +73,11 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	signal.Notify(hangUps, syscall.SIGHUP)
 	signal.Ignore(syscall.SIGPIPE) // A log reader that has gone is no reason to stop.
 
+	// The built-in model is outside the heap, which is then so small that it would be
+	// collected dozens of times a second. These bytes count, but are never paged in.
+	ballast := make([]byte, 12<<20)
+	defer runtime.KeepAlive(ballast)
+
 	s, err := server.New(c.Config)
 	if err != nil {
 		return err

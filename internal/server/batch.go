@@ -1,7 +1,6 @@
 package server
 
 import (
-	"net/http"
 	"slices"
 
 	"github.com/gramsift/gramsift/internal/answer"
@@ -11,9 +10,9 @@ import (
 	"github.com/gramsift/gramsift/langid"
 )
 
-// request is the body of a POST: texts, and the options of the matching command.
+// request is the options of a POST, which are those of the matching command.
 type request interface {
-	texts() []*string
+	options() []option
 	// encoder checks the options. It may use r as scratch.
 	encoder(m *model, r *result.Result) (encoder, error)
 }
@@ -24,7 +23,7 @@ type encoder func(dst []byte, index int, text string) []byte
 
 // answerBatch sends the results in parts, so that a long answer takes little
 // memory and lets other requests have a turn.
-func (s *Server) answerBatch(x *exchange, m *model, req request) error {
+func answerBatch(x *exchange, m *model, req request) error {
 	const partSize = 64 << 10
 	if x.r.URL.RawQuery != "" {
 		return badRequestf("options go in the JSON body, not in the query string")
@@ -35,16 +34,12 @@ func (s *Server) answerBatch(x *exchange, m *model, req request) error {
 	if err := x.admit(); err != nil {
 		return err
 	}
-	if x.body.Len() > smallBody {
+	if x.bodySize > smallBody {
 		if err := x.takeCore(); err != nil {
 			return err
 		}
 	}
-	if err := decode(x.body.Bytes(), req); err != nil {
-		return err
-	}
-	texts := req.texts()
-	if err := checkTexts(texts, s.config.Limits.Texts); err != nil {
+	if err := x.decode(req); err != nil {
 		return err
 	}
 	encode, err := req.encoder(m, &x.result)
@@ -53,7 +48,7 @@ func (s *Server) answerBatch(x *exchange, m *model, req request) error {
 	}
 
 	x.out = append(x.out, `{"results":[`...)
-	for i, text := range texts {
+	for i, text := range x.texts {
 		if len(x.out) >= partSize {
 			if err := x.flush(); err != nil {
 				return err
@@ -65,25 +60,11 @@ func (s *Server) answerBatch(x *exchange, m *model, req request) error {
 		if i > 0 {
 			x.out = append(x.out, ',')
 		}
-		x.out = encode(x.out, i, *text)
+		x.out = encode(x.out, i, text)
 	}
 	x.out = append(x.out, "]}\n"...)
-	m.texts.Add(float64(len(texts)))
+	m.texts.Add(float64(len(x.texts)))
 	return x.flush()
-}
-
-func checkTexts(texts []*string, limit int) error {
-	if texts == nil {
-		return badRequestf("texts is missing; send JSON such as %s", exampleBody)
-	}
-	if len(texts) > limit {
-		return problemf(http.StatusRequestEntityTooLarge,
-			"there are %d texts, over the limit of %d (--max-texts); send fewer at a time", len(texts), limit)
-	}
-	if i := slices.Index(texts, nil); i >= 0 {
-		return badRequestf("texts[%d] must be a string, not null", i)
-	}
-	return nil
 }
 
 func encodeFields(r *result.Result, write func(string, *result.Result)) encoder {
@@ -93,13 +74,6 @@ func encodeFields(r *result.Result, write func(string, *result.Result)) encoder 
 		return r.AppendJSON(dst)
 	}
 }
-
-// batch is what every request has. Pointers tell null from "".
-type batch struct {
-	Texts []*string `json:"texts"`
-}
-
-func (b *batch) texts() []*string { return b.Texts }
 
 // checkTop returns 0 for a top that was not given.
 func checkTop(top *int) (int, error) {
@@ -113,18 +87,21 @@ func checkTop(top *int) (int, error) {
 }
 
 type detectRequest struct {
-	batch
-	Languages     []string `json:"languages"`
-	Hints         []string `json:"hints"`
-	Force         bool     `json:"force"`
-	MinConfidence float64  `json:"min_confidence"`
-	Top           *int     `json:"top"`
-	Spans         bool     `json:"spans"`
-	Shares        bool     `json:"shares"`
+	languages, hints     []string
+	minConfidence        float64
+	top                  *int
+	force, spans, shares bool
+}
+
+func (d *detectRequest) options() []option {
+	return []option{
+		{"languages", &d.languages}, {"hints", &d.hints}, {"force", &d.force}, {"min_confidence", &d.minConfidence},
+		{"top", &d.top}, {"spans", &d.spans}, {"shares", &d.shares},
+	}
 }
 
 func (d *detectRequest) encoder(m *model, r *result.Result) (encoder, error) {
-	top, err := checkTop(d.Top)
+	top, err := checkTop(d.top)
 	if err != nil {
 		return nil, err
 	}
@@ -132,21 +109,21 @@ func (d *detectRequest) encoder(m *model, r *result.Result) (encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodeFields(r, answer.Detect(detector, answer.DetectOptions{Top: top, Spans: d.Spans, Shares: d.Shares})), nil
+	return encodeFields(r, answer.Detect(detector, answer.DetectOptions{Top: top, Spans: d.spans, Shares: d.shares})), nil
 }
 
 func (d *detectRequest) configure(detector *langid.Detector) (*langid.Detector, error) {
 	const mostTags = 1000
-	tags := slices.Concat(d.Languages, d.Hints)
-	if len(tags) == 0 && !d.Force && d.MinConfidence == 0 {
+	tags := slices.Concat(d.languages, d.hints)
+	if len(tags) == 0 && !d.force && d.minConfidence == 0 {
 		return detector, nil
 	}
 	if len(tags) > mostTags || slices.ContainsFunc(tags, func(tag string) bool { return len(tag) > longestName }) {
 		return nil, badRequestf("languages and hints may have %d tags in all, of up to %d bytes each", mostTags, longestName)
 	}
-	hints, err := answer.ParseHints(d.Hints)
+	hints, err := answer.ParseHints(d.hints)
 	if err == nil {
-		detector, err = detector.With(langid.Config{Languages: d.Languages, Hints: hints, Force: d.Force, MinConfidence: d.MinConfidence})
+		detector, err = detector.With(langid.Config{Languages: d.languages, Hints: hints, Force: d.force, MinConfidence: d.minConfidence})
 	}
 	if err != nil {
 		return nil, badRequestf("%v", err)
@@ -155,35 +132,39 @@ func (d *detectRequest) configure(detector *langid.Detector) (*langid.Detector, 
 }
 
 type predictRequest struct {
-	batch
-	Top           *int     `json:"top"`
-	Explain       bool     `json:"explain"`
-	MinConfidence *float64 `json:"min_confidence"`
-	RejectRate    *float64 `json:"reject_rate"`
+	top                       *int
+	explain                   bool
+	minConfidence, rejectRate *float64
+}
+
+func (p *predictRequest) options() []option {
+	return []option{{"top", &p.top}, {"explain", &p.explain}, {"min_confidence", &p.minConfidence}, {"reject_rate", &p.rejectRate}}
 }
 
 func (p *predictRequest) encoder(m *model, r *result.Result) (encoder, error) {
-	top, err := checkTop(p.Top)
+	top, err := checkTop(p.top)
 	if err != nil {
 		return nil, err
 	}
 	classifier := m.classifier
 	switch {
-	case p.MinConfidence != nil && p.RejectRate != nil:
+	case p.minConfidence != nil && p.rejectRate != nil:
 		return nil, badRequestf("give min_confidence or reject_rate, not both")
-	case p.MinConfidence != nil:
-		classifier, err = classifier.WithMinConfidence(*p.MinConfidence)
-	case p.RejectRate != nil:
-		classifier, err = classifier.WithRejectRate(*p.RejectRate)
+	case p.minConfidence != nil:
+		classifier, err = classifier.WithMinConfidence(*p.minConfidence)
+	case p.rejectRate != nil:
+		classifier, err = classifier.WithRejectRate(*p.rejectRate)
 	}
 	if err != nil {
 		return nil, badRequestf("%v", err)
 	}
-	return encodeFields(r, prediction.NewWriter(classifier, prediction.Options{Top: top, Explain: p.Explain}).Write), nil
+	return encodeFields(r, prediction.NewWriter(classifier, prediction.Options{Top: top, Explain: p.explain}).Write), nil
 }
 
 // vectorizeRequest has no options, as a vectorizer holds its own.
-type vectorizeRequest struct{ batch }
+type vectorizeRequest struct{}
+
+func (*vectorizeRequest) options() []option { return nil }
 
 func (*vectorizeRequest) encoder(m *model, _ *result.Result) (encoder, error) {
 	var row matrixfile.Row

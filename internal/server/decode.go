@@ -3,11 +3,9 @@ package server
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"reflect"
-	"strconv"
-	"strings"
+	"net/http"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -16,69 +14,120 @@ import (
 
 const exampleBody = `{"texts": ["Paris vaut bien une messe"]}`
 
-// decode fills req, and refuses anything that it would have to ignore or guess at.
-func decode(body []byte, req request) error {
-	if !utf8.Valid(body) {
+// option is a field of a request besides texts.
+type option struct {
+	name  string
+	value any // points to where it goes
+}
+
+func fieldNames(req request) []string {
+	names := []string{"texts"}
+	for _, o := range req.options() {
+		names = append(names, o.name)
+	}
+	return names
+}
+
+// decode reads x.body into x.texts and req. It refuses anything that it would
+// have to ignore or guess at.
+func (x *exchange) decode(req request) error {
+	if !utf8.Valid(x.body.Bytes()) {
 		return badRequestf("the body is not valid UTF-8")
+	}
+	if mark := []byte("\ufeff"); bytes.HasPrefix(x.body.Bytes(), mark) {
+		x.body.Next(len(mark))
 	}
 	// That leaves only the escaped half of a surrogate pair to allow. It becomes
 	// U+FFFD, as it does in the command line's JSON input.
-	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), req, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		return nil
-	}
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		return explainWrongValue(wrong, req)
-	}
-	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	x.decoder.Reset(&x.body, jsontext.AllowInvalidUTF8(true))
+	err := x.decodeObject(req)
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
-	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return badRequestf("the body is empty or ends early; send JSON such as %s", exampleBody)
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		return badRequestf("%s is given twice", placeOf(syntax.JSONPointer))
+	case isSyntax && errors.Is(err, jsontext.ErrDuplicateName):
+		return badRequestf("%.*q is given twice", longestName, syntax.JSONPointer.LastToken())
+	case isSyntax:
+		return badRequestf("the body is not JSON (byte %d: %v); send JSON such as %s", syntax.ByteOffset+1, syntax.Err, exampleBody)
 	}
-	return badRequestf("the body is not JSON (byte %d: %v); send JSON such as %s", syntax.ByteOffset+1, syntax.Err, exampleBody)
+	return err
 }
 
-func explainWrongValue(wrong *json.SemanticError, req request) error {
-	switch {
-	case wrong.JSONPointer == "":
+func (x *exchange) decodeObject(req request) error {
+	if start, err := x.decoder.ReadToken(); err != nil {
+		return err
+	} else if start.Kind() != '{' {
 		return badRequestf("the body must be an object such as %s", exampleBody)
-	case errors.Is(wrong, json.ErrUnknownName):
-		name := wrong.JSONPointer.LastToken()
+	}
+	hasTexts := false
+	for {
+		token, err := x.decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		if token.Kind() == '}' {
+			break
+		}
+		if name := token.String(); name == "texts" {
+			hasTexts, err = true, x.decodeTexts()
+		} else {
+			err = x.decodeOption(req, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	end := x.decoder.InputOffset()
+	if _, err := x.decoder.ReadToken(); err != io.EOF { //nolint:errorlint // ReadToken returns it bare.
+		return badRequestf("the body goes on after its object ends at byte %d; send one object with all the texts", end)
+	}
+	if !hasTexts {
+		return badRequestf("texts is missing; send JSON such as %s", exampleBody)
+	}
+	return nil
+}
+
+func (x *exchange) decodeTexts() error {
+	if start, err := x.decoder.ReadToken(); err != nil {
+		return err
+	} else if start.Kind() != '[' {
+		return badRequestf("texts must be a list of strings")
+	}
+	for {
+		token, err := x.decoder.ReadToken()
+		switch {
+		case err != nil:
+			return err
+		case token.Kind() == ']':
+			return nil
+		case token.Kind() != '"':
+			return badRequestf("texts[%d] must be a string", len(x.texts))
+		case len(x.texts) == x.capacity.Texts:
+			return problemf(http.StatusRequestEntityTooLarge,
+				"there are more texts than the limit of %d (--max-texts); send fewer at a time", x.capacity.Texts)
+		}
+		x.texts = append(x.texts, token.String())
+	}
+}
+
+func (x *exchange) decodeOption(req request, name string) error {
+	options := req.options()
+	i := slices.IndexFunc(options, func(o option) bool { return o.name == name })
+	if i < 0 {
 		return badRequestf("unknown field %.*q; %s", longestName, name, remedy(name, fieldNames(req)))
 	}
-	wanted := "a string"
-	switch wrong.GoType.Kind() {
-	case reflect.Slice:
+	err := json.UnmarshalDecode(&x.decoder, options[i].value)
+	if _, isWrongType := errors.AsType[*json.SemanticError](err); !isWrongType {
+		return err
+	}
+	wanted := "a number"
+	switch options[i].value.(type) {
+	case *[]string:
 		wanted = "a list of strings"
-	case reflect.Bool:
+	case *bool:
 		wanted = "true or false"
-	case reflect.Int:
+	case **int:
 		wanted = "a whole number"
-	case reflect.Float64:
-		wanted = "a number"
 	}
-	return badRequestf("%s must be %s", placeOf(wrong.JSONPointer), wanted)
-}
-
-// placeOf writes /texts/3 as texts[3].
-func placeOf(pointer jsontext.Pointer) string {
-	var place strings.Builder
-	for token := range pointer.Tokens() {
-		if _, err := strconv.Atoi(token); err == nil {
-			token = "[" + token + "]"
-		}
-		fmt.Fprintf(&place, "%.*s", longestName, token)
-	}
-	return place.String()
-}
-
-func fieldNames(req request) (names []string) {
-	for _, field := range reflect.VisibleFields(reflect.TypeOf(req).Elem()) {
-		if name := field.Tag.Get("json"); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
+	return badRequestf("%s must be %s", name, wanted)
 }

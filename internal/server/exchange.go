@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gramsift/gramsift/internal/result"
 )
@@ -20,20 +21,26 @@ type exchange struct {
 	claim
 
 	body      bytes.Buffer
+	bodySize  int64
 	bodyEnded bool
+	decoder   jsontext.Decoder
+	texts     []string
+
 	result    result.Result
 	out       []byte
 	answering bool // the status has been sent
-	wrote     int
+	sent      int
 }
 
 // reset readies x for another request, and reports whether it is small enough to keep.
 func (x *exchange) reset() bool {
 	const largestKept = 32 << 10
-	keep := x.body.Len() <= largestKept && x.wrote+len(x.out) <= largestKept
+	keep := x.bodySize <= largestKept && x.sent+len(x.out) <= largestKept
 	x.body.Reset()
 	x.result.Reset()
-	x.w, x.r, x.out, x.bodyEnded, x.answering, x.wrote = nil, nil, x.out[:0], false, false, 0
+	clear(x.texts)
+	x.w, x.r, x.texts, x.out = nil, nil, x.texts[:0], x.out[:0]
+	x.bodySize, x.bodyEnded, x.answering, x.sent = 0, false, false, 0
 	return keep
 }
 
@@ -53,7 +60,7 @@ func (x *exchange) readBody() error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return problemf(http.StatusRequestTimeout, "the request did not arrive within %v (--timeout)", x.capacity.Timeout)
 	}
-	return problemf(http.StatusBadRequest, "the body broke off after %d bytes", x.body.Len())
+	return problemf(http.StatusBadRequest, "the body broke off after %d bytes", x.bodySize)
 }
 
 func (x *exchange) tooLarge() error {
@@ -68,11 +75,11 @@ type meteredBody exchange
 func (m *meteredBody) Read(p []byte) (int, error) {
 	x := (*exchange)(m)
 	n, err := x.r.Body.Read(p)
-	size := int64(x.body.Len() + n)
+	x.bodySize += int64(n)
 	switch {
-	case size > x.capacity.Body:
+	case x.bodySize > x.capacity.Body:
 		return n, x.tooLarge()
-	case size > smallBody && !x.hold(size-x.heldBytes):
+	case x.bodySize > smallBody && !x.hold(x.bodySize-x.heldBytes):
 		return n, problemf(http.StatusServiceUnavailable, "the server holds as much data as it may; try again shortly")
 	}
 	return n, err
@@ -98,6 +105,6 @@ func (x *exchange) flush() error {
 		defer x.hold(-size)
 	}
 	n, err := x.w.Write(x.out)
-	x.out, x.wrote = x.out[:0], x.wrote+n
+	x.out, x.sent = x.out[:0], x.sent+n
 	return err
 }

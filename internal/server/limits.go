@@ -26,7 +26,8 @@ func (l Limits) answerTimeout() time.Duration { return 2 * l.Timeout }
 
 const (
 	maxHeaderBytes = 32 << 10
-	headerTimeout  = 5 * time.Second
+	// linger is how long the rest of a refused body is read and dropped.
+	linger = 2 * time.Second
 	// idleTimeout is longer than load balancers keep a connection, so that it is they who close it.
 	idleTimeout = 2 * time.Minute
 

@@ -47,7 +47,7 @@ func TestSizeLimits(t *testing.T) {
 	f.results("/v1/detect", bodyOfSize(10_000))
 	wantProblem(t, f.post("/v1/detect", bodyOfSize(10_001)), http.StatusRequestEntityTooLarge, "10,000 bytes (--max-body)")
 	f.results("/v1/detect", bodyOf("a", "b"))
-	wantProblem(t, f.post("/v1/detect", bodyOf("a", "b", "c")), http.StatusRequestEntityTooLarge, "3 texts, over the limit of 2")
+	wantProblem(t, f.post("/v1/detect", bodyOf("a", "b", "c")), http.StatusRequestEntityTooLarge, "more texts than the limit of 2")
 
 	// The answer does not wait for the body, and reaches a client that sends it all first.
 	wantProblem(t, f.begin(10_001, "").reply(), http.StatusRequestEntityTooLarge, "--max-body")

@@ -72,10 +72,7 @@ func (x *exchange) refuse(p *problem) {
 
 	// Many clients read nothing until they have sent everything, and would see a
 	// broken pipe in place of the answer.
-	if stillSending && p.status != http.StatusRequestTimeout && control.Flush() == nil {
-		const linger = 2 * time.Second
-		if control.SetReadDeadline(time.Now().Add(linger)) == nil {
-			_, _ = io.Copy(io.Discard, x.r.Body)
-		}
+	if stillSending && control.Flush() == nil && control.SetReadDeadline(time.Now().Add(linger)) == nil {
+		_, _ = io.Copy(io.Discard, x.r.Body)
 	}
 }

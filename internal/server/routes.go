@@ -29,17 +29,17 @@ const otherPaths = "other"
 func (s *Server) routes() []route {
 	const get, post = http.MethodGet, http.MethodPost
 	return []route{
-		{post, "/v1/detect", false, func(x *exchange) error { return s.answerBatch(x, s.builtIn, new(detectRequest)) }},
+		{post, "/v1/detect", false, func(x *exchange) error { return answerBatch(x, s.builtIn, new(detectRequest)) }},
 		{get, "/v1/languages", false, func(x *exchange) error { return listLanguages(x, s.builtIn) }},
 		{get, "/v1/models", false, s.listModels},
 		{post, "/v1/models/{name}/predict", false, s.withModel(modelfile.Classifier, func(x *exchange, m *model) error {
-			return s.answerBatch(x, m, new(predictRequest))
+			return answerBatch(x, m, new(predictRequest))
 		})},
 		{post, "/v1/models/{name}/vectorize", false, s.withModel(modelfile.Vectorizer, func(x *exchange, m *model) error {
-			return s.answerBatch(x, m, new(vectorizeRequest))
+			return answerBatch(x, m, new(vectorizeRequest))
 		})},
 		{post, "/v1/models/{name}/detect", false, s.withModel(modelfile.Detector, func(x *exchange, m *model) error {
-			return s.answerBatch(x, m, new(detectRequest))
+			return answerBatch(x, m, new(detectRequest))
 		})},
 		{get, "/v1/models/{name}/languages", false, s.withModel(modelfile.Detector, listLanguages)},
 		{get, "/metrics", false, s.metrics.serve},

@@ -68,13 +68,12 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serve
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	limits, log := s.config.Limits, s.config.Log
 	server := &http.Server{
-		Handler:           s,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ReadHeaderTimeout: min(headerTimeout, limits.Timeout),
-		ReadTimeout:       limits.Timeout,
-		WriteTimeout:      limits.answerTimeout(),
-		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelError),
+		Handler:        s,
+		MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout:    limits.Timeout,
+		WriteTimeout:   limits.answerTimeout(),
+		IdleTimeout:    idleTimeout,
+		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelError),
 	}
 	if s.guard.isOpen() && !isLoopback(listener.Addr()) {
 		log.Warn("listening beyond loopback without a token, so anyone who can connect can use the models; " +
@@ -91,7 +90,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 	log.Info("finishing the requests in flight")
 	// No request outlasts its own timeouts, so this is only a backstop.
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.answerTimeout()+headerTimeout+time.Second)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.Timeout+limits.answerTimeout()+linger+time.Second)
 	defer cancel()
 	if server.Shutdown(grace) != nil {
 		return errors.Join(errors.New("some requests did not finish in time"), server.Close())
