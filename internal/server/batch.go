@@ -1,7 +1,10 @@
 package server
 
 import (
+	"net/http"
 	"slices"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/gramsift/gramsift/internal/answer"
 	"github.com/gramsift/gramsift/internal/matrixfile"
@@ -13,8 +16,8 @@ import (
 // request is the options of a POST, which are those of the matching command.
 type request interface {
 	options() []option
-	// encoder checks the options. It may use r as scratch.
-	encoder(m *model, r *result.Result) (encoder, error)
+	// encoder checks the options, once x has its texts.
+	encoder(x *exchange, m *model) (encoder, error)
 }
 
 // encoder appends the result for a batch's text, counted from 0, as the command
@@ -42,7 +45,7 @@ func answerBatch(x *exchange, m *model, req request) error {
 	if err := x.decode(req); err != nil {
 		return err
 	}
-	encode, err := req.encoder(m, &x.result)
+	encode, err := req.encoder(x, m)
 	if err != nil {
 		return err
 	}
@@ -100,7 +103,7 @@ func (d *detectRequest) options() []option {
 	}
 }
 
-func (d *detectRequest) encoder(m *model, r *result.Result) (encoder, error) {
+func (d *detectRequest) encoder(x *exchange, m *model) (encoder, error) {
 	top, err := checkTop(d.top)
 	if err != nil {
 		return nil, err
@@ -109,7 +112,7 @@ func (d *detectRequest) encoder(m *model, r *result.Result) (encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encodeFields(r, answer.Detect(detector, answer.DetectOptions{Top: top, Spans: d.spans, Shares: d.shares})), nil
+	return encodeFields(&x.result, answer.Detect(detector, answer.DetectOptions{Top: top, Spans: d.spans, Shares: d.shares})), nil
 }
 
 func (d *detectRequest) configure(detector *langid.Detector) (*langid.Detector, error) {
@@ -141,10 +144,15 @@ func (p *predictRequest) options() []option {
 	return []option{{"top", &p.top}, {"explain", &p.explain}, {"min_confidence", &p.minConfidence}, {"reject_rate", &p.rejectRate}}
 }
 
-func (p *predictRequest) encoder(m *model, r *result.Result) (encoder, error) {
+func (p *predictRequest) encoder(x *exchange, m *model) (encoder, error) {
 	top, err := checkTop(p.top)
 	if err != nil {
 		return nil, err
+	}
+	limit := x.capacity.explainedText()
+	if i := slices.IndexFunc(x.texts, func(text string) bool { return int64(len(text)) > limit }); p.explain && i >= 0 {
+		return nil, problemf(http.StatusRequestEntityTooLarge,
+			"texts[%d] is over the limit of %s bytes for explain, which grows with --max-body; shorten it, or leave explain out", i, humanize.Comma(limit))
 	}
 	classifier := m.classifier
 	switch {
@@ -158,7 +166,7 @@ func (p *predictRequest) encoder(m *model, r *result.Result) (encoder, error) {
 	if err != nil {
 		return nil, badRequestf("%v", err)
 	}
-	return encodeFields(r, prediction.NewWriter(classifier, prediction.Options{Top: top, Explain: p.explain}).Write), nil
+	return encodeFields(&x.result, prediction.NewWriter(classifier, prediction.Options{Top: top, Explain: p.explain}).Write), nil
 }
 
 // vectorizeRequest has no options, as a vectorizer holds its own.
@@ -166,7 +174,7 @@ type vectorizeRequest struct{}
 
 func (*vectorizeRequest) options() []option { return nil }
 
-func (*vectorizeRequest) encoder(m *model, _ *result.Result) (encoder, error) {
+func (*vectorizeRequest) encoder(_ *exchange, m *model) (encoder, error) {
 	var row matrixfile.Row
 	appendRow := matrixfile.JSONEncoder(m.vectorizer)
 	return func(dst []byte, index int, text string) []byte {

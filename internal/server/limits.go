@@ -24,6 +24,10 @@ func DefaultLimits() Limits {
 
 func (l Limits) answerTimeout() time.Duration { return 2 * l.Timeout }
 
+// explainedText is the most bytes in a text to explain, as an explanation can
+// take hundreds of times the memory of its text.
+func (l Limits) explainedText() int64 { return max(l.Body/16, 128<<10) }
+
 const (
 	maxHeaderBytes = 32 << 10
 	// linger is how long the rest of a refused body is read and dropped.

@@ -58,6 +58,14 @@ func TestSizeLimits(t *testing.T) {
 	wantProblem(t, chunked.reply(), http.StatusRequestEntityTooLarge, "--max-body")
 }
 
+func TestExplainLimit(t *testing.T) {
+	const path = "/v1/models/tickets/predict"
+	f, longest := start(t), strings.Repeat(" ", 128<<10)
+	f.results(path, `{"explain": true, "texts": ["`+longest+`"]}`)
+	f.results(path, bodyOf(longest+"a"))
+	wantProblem(t, f.post(path, `{"explain": true, "texts": ["", "`+longest+`a"]}`), http.StatusRequestEntityTooLarge, "texts[1] is over the limit of 131,072")
+}
+
 // occupyCores makes large requests wait until the function that it returns is called.
 func (f *fixture) occupyCores() (free func()) {
 	for range cap(f.capacity.cores) {
@@ -128,7 +136,10 @@ func TestSlowClients(t *testing.T) {
 		t.Errorf("a slow header kept its connection: %v", err)
 	}
 	waitUntil(t, "the slow reader is dropped", func() bool { return strings.Contains(f.get("/metrics").body, `code="499"`) })
-	response := must(http.ReadResponse(bufio.NewReader(slowReader), nil))
+	response, err := http.ReadResponse(bufio.NewReader(slowReader), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer func() { _ = response.Body.Close() }()
 	if _, err := io.Copy(io.Discard, response.Body); err == nil {
 		t.Error("an answer that was cut short passed for a whole one")

@@ -14,7 +14,7 @@ import (
 
 // problem is a refusal, sent as the problem details of RFC 9457. Its detail may
 // quote the request, so it is never logged.
-type problem struct { //nolint:errname // The RFC's word.
+type problem struct {
 	status int
 	detail string
 }
