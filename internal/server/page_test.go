@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -52,9 +54,12 @@ type tab struct {
 	ctx context.Context
 }
 
+// openPage reaches the page under a path prefix, as a reverse proxy might serve it.
 func openPage(browser context.Context, f *fixture) tab {
+	proxy := httptest.NewServer(http.StripPrefix("/tools", f))
+	f.t.Cleanup(proxy.Close)
 	ctx, cancel := chromedp.NewContext(browser)
-	p, origin := tab{f.t, ctx}, "http://"+f.address+"/"
+	p, origin := tab{f.t, ctx}, proxy.URL+"/tools/"
 	var mutex sync.Mutex
 	var faults []string
 	f.t.Cleanup(func() {
