@@ -50,7 +50,9 @@ func (f subwordFeatures) newEncoder() encoder {
 func (f subwordFeatures) trace(text string, weight func(int32) float64) (words []Contribution) {
 	_, value, _ := f.vocabulary.NewEncoder().Encode(text)
 	f.vocabulary.Trace(text, weight, func(start, end int, share float64) {
-		words = append(words, Contribution{start, end, share * value})
+		if share != 0 {
+			words = append(words, Contribution{start, end, share * value})
+		}
 	})
 	return words
 }

@@ -101,13 +101,10 @@ func (l *binaryLearner) holdOut(ctx context.Context, settings []setting, first, 
 
 func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(int, []linear.Lanes), share float64) error {
 	blocks := (l.width + linear.Width - 1) / linear.Width
-	sums := make([][]linear.Lanes, len(l.solvers))
 	return parallel.For(ctx, len(l.solvers), blocks, func(worker, block int) error {
 		solver := &l.solvers[worker]
-		sums[worker] = slices.Grow(sums[worker][:0], l.matrix.Columns)[:l.matrix.Columns]
-		sum := sums[worker]
-		clear(sum)
-		for i := range settings {
+		var mean []linear.Lanes
+		for i := range slices.Backward(settings) { // Of a blend's two, the NB-SVM must come first.
 			var lanes []lane
 			for column := block * linear.Width; column < min((block+1)*linear.Width, l.width); column++ {
 				lanes = append(lanes, lane{column, noFold, i})
@@ -115,15 +112,17 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 			if err := l.solve(ctx, solver, lanes, settings); err != nil {
 				return err
 			}
-			part := 1 / float32(len(settings))
-			for j := range sum {
+			for j := range mean {
 				for at := range lanes {
-					sum[j][at] += part * solver.Weights[j][at]
+					mean[j][at] = (mean[j][at] + solver.Weights[j][at]) / 2
 				}
+			}
+			if mean == nil {
+				mean = solver.Keep()
 			}
 			l.advance(share/float64(blocks*len(settings)), solver.Converged)
 		}
-		take(block, sum)
+		take(block, mean)
 		return nil
 	})
 }

@@ -201,3 +201,15 @@ func TestUpdateKeepsTermsThatDependOnTheCorpus(t *testing.T) {
 		t.Error("an SVM took more examples")
 	}
 }
+
+func TestExtremeCostsStillGiveProbabilities(t *testing.T) {
+	for _, algorithm := range []classify.Algorithm{classify.SVM, classify.Logistic} {
+		for _, extreme := range []float64{1e-10, 1e10} {
+			for _, labels := range [][]string{twoLabels, fourLabels} {
+				examples := append(madeUp(1, 24, labels...), classify.Example{Text: "same", Label: "apple"}, classify.Example{Text: "same", Label: "wrench"})
+				model, _ := train(t, examples, classify.Config{Algorithm: algorithm, Cost: extreme, ClassWeights: map[string]float64{"apple": extreme}})
+				checkRanking(t, reload(t, model), "appleish wrenching")
+			}
+		}
+	}
+}

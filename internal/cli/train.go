@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -107,6 +108,8 @@ func (c *trainCommand) check(cmd *cobra.Command, config classify.Config, inputs 
 	switch given := c.recipe.changed(cmd); {
 	case c.update != "" && len(given) > 0:
 		return usagef("--%s cannot apply with --update, whose model holds its own settings; leave one of them out", given[0])
+	case c.update != "" && config.MaxLabels != 0:
+		return usagef("--max-labels cannot apply with --update, which takes up to 2000 new labels")
 	case c.suspects != "" && (c.update != "" || config.Folds == 1):
 		return usagef("--suspects needs cross-validation, which --update and --folds 1 leave out")
 	case c.rejection.rejectRate > 0 && config.Folds == 1:
@@ -132,7 +135,10 @@ func trainWithProgress(cmd *cobra.Command, examples iter.Seq2[classify.Example, 
 
 // showTraining gives config a progress bar, and returns what removes it.
 func showTraining(cmd *cobra.Command, config *classify.Config) (done func()) {
-	const steps = 1000
+	// Training's heap is a few large arrays without pointers, so collecting it often
+	// costs little, and keeps the garbage from doubling it.
+	const steps, heapGrowth = 1000, 20
+	defer debug.SetGCPercent(debug.SetGCPercent(heapGrowth))
 	var bar *progress // It starts once the bar for reading has gone.
 	shown := 0
 	config.Progress = func(share float64) {

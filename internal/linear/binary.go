@@ -94,6 +94,12 @@ func (b *Binary) Solve(ctx context.Context) error {
 	return nil
 }
 
+// Keep returns Weights, in memory that lasts until the next Solve with Bayes.
+func (b *Binary) Keep() []Lanes {
+	b.Weights, b.scale = b.scale, b.Weights
+	return b.scale
+}
+
 // residual measures how far each model is from its optimum.
 type residual struct{ squares, count Lanes }
 

@@ -115,7 +115,7 @@ func (r *softmaxRow) solve(q float64) {
 	}
 	logQ := math.Log(q)
 	lambda := top - q
-	for {
+	for range maxNewtonSteps {
 		sum, slope := 0.0, 0.0
 		for k, z := range r.z {
 			w := omega(z - lambda + logQ)
@@ -135,6 +135,9 @@ func (r *softmaxRow) solve(q float64) {
 	}
 }
 
+// maxNewtonSteps ends an iteration that rounding keeps from its root, at absurd costs.
+const maxNewtonSteps = 50
+
 // omega is Wright's function: the w for which w + log w = x.
 func omega(x float64) float64 {
 	if x < -20 {
@@ -149,11 +152,12 @@ func omega(x float64) float64 {
 	} else {
 		w = x - math.Log(x)
 	}
-	for {
+	for range maxNewtonSteps {
 		miss := x - w - math.Log(w)
 		w += w * miss / (1 + w - miss/(2+2*w)) // Halley's method
 		if !(math.Abs(miss) > 1e-2) {
-			return w
+			break
 		}
 	}
+	return w
 }

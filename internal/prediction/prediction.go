@@ -126,6 +126,11 @@ func (w *Writer) writeExplanation(r *result.Result, text, label string) {
 	}
 	// More decimals than elsewhere, so that a long text's weights still add up.
 	exact := func(name string, x float64) { r.Number(name, strconv.FormatFloat(x, 'f', 8, 64)) }
+	summary := "no known term"
+	if err == nil {
+		summary = summarize(text, label, e)
+	}
+	keepHeaviest(&e)
 	r.Show(result.InJSON)
 	r.Object("explanation")
 	r.String("label", label)
@@ -143,11 +148,21 @@ func (w *Writer) writeExplanation(r *result.Result, text, label string) {
 	r.End()
 	r.End()
 	r.Show(result.InText)
-	if err != nil {
-		r.String("explanation", "no known term")
-	} else {
-		r.String("explanation", summarize(text, label, e))
+	r.String("explanation", summary)
+}
+
+// keepHeaviest moves the lesser words of a very long text into the base.
+func keepHeaviest(e *classify.Explanation) {
+	const mostWords = 10_000
+	if len(e.Words) <= mostWords {
+		return
 	}
+	slices.SortFunc(e.Words, func(a, b classify.Contribution) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
+	for _, word := range e.Words[mostWords:] {
+		e.Base += word.Weight
+	}
+	e.Words = e.Words[:mostWords]
+	slices.SortFunc(e.Words, func(a, b classify.Contribution) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 // summarize writes the sum with its largest parts by name.

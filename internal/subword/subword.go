@@ -17,7 +17,8 @@ import (
 // These were chosen by cross-validation. Models depend on them.
 const (
 	minGram, maxGram = 2, 5
-	maxGramBytes     = 48 // of a word; the rest has no n-grams
+	maxGramBytes     = 48  // of a word; the rest has no n-grams
+	maxWordBytes     = 256 // A longer word is known only by its n-grams.
 
 	// A word and a pair of neighbours have their IDF as value; these have less.
 	gramValue   = 0.4

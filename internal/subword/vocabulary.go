@@ -56,7 +56,7 @@ func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
 	for _, term := range wanted {
 		if term >= firstGram {
 			grams = append(grams, term-firstGram)
-		} else if term < firstPair && term != edge {
+		} else if term < firstPair && term != edge && len(c.words.Key(term)) <= maxWordBytes {
 			words = append(words, term)
 		}
 	}
