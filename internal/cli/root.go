@@ -33,9 +33,8 @@ func commands() []*cobra.Command {
 	}
 }
 
-// Main runs the command line in os.Args and returns the exit status: 0 on
-// success, 1 on failure and 2 on wrong usage.
-func Main() int {
+// NewRoot returns the gramsift command, with all the others under it.
+func NewRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "gramsift",
 		Short:         "Detect languages, compute TF-IDF vectors and classify text",
@@ -45,6 +44,13 @@ func Main() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(commands()...)
+	return root
+}
+
+// Main runs the command line in os.Args and returns the exit status: 0 on
+// success, 1 on failure and 2 on wrong usage.
+func Main() int {
+	root := NewRoot()
 
 	// Whatever fails before a command's own code starts is wrong usage.
 	started := false
@@ -79,7 +85,13 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// release is the version that scripts/release gives the linker.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
