@@ -32,7 +32,7 @@ func TestReadGivesWhatWasWritten(t *testing.T) {
 
 // The file is the classic preset with min-count 0, fitted to the two sentences about the sun.
 func TestVersion1StillOpens(t *testing.T) {
-	data, err := os.ReadFile("testdata/vectorizer-v1.gsm")
+	data, err := os.ReadFile("testdata/vectorizer-v1.model")
 	must(t, err)
 	v, err := tfidf.Read(bytes.NewReader(data))
 	must(t, err)

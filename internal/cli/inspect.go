@@ -35,7 +35,7 @@ func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect MODEL",
 		Short:   "Check a model file and describe it",
-		Example: "  gramsift inspect news.gsm\n  gramsift inspect news.gsm --format json",
+		Example: "  gramsift inspect news.model\n  gramsift inspect news.model --format json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r, err := describeFile(args[0])

@@ -42,8 +42,8 @@ func newVectorizeCommand() *cobra.Command {
 The extension of OUT chooses the format: .npz (scipy.sparse.load_npz), .mtx (Matrix
 Market), .svm (LIBSVM, with labels), .jsonl, or dense .csv. With no file to write,
 rows are printed as JSON Lines.`,
-		Example: `  gramsift vectorize news.jsonl -o news.npz --vocabulary terms.tsv --save-model news.gsm
-  gramsift vectorize today.jsonl --model news.gsm -o today.npz
+		Example: `  gramsift vectorize news.jsonl -o news.npz --vocabulary terms.tsv --save-model news.model
+  gramsift vectorize today.jsonl --model news.model -o today.npz
   gramsift vectorize reviews.csv --stop-words en --stem en --ngrams 1-2 --min-df 2 -o reviews.svm`,
 		RunE: c.run,
 	}
