@@ -1,8 +1,11 @@
 # The linters, Spark, and the Python peers that tests compare us with.
 channels: [conda-forge]
 dependencies:
+  - bash-completion
+  - curl
   - golangci-lint=2
   - mypy
+  - nodejs
   - openjdk=17
   - openpyxl
   - pandas

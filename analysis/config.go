@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gramsift/gramsift/internal/lex"
+	"github.com/gramsift/gramsift/internal/suggest"
 )
 
 // Config says how text becomes terms. The steps run in the order of the fields.
@@ -157,11 +157,11 @@ func (c Config) options() (lex.Options, error) {
 		c.Words = Range{1, 1}
 	}
 	err := cmp.Or(
-		checkChoice("normalization", c.Normalization, NormalizeUnicode, NormalizeNone),
-		checkChoice("accents", c.Accents, KeepAccents, StripAccents, OnlyASCII),
-		checkChoice("punctuation", c.Punctuation, SplitAtPunctuation, KeepPunctuation, RemovePunctuation),
-		checkChoice("split", c.Split, SplitWords, SplitSklearn, SplitSpace),
-		checkChoice("chars-in", c.CharsIn, InFields, InWords, InText),
+		suggest.CheckChoice("normalization", c.Normalization, NormalizeUnicode, NormalizeNone),
+		suggest.CheckChoice("accents", c.Accents, KeepAccents, StripAccents, OnlyASCII),
+		suggest.CheckChoice("punctuation", c.Punctuation, SplitAtPunctuation, KeepPunctuation, RemovePunctuation),
+		suggest.CheckChoice("split", c.Split, SplitWords, SplitSklearn, SplitSpace),
+		suggest.CheckChoice("chars-in", c.CharsIn, InFields, InWords, InText),
 		c.checkRange("word", c.Words),
 		c.checkRange("character", c.Chars),
 		c.checkAllApply(),
@@ -189,13 +189,6 @@ func (c Config) options() (lex.Options, error) {
 		Chars:           lex.Range(c.Chars),
 		CharUnit:        map[CharsIn]lex.Unit{InWords: lex.Words, InText: lex.WholeText}[c.CharsIn],
 	}, err
-}
-
-func checkChoice[T ~string](option string, value T, allowed ...T) error {
-	if value != "" && !slices.Contains(allowed, value) {
-		return fmt.Errorf("%s cannot be %q; choose from %q", option, value, allowed)
-	}
-	return nil
 }
 
 func (c Config) checkRange(kind string, r Range) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/internal/suggest"
 )
 
 // Config says how to fit a Vectorizer. The zero Config keeps every word, and
@@ -109,12 +110,5 @@ func (c Config) check() error {
 	case c.Weighting.Balance && (c.Analysis.Words.Max == 0 || c.Analysis.Chars.Max == 0):
 		return errors.New("balance needs both word and character n-grams")
 	}
-	return cmp.Or(checkChoice("order", c.Order, ByTerm, ByAppearance), c.Weighting.check())
-}
-
-func checkChoice[T ~string](option string, value T, allowed ...T) error {
-	if value != "" && !slices.Contains(allowed, value) {
-		return fmt.Errorf("%s cannot be %q; choose from %q", option, value, allowed)
-	}
-	return nil
+	return cmp.Or(suggest.CheckChoice("order", c.Order, ByTerm, ByAppearance), c.Weighting.check())
 }

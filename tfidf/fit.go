@@ -69,7 +69,7 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 		for row, end := range rows.Ends {
 			vector := &vectors[firstRow[i]+row]
 			*vector, start = Vector{rows.IDs[start:end:end], values[start:end:end]}, end
-			v.Weigh(vector)
+			v.weigher.weigh(vector)
 		}
 		return nil
 	})

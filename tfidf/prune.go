@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/internal/features"
 )
 
@@ -85,7 +86,7 @@ func (c Config) explainNoTerms(documents int64) error {
 		cause = "are too short for the n-grams asked for"
 	case len(a.StopWords) > 0:
 		cause = "have nothing but stop-words"
-	case a.Split == "sklearn":
+	case a.Split == analysis.SplitSklearn:
 		cause = `have no words of two or more letters, which split "sklearn" needs`
 	}
 	return fmt.Errorf("%w: the documents (%d) %s", ErrNoTerms, documents, cause)

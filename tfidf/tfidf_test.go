@@ -213,13 +213,13 @@ func TestHashIsPinned(t *testing.T) {
 }
 
 func TestSubsetAndReweigh(t *testing.T) {
-	v, counts := fit(t, tfidf.Config{Analysis: mixed, Weighting: rawCounts}, sun...)
+	v, _ := fit(t, tfidf.Config{Analysis: mixed, Weighting: rawCounts}, sun...)
 	weighting := tfidf.Weighting{TF: tfidf.SublinearTF, Balance: true}
 	_, want := fit(t, tfidf.Config{Analysis: mixed, Weighting: weighting}, sun...)
 	v, err := v.Reweigh(weighting)
 	must(t, err)
-	if v.Weigh(&counts[1]); !near(counts[1], want[1], 0) {
-		t.Errorf("weighing counts gives %v, want %v", counts[1], want[1])
+	if got := v.Transform(sun[1]); !near(got, want[1], 0) {
+		t.Errorf("the new weighting gives %v, want %v", got, want[1])
 	}
 
 	columns := []int32{0, 3, int32(v.Len() - 1)}

@@ -63,10 +63,6 @@ func (v *Vectorizer) TransformInto(dst *Vector, text string) {
 	v.weigher.weigh(dst)
 }
 
-// Weigh turns a document's counts, which are at least 1 and in v's columns, into
-// weights, in place. A Vectorizer with RawTF, NoIDF and NoNorm gives such counts.
-func (v *Vectorizer) Weigh(counts *Vector) { v.weigher.weigh(counts) }
-
 // Len returns the number of columns.
 func (v *Vectorizer) Len() int { return v.space.Columns }
 

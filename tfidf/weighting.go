@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math"
+
+	"github.com/gramsift/gramsift/internal/suggest"
 )
 
 // Weighting says how counts become weights: TF × IDF, and then the norm.
@@ -99,9 +101,9 @@ func (w Weighting) check() error {
 		return errors.New("balance needs a norm")
 	}
 	return cmp.Or(
-		checkChoice("tf", w.TF, RawTF, BinaryTF, SublinearTF, BM25TF),
-		checkChoice("idf", w.IDF, SmoothIDF, PlainIDF, ClassicIDF, BM25IDF, NoIDF),
-		checkChoice("norm", w.Norm, L2, L1, NoNorm),
+		suggest.CheckChoice("tf", w.TF, RawTF, BinaryTF, SublinearTF, BM25TF),
+		suggest.CheckChoice("idf", w.IDF, SmoothIDF, PlainIDF, ClassicIDF, BM25IDF, NoIDF),
+		suggest.CheckChoice("norm", w.Norm, L2, L1, NoNorm),
 	)
 }
 

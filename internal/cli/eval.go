@@ -34,8 +34,8 @@ func newEvalCommand() *cobra.Command {
 
 An answer of "unknown" (or "und") is right only for a text with that label. Without
 --model, the built-in detector is scored, and the labels are language tags.`,
-		Example: `  gramsift eval --model tickets.gsm test.csv
-  gramsift eval --model tickets.gsm test.csv --report report.html --format json
+		Example: `  gramsift eval --model tickets.model test.csv
+  gramsift eval --model tickets.model test.csv --report report.html --format json
   gramsift eval languages.csv --languages en,fr,de`,
 		RunE: c.run,
 	}

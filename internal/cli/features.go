@@ -56,8 +56,12 @@ func (f *featureFlags) addBool(cmd *cobra.Command, flag, usage string, field fun
 }
 
 func (f *featureFlags) addInt(cmd *cobra.Command, flag, usage string, field func(*tfidf.Config) *int) {
-	value, _ := bind(f, flag, field)
-	cmd.Flags().IntVar(value, flag, 0, usage)
+	f.addParsed(cmd, flag, usage, func(c *tfidf.Config, text string) (err error) {
+		if *field(c), err = strconv.Atoi(text); err != nil || *field(c) < 0 {
+			return errors.New("give a whole number from 0 up")
+		}
+		return nil
+	})
 }
 
 // addParsed adds a flag whose text parse writes into the configuration.

@@ -21,7 +21,7 @@ type keywordsCommand struct {
 func newKeywordsCommand() *cobra.Command {
 	c := &keywordsCommand{top: 10, format: "text"}
 	cmd := &cobra.Command{
-		Use:   "keywords [FILE…]",
+		Use:   "keywords [FILE...]",
 		Short: "Print the most telling terms of each document",
 		Long: `Print each document's id or number, then its most telling terms as it writes them.
 

@@ -20,9 +20,9 @@ func newPredictCommand() *cobra.Command {
 
 The label is "unknown" for a text with no known term, or below the model's minimum
 confidence. A multi-label model prints such a pair for each label that applies.`,
-		Example: `  echo "I was charged twice" | gramsift predict --model tickets.gsm
-  gramsift predict --model tickets.gsm --top 3 --explain new.txt
-  gramsift predict --model tickets.gsm --reject-rate 0.05 new.csv -o labelled.csv`,
+		Example: `  echo "I was charged twice" | gramsift predict --model tickets.model
+  gramsift predict --model tickets.model --top 3 --explain new.txt
+  gramsift predict --model tickets.model --reject-rate 0.05 new.csv -o labelled.csv`,
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&path, "model", "", "`FILE` that train wrote")

@@ -44,6 +44,7 @@ func NewRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(commands()...)
+	setUpHelp(root)
 	return root
 }
 
@@ -68,7 +69,7 @@ func Main() int {
 		return signalStatus + int(syscall.SIGPIPE)
 	}
 	clearProgress(os.Stderr)
-	fmt.Fprintf(os.Stderr, "gramsift: %v\n", err)
+	fmt.Fprintln(os.Stderr, "gramsift:", spellLimitsAsFlags(err.Error()))
 	if _, isBroken := errors.AsType[*records.BrokenError](err); isBroken && cmd.Flags().Lookup("lenient") != nil {
 		fmt.Fprintln(os.Stderr, "To go on past broken records, add --lenient.")
 	}

@@ -34,11 +34,3 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
 }
-
-func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, cmd := range commands() {
-		if cmd.Example == "" {
-			t.Errorf("gramsift %s --help has no example", cmd.Name())
-		}
-	}
-}

@@ -33,7 +33,7 @@ type listedDocument struct{ id, opening string }
 func newSearchCommand() *cobra.Command {
 	c := &searchCommand{top: 10, format: "text"}
 	cmd := &cobra.Command{
-		Use:   "search [FILE…] --query TEXT",
+		Use:   "search [FILE...] --query TEXT",
 		Short: "Find the documents that best match a query or another document",
 		Long: `Print the documents that best match a query: id or number, score, and opening words.
 With --queries, each line starts with the query's id or number.`,
@@ -116,7 +116,8 @@ func (c *searchCommand) buildIndex(cmd *cobra.Command, args []string) (*rank.Ind
 	defer corpus.Close()
 	texts := textsOf(corpus.Records(cmd.Context()), c.list)
 	if v == nil {
-		return rank.NewIndex(cmd.Context(), texts, config)
+		index, err := rank.NewIndex(cmd.Context(), texts, config)
+		return index, blameInput(cmd, err)
 	}
 	index, err := rank.NewIndexWith(cmd.Context(), texts, v, c.threads)
 	if err == nil && index.Len() == 0 {

@@ -42,7 +42,7 @@ the requests in flight and exits.`,
 		Example: `  gramsift serve
   curl localhost:8080/v1/detect -d '{"texts": ["Paris vaut bien une messe"]}'
 
-  gramsift serve --listen :8080 --token-file token.txt --model tickets=tickets.gsm`,
+  gramsift serve --listen :8080 --token-file token.txt --model tickets=tickets.model`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("unexpected argument %q; give a model as --model NAME=FILE", args[0])
@@ -133,7 +133,7 @@ func (m *modelFiles) Set(value string) error {
 	}
 	switch {
 	case path == "" || !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name):
-		return errors.New("give NAME=FILE, with only ASCII letters, digits, '_', '.' and '-' in the name, as in spam=spam.gsm")
+		return errors.New("give NAME=FILE, with only ASCII letters, digits, '_', '.' and '-' in the name, as in spam=spam.model")
 	case slices.ContainsFunc(*m, func(other server.ModelFile) bool { return other.Name == name }):
 		return fmt.Errorf("another model is named %s; give each its own name", name)
 	}

@@ -34,9 +34,9 @@ the settings, calibrates the probabilities and estimates the accuracy.
 Flags that say how to find words (--strip-html to --drop-symbols, --stop-words and
 --stem) adjust the built-in features. A preset, or any flag for n-grams, pruning or
 weighting, replaces them with the vectors that vectorize makes from the same flags.`,
-		Example: `  gramsift train tickets.csv -o tickets.gsm
-  gramsift train tickets.csv -o tickets.gsm --suspects check.csv --max-size 1MB
-  gramsift train languages.jsonl -o languages.gsm --preset letter-ngrams`,
+		Example: `  gramsift train tickets.csv -o tickets.model
+  gramsift train tickets.csv -o tickets.model --suspects check.csv --max-size 1MB
+  gramsift train languages.jsonl -o languages.model --preset letter-ngrams`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()

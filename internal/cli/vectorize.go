@@ -35,13 +35,13 @@ type vectorizeCommand struct {
 func newVectorizeCommand() *cobra.Command {
 	c := &vectorizeCommand{maxCells: 50_000_000}
 	cmd := &cobra.Command{
-		Use:   "vectorize [FILE…] -o OUT",
+		Use:   "vectorize [FILE...] -o OUT",
 		Short: "Write the TF-IDF matrix of documents",
 		Long: `Write the TF-IDF matrix of documents, a row for each.
 
 The extension of OUT chooses the format: .npz (scipy.sparse.load_npz), .mtx (Matrix
-Market), .svm (LIBSVM, with labels), .jsonl, or dense .csv. With no file to write,
-rows are printed as JSON Lines.`,
+Market), .svm (LIBSVM, with labels), .jsonl, or dense .csv. Add .gz or .zst to
+compress it. With no file to write, rows are printed as JSON Lines.`,
 		Example: `  gramsift vectorize news.jsonl -o news.npz --vocabulary terms.tsv --save-model news.model
   gramsift vectorize today.jsonl --model news.model -o today.npz
   gramsift vectorize reviews.csv --stop-words en --stem en --ngrams 1-2 --min-df 2 -o reviews.svm`,
@@ -138,7 +138,7 @@ func (c *vectorizeCommand) chooseFormat() error {
 		c.output, c.format = "", cmp.Or(c.format, matrixfile.JSONLines)
 	case c.format != "":
 	case c.output != "":
-		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(c.output), "."))
+		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(records.TrimCompression(c.output)), "."))
 		if c.format = matrixfile.Format(extension); !slices.Contains(matrixfile.Formats(), c.format) {
 			return usagef("cannot tell the format of %s; end its name in .npz, .mtx, .svm, .jsonl or .csv, or give --format", c.output)
 		}
@@ -215,14 +215,23 @@ func warnOfUnusedTerms(cmd *cobra.Command, v *tfidf.Vectorizer, fixed []string) 
 func (c *vectorizeCommand) writeAll(cmd *cobra.Command, corpus *records.Corpus, v *tfidf.Vectorizer, labels *labelNumbers) error {
 	summary := fmt.Sprintf("%d documents, %d columns", v.Documents(), v.Len())
 	writeMatrix := func(w io.Writer) error {
-		matrix, err := matrixfile.NewWriter(w, c.format, v)
+		compressed, err := records.Compress(w, c.output)
+		if err != nil {
+			return err
+		}
+		matrix, err := matrixfile.NewWriter(compressed, c.format, v)
 		if err != nil {
 			return err
 		}
 		defer matrix.Close()
-		err = c.writeMatrix(cmd, matrix, corpus, v, labels)
+		if err := c.writeMatrix(cmd, matrix, corpus, v, labels); err != nil {
+			return err
+		}
+		if matrix.Rows > 0 && matrix.Values == 0 {
+			warnf(cmd, "every row is zero: no document has a term of the vocabulary whose IDF is other than 0")
+		}
 		summary = fmt.Sprintf("%d documents, %d columns, %d values", matrix.Rows, v.Len(), matrix.Values)
-		return err
+		return compressed.Close()
 	}
 	if c.format != "" && c.output == "" {
 		if err := writeMatrix(cmd.OutOrStdout()); err != nil {

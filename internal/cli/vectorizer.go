@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -31,7 +33,6 @@ func addVectorizerFlags(cmd *cobra.Command, labels records.LabelUse) *vectorizer
 	f.features.add(cmd)
 	f.in = addInputFlags(cmd, labels)
 	addThreadsFlag(cmd, &f.threads)
-	cmd.Flags().SortFlags = false
 	return f
 }
 
@@ -88,7 +89,21 @@ func fitVectorizer(cmd *cobra.Command, texts iter.Seq2[string, error], config tf
 	if err == nil && blank > 0 {
 		warnf(cmd, "blank documents: %d of %d; each keeps its place and counts towards the IDF", blank, v.Documents())
 	}
-	return v, err
+	return v, blameInput(cmd, err)
+}
+
+// blameInput names the command's input in an error about the corpus as a whole.
+func blameInput(cmd *cobra.Command, err error) error {
+	if !errors.Is(err, tfidf.ErrNoTerms) {
+		return err
+	}
+	switch paths := cmd.Flags().Args(); {
+	case len(paths) > 1:
+		return fmt.Errorf("%s and %d more: %w", paths[0], len(paths)-1, err)
+	case len(paths) == 1 && paths[0] != "-":
+		return fmt.Errorf("%s: %w", paths[0], err)
+	}
+	return fmt.Errorf("standard input: %w", err)
 }
 
 // textsOf yields each record's text, after passing the record to note unless that is nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gramsift/gramsift/internal/records"
 	"github.com/gramsift/gramsift/internal/result"
+	"github.com/gramsift/gramsift/internal/scratch"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -57,7 +58,7 @@ type Writer struct {
 	vectorizer *tfidf.Vectorizer
 	hashed     bool
 	// Formats that start with their size wait here until that is known.
-	data, columns, rowEnds spool
+	data, columns, rowEnds scratch.File
 }
 
 // NewWriter starts a matrix with the columns of v.
@@ -100,15 +101,17 @@ func (w *Writer) Write(c *Chunk) error {
 	}
 	switch w.format {
 	case NPZ:
-		if err := w.rowEnds.write(rowEnds); err != nil {
+		if _, err := w.rowEnds.Write(rowEnds); err != nil {
 			return err
 		}
-		if err := w.columns.write(c.columns); err != nil {
+		if _, err := w.columns.Write(c.columns); err != nil {
 			return err
 		}
-		return w.data.write(c.data)
+		_, err := w.data.Write(c.data)
+		return err
 	case MatrixMarket:
-		return w.data.write(c.data)
+		_, err := w.data.Write(c.data)
+		return err
 	}
 	_, err := w.out.Write(c.data)
 	return err
@@ -124,16 +127,16 @@ func (w *Writer) Finish() error {
 		if err != nil {
 			return err
 		}
-		return w.data.copyTo(w.out)
+		return w.data.CopyTo(w.out)
 	}
 	return nil
 }
 
 // Close removes temporary files.
 func (w *Writer) Close() {
-	w.data.close()
-	w.columns.close()
-	w.rowEnds.close()
+	w.data.Close()
+	w.columns.Close()
+	w.rowEnds.Close()
 }
 
 func appendValue(dst []byte, value float64) []byte {

@@ -19,7 +19,7 @@ func (w *Writer) writeNPZ() error {
 		if err := literal(int64(0))(out); err != nil {
 			return err
 		}
-		return w.rowEnds.copyTo(out)
+		return w.rowEnds.CopyTo(out)
 	}
 	list := func(length int) string { return fmt.Sprintf("(%d,)", length) }
 	arrays := []struct {
@@ -29,8 +29,8 @@ func (w *Writer) writeNPZ() error {
 		{"format", "|S3", "()", literal([]byte("csr"))},
 		{"shape", "<i8", list(2), literal([]int64{int64(w.Rows), int64(w.vectorizer.Len())})},
 		{"indptr", "<i8", list(w.Rows + 1), writeRowStarts},
-		{"indices", "<i4", list(w.Values), w.columns.copyTo},
-		{"data", "<f8", list(w.Values), w.data.copyTo},
+		{"indices", "<i4", list(w.Values), w.columns.CopyTo},
+		{"data", "<f8", list(w.Values), w.data.CopyTo},
 	}
 	// The first date that zip can hold keeps the bytes the same from run to run.
 	modified := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)

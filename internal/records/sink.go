@@ -7,9 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/gramsift/gramsift/internal/atomicfile"
 )
 
@@ -98,7 +95,7 @@ type outputFile struct {
 	sink
 	file    *atomicfile.File
 	buffer  *bufio.Writer
-	encoder io.WriteCloser // nil without compression
+	encoder io.WriteCloser
 }
 
 // createOutputFile compresses as the extension of path says.
@@ -109,23 +106,17 @@ func createOutputFile(path string, held *resources, newSink func(io.Writer) (sin
 	}
 	held.add(file.Discard)
 	out := &outputFile{file: file, buffer: bufio.NewWriterSize(file, 32<<10)}
-	var w io.Writer = out.buffer
-	if TrimCompression(path) != path {
-		if extension(path) == ".gz" {
-			out.encoder = gzip.NewWriter(w)
-		} else if out.encoder, err = zstd.NewWriter(w, zstd.WithEncoderConcurrency(1)); err != nil {
-			return nil, err
-		}
-		w = out.encoder
+	if out.encoder, err = Compress(out.buffer, path); err != nil {
+		return nil, err
 	}
-	out.sink, err = newSink(w)
+	out.sink, err = newSink(out.encoder)
 	return out, err
 }
 
 // close puts everything on disk, ready for file.Commit.
 func (o *outputFile) close() error {
 	err := o.finish()
-	if err == nil && o.encoder != nil {
+	if err == nil {
 		err = o.encoder.Close()
 	}
 	if err == nil {

@@ -41,6 +41,12 @@ func (f *File) Section(start, end int64) io.Reader {
 	return io.NewSectionReader(f.file, start, end-start)
 }
 
+// CopyTo writes all the bytes to w.
+func (f *File) CopyTo(w io.Writer) error {
+	_, err := io.Copy(w, f.Section(0, f.size))
+	return err
+}
+
 // Close removes the file.
 func (f *File) Close() {
 	if f.file == nil {

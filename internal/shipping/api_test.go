@@ -165,7 +165,8 @@ func TestCommandsAreAsRecorded(t *testing.T) {
 			if !slices.Contains([]string{"", "0", "false", "[]"}, flag.DefValue) {
 				listing = append(listing, name+" defaults to "+flag.DefValue)
 			}
-			if complete, ok := cmd.GetFlagCompletionFunc(flag.Name); ok {
+			// Flags of type NAME have fixed choices; those that take languages follow the model.
+			if complete, ok := cmd.GetFlagCompletionFunc(flag.Name); ok && flag.Value.Type() == "NAME" {
 				choices, _ := complete(cmd, nil, "")
 				for _, choice := range choices {
 					listing = append(listing, name+" takes "+choice)

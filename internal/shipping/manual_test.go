@@ -96,7 +96,8 @@ func hasHeading(page, anchor string) bool {
 }
 
 func TestHelpExamplesRun(t *testing.T) {
-	files := readFile(t, "testdata/help-files.sh")
+	files := newScratchTerminal(t, testenv.Root(t))
+	files.run(readFile(t, "testdata/help-files.sh"))
 	root := cli.NewRoot()
 	for _, cmd := range append(root.Commands(), root) {
 		t.Run(cmd.Name(), func(t *testing.T) {
@@ -104,13 +105,14 @@ func TestHelpExamplesRun(t *testing.T) {
 			if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 				t.Fatal("--help has no example of the command")
 			}
-			term := newScratchTerminal(t, testenv.Root(t))
+			term := newTerminal(t, t.TempDir())
 			if cmd.Name() == "serve" { // Its examples listen on a fixed port, and never end.
 				term.parse(strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n"))
 				return
 			}
-			term.setenv("DETECTOR", filepath.Join(testenv.Root(t), "langid", "testdata", "detector-v1.model"))
-			term.run(files)
+			if err := os.CopyFS(term.dir, os.DirFS(files.dir)); err != nil {
+				t.Fatal(err)
+			}
 			term.run(cmd.Example)
 		})
 	}

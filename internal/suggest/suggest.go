@@ -2,6 +2,8 @@
 package suggest
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -24,4 +26,12 @@ func Nearest(name string, choices []string) []string {
 		}
 	}
 	return nearest
+}
+
+// CheckChoice returns an error that lists the allowed values, unless value is one of them or empty.
+func CheckChoice[T ~string](option string, value T, allowed ...T) error {
+	if value != "" && !slices.Contains(allowed, value) {
+		return fmt.Errorf("%s cannot be %q; choose from %q", option, value, allowed)
+	}
+	return nil
 }

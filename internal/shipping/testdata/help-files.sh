@@ -11,8 +11,8 @@ printf 'the\t100\nand\t50\n' >wordlists/en.tsv
 printf 'text,label\nGood morning to you,en\nBonjour à tous,fr\n' >languages.csv
 printf '{"text":"Good morning to you","label":"en"}\n{"text":"Bonjour à tous","label":"fr"}\n' >languages.jsonl
 
-gramsift train tickets.csv --folds 1 -o tickets.model
+gramsift train tickets.csv -o tickets.model
 gramsift vectorize news.jsonl --save-model news.model
 gramsift count news.jsonl -o until-monday.counts
 cp until-monday.counts tuesday.counts
-cp "$DETECTOR" mine.model
+gramsift train-languages texts -o mine.model
