@@ -120,20 +120,19 @@ function showLanguages(panel, text, result) {
   const isMixed = result.spans.length > 1;
 
   if (shares.length > 1) {
-    panel.setVerdict("Mixed", `${shares.length} languages. Taken as one text:`);
+    panel.setVerdict("Mixed", `${shares.length} languages, by share of the text`);
   } else if (result.language === "und") {
     panel.setVerdict("Unknown", "The text is in no language that the model knows.");
   } else {
     panel.setVerdict(result.name, `${result.language}, ${percent(result.confidence)} sure`);
   }
-  panel.bars.replaceChildren(...result.candidates
-    .filter((candidate) => candidate.language !== "und")
-    .map(({ language, name, confidence }) =>
-      bar([isolated(name), " ", element("span", "quiet", language)], confidence, colourOf(language))));
+  const ranked = shares.length > 1 ? shares : result.candidates.filter(({ language }) => language !== "und");
+  panel.bars.replaceChildren(...ranked.slice(0, COLOURS).map(({ language, name, share, confidence }) =>
+    bar([isolated(name), " ", element("span", "quiet", language)], share ?? confidence, colourOf(language))));
 
   panel.detail.hidden = !isMixed;
-  panel.legend.replaceChildren(...result.shares.map(({ language, name, share }) => {
-    const key = element("mark", colourOf(language), isolated(name), ` ${Math.round(share * 100)}%`);
+  panel.legend.replaceChildren(...result.shares.map(({ language, name }) => {
+    const key = element("mark", colourOf(language), isolated(name));
     key.dataset.tag = language;
     return element("li", "", key);
   }));
