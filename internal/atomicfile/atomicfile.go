@@ -39,6 +39,7 @@ func Create(path string) (*File, error) {
 	existing, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		f.target = followDangling(path)
 	case err != nil:
 		return nil, f.fail(err)
 	case existing.IsDir():
@@ -60,6 +61,26 @@ func Create(path string) (*File, error) {
 		return nil, f.fail(err)
 	}
 	return f, nil
+}
+
+// followDangling returns where links to a file that does not exist yet lead.
+func followDangling(path string) string {
+	const mostLinks = 255
+	for range mostLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			return path
+		}
+		if !filepath.IsAbs(next) {
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return path
+			}
+			next = filepath.Join(folder, next)
+		}
+		path = next
+	}
+	return path
 }
 
 func (f *File) createTemporary(existing fs.FileInfo) (err error) {

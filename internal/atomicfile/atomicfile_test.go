@@ -87,3 +87,14 @@ func TestLinksAndPermissionsStay(t *testing.T) {
 	}
 	wantOnly(t, "new", 2)
 }
+
+func TestLinkToANewFileStays(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs symbolic links")
+	}
+	t.Chdir(t.TempDir())
+	check(t, os.Mkdir("links", 0o777))
+	check(t, os.Symlink("../out", "links/latest"))
+	check(t, Write("links/latest", writing("new", nil)))
+	wantOnly(t, "new", 2)
+}
