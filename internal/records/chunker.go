@@ -186,9 +186,10 @@ func cutLine(data string) (line, rest string) {
 	return trimCR(data[:end]), data[min(end+1, len(data)):]
 }
 
+// trimCR takes off several, as CRLF written in text mode on Windows becomes CR CR LF.
 func trimCR(line string) string {
-	if line != "" && line[len(line)-1] == '\r' {
-		return line[:len(line)-1]
+	for line != "" && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
 	}
 	return line
 }

@@ -154,6 +154,9 @@ func (c *chooser) given(r *role, name string) (*column, error) {
 			}
 		}
 	}
+	if c.layout.syntax == jsonValues && c.layout.format != Parquet {
+		return nil, c.errorf("the first records have no field %s; if later ones do, add it to the first as null, or else give %s one of these names or numbers", excerpt(name), r.flag)
+	}
 	return nil, c.errorf("there is no column %s; give %s one of these names or numbers", excerpt(name), r.flag)
 }
 

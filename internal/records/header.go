@@ -18,6 +18,11 @@ type headRow struct {
 	afterGap   bool
 }
 
+// namesAllButAnIndex knows the header that pandas and R write, whose first cell is empty.
+func (r headRow) namesAllButAnIndex() bool {
+	return r.filled > 1 && r.filled == len(r.cells)-1 && isBlank(r.cells[0])
+}
+
 // reading is the top of a table in one dialect.
 type reading struct {
 	dialect dialect
@@ -62,15 +67,22 @@ func readHead(d dialect, head string, atEnd bool, options *Options) reading {
 // findHeader passes over titles: rows that are narrower than the header, or that
 // an empty row sets apart from it.
 func (r *reading) findHeader(options *Options) {
-	widest := 0
+	widest, needed := 0, usualName
 	for i, row := range r.rows {
-		isCandidate := row.filled > widest || row.afterGap && row.filled > 1
-		if isCandidate && hasKnownName(row.cells, options) && (!r.named || row.filled > 1 && r.fits(i)) {
-			if r.header, r.named = i, true; row.filled > 1 {
+		name := noName
+		if row.filled > widest || row.afterGap && row.filled > 1 {
+			name = bestName(row.cells, options)
+		}
+		// A usual name is also an ordinary label, so a gap alone does not make it a header.
+		isCandidate := row.filled > widest || name == sureName
+		if isCandidate && name >= needed && (!r.named || row.filled > 1 && r.fits(i)) {
+			if r.header, r.named, needed = i, true, name; row.filled > 1 || textRole.isUsual(row.cells[0], 0) {
 				return
 			}
 		}
-		widest = max(widest, row.filled)
+		if widest = max(widest, row.filled); row.namesAllButAnIndex() {
+			widest = max(widest, len(row.cells))
+		}
 	}
 	if r.named {
 		return
@@ -124,18 +136,39 @@ func (r *reading) score() float64 {
 	return score
 }
 
-func hasKnownName(cells []string, options *Options) bool {
+// evidence is how strongly a row's cells suggest a header.
+type evidence int
+
+const (
+	noName    evidence = iota
+	usualName          // one, such as "message"
+	sureName           // one that was given or is a first choice, or two usual ones
+)
+
+func bestName(cells []string, options *Options) evidence {
 	given := slices.Concat(options.TextColumns, []string{options.LabelColumn, options.IDColumn})
-	return slices.ContainsFunc(cells, func(cell string) bool {
+	found, hasOtherRole := noName, false
+	for _, cell := range cells {
 		if len(cell) > 200 || isBlank(cell) {
-			return false
+			continue
 		}
 		isGiven := func(name string) bool {
 			_, err := strconv.Atoi(name)
 			return err != nil && fold(name) == fold(cell)
 		}
-		return slices.ContainsFunc(given, isGiven) || textRole.isUsual(cell, 0) || textRole.isUsual(cell, 1) || labelRole.isUsual(cell, 0)
-	})
+		switch {
+		case slices.ContainsFunc(given, isGiven), textRole.isUsual(cell, 0), labelRole.isUsual(cell, 0):
+			return sureName
+		case textRole.isUsual(cell, 1):
+			found = usualName
+		case labelRole.isUsual(cell, 1), idRole.isUsual(cell, 0):
+			hasOtherRole = true
+		}
+	}
+	if found == usualName && hasOtherRole {
+		return sureName
+	}
+	return found
 }
 
 // bestReading tries each delimiter. The first wins a tie.
@@ -265,7 +298,8 @@ func (l *layout) useHeader(top reading, head string, lineAt func(offset int) int
 
 	place := l.place(lineAt(header.start))
 	if top.header > 0 {
-		l.options.Warn(fmt.Sprintf("%s: taking this for the header, and what is above it (%s) for a title", place, excerpt(top.rows[0].cells[0])))
+		title, _ := cutLine(head[top.rows[0].start:])
+		l.options.Warn(fmt.Sprintf("%s: taking this for the header, and what is above it (%s) for a title; if that is the header, give --text-column a name from it", place, excerpt(title)))
 	} else if !top.named && !l.options.NoHeader {
 		l.options.Warn(fmt.Sprintf("%s: taking %s for the header; if it is a record, give --no-header", place, excerpt(l.rawHeader)))
 	}

@@ -49,12 +49,27 @@ func (s *labelSet) lookAlikes() [][]string {
 	return slices.SortedFunc(maps.Values(groups), slices.Compare)
 }
 
+// spelledList returns a label that is a list of several written out, as pandas
+// does in CSV, or "".
+func (s *labelSet) spelledList() (first string) {
+	for label := range s.counts {
+		isList := strings.HasPrefix(label, "[") && strings.HasSuffix(label, "]") && strings.Contains(label, ",")
+		if isList && (first == "" || label < first) {
+			first = label
+		}
+	}
+	return first
+}
+
 func (c *Corpus) reportLabels(labels *labelSet) {
 	const most = 10
 	if c.labelsChecked {
 		return
 	}
 	c.labelsChecked = true
+	if label := labels.spelledList(); label != "" {
+		c.options.Warn(fmt.Sprintf("%s looks like a list, but is read as one label; for several, give them as a list in JSON Lines or Parquet, or write a|b and give --label-separator '|'", excerpt(label)))
+	}
 	groups := labels.lookAlikes()
 	for _, group := range groups[:min(len(groups), most)] {
 		var named []string

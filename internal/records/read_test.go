@@ -95,6 +95,9 @@ func TestUntidyFilesReadLikeTheCleanOne(t *testing.T) {
 		"utf16le.csv":         inUTF16("\uFEFF"+clean, false),
 		"utf16be.tsv":         inUTF16("\uFEFF"+tabs, true),
 		"crlf.csv":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"cr-cr-lf.csv":        strings.NewReplacer("label\n", "label\r\r\n", "café\n", "café\r\r\n", "tea\n", "tea\r\r\n").Replace(clean),
+		"wide-title.csv":      "Drinks,May 2024\n\n" + strings.Replace(clean, "text,label", "Review,Category", 1),
+		"named-title.csv":     "Feedback\n" + clean,
 		"cr.csv":              strings.ReplaceAll(clean, "\n", "\r"),
 		"semicolons.csv":      semicolons,
 		"tabs.csv":            tabs,
@@ -172,6 +175,23 @@ func TestReading(t *testing.T) {
 		{
 			name: "misleading.csv", content: "a;b\n1;Dear Jo\n2;read my, message, please\n", options: Options{TextColumns: []string{"2"}},
 			want: []string{"|Dear Jo", "|read my, message, please"}, warning: `taking "a;b" for the header`,
+		},
+		{
+			name: "index.csv", content: ",v1,v2\n0,question,a\n1,answer,b\n", options: Options{TextColumns: []string{"3"}},
+			want: []string{"|a", "|b"}, warning: `taking ",v1,v2" for the header`,
+		},
+		{
+			name: "gap.csv", content: "Kind,Answer\nbug,a\n\nfeedback,b\nbug,c\n", options: Options{TextColumns: []string{"2"}},
+			want: []string{"|a", "|b", "|c"}, warning: `taking "Kind,Answer" for the header`,
+		},
+		{name: "commas.csv", content: "text\na\nHi, text\nb, c\n", want: []string{"|a", "|Hi, text", "|b, c"}},
+		{
+			name: "given-commas.csv", content: "Answer\na\nHi, message\nb, c\n", options: Options{TextColumns: []string{"Answer"}},
+			want: []string{"|a", "|Hi, message", "|b, c"},
+		},
+		{
+			name: "spelled-list.csv", content: "text,label\na,\"['x', 'y']\"\n", options: labelled,
+			want: []string{"['x', 'y']|a"}, warning: "looks like a list",
 		},
 		{
 			name: "joined.csv", content: "Title,Body,y\na,b,1\n,c,2\n", want: []string{"1|a b", "2|c"},
@@ -253,6 +273,7 @@ func TestRefusalsNamePlaceAndRemedy(t *testing.T) {
 		{"two-texts.csv", "body,review\na,b\n", Options{}, `body              "a"`, "--text-column"},
 		{"twice.csv", "text,text\na,b\n", Options{TextColumns: []string{"text"}}, "2 columns", "with a number"},
 		{"typo.csv", "a,b\n1,2\n", Options{TextColumns: []string{"c"}}, `no column "c"`, "--text-column"},
+		{"typo.jsonl", `{"a":"x"}`, Options{TextColumns: []string{"c"}}, `first records have no field "c"`, "as null"},
 		{"wrapped.json", `{"data":[{"text":"a"}]}`, Options{}, "which column", "jq -c"},
 		{"syntax.jsonl", "{\"text\":\"a\"}\n{'text':1}\n", Options{}, "line 2", "double quotes"},
 		{"absent.jsonl", "{\"text\":\"a\"}\n{\"txt\":\"b\"}\n", Options{}, "line 2", `no "text"`},

@@ -60,8 +60,10 @@ func (r *Row) copyRecord(part *Part) {
 	case r.layout.format == JSON:
 		part.Data = append(append(part.Data, itemSeparator...), r.raw...)
 	default:
-		part.Data = append(part.Data, r.raw...)
-		if after := r.batch.data[r.offset+len(r.raw):]; len(after) > 0 && after[0] == '\r' || len(after) == 0 && r.layout.crlf {
+		after := r.batch.data[r.offset+len(r.raw):]
+		returns := after[:len(after)-len(bytes.TrimLeft(after, "\r"))]
+		part.Data = append(append(part.Data, r.raw...), returns...)
+		if len(after) == 0 && r.layout.crlf {
 			part.Data = append(part.Data, '\r')
 		}
 		part.Data = append(part.Data, '\n')

@@ -107,14 +107,14 @@ func TestSplitLeavesRecordsUnchanged(t *testing.T) {
 	inTempDir(t,
 		"in.csv", "\"id\";text\r\n1; \"a\r\n\"\r\n=2;b\r\n\r\n3;\"ab\"",
 		"in.json", `[{"text": "a"}, {"text":"b"}, "\u0061"]`,
-		"in.txt", "a \r\n/\n")
+		"in.txt", "a \r\na\r\r\n/\n")
 	for _, name := range []string{"in.csv", "in.json", "in.txt"} {
 		check(t, writeAll(t, Destination{Folder: "out"}, name))
 	}
 	wantFile(t, "out/a.csv", "\"id\";text\r\n1; \"a\r\n\"\r\n3;\"ab\"\r\n")
 	wantFile(t, "out/b.csv", "\"id\";text\r\n=2;b\r\n")
 	wantFile(t, "out/a.json", "[\n{\"text\": \"a\"},\n\"\\u0061\"\n]\n")
-	wantFile(t, "out/a.txt", "a \r\n")
+	wantFile(t, "out/a.txt", "a \r\na\r\r\n")
 	wantFile(t, "out/%2F.txt", "/\n")
 }
 
