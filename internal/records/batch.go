@@ -44,6 +44,8 @@ type tally struct {
 	spilled     int
 	firstSpill  string
 	spillAdvice string
+	headers     int // rows that repeat the header
+	firstHeader string
 }
 
 func (t *tally) add(other tally) {
@@ -53,6 +55,10 @@ func (t *tally) add(other tally) {
 	if t.spilled == 0 {
 		t.firstSpill, t.spillAdvice = other.firstSpill, other.spillAdvice
 	}
+	if t.headers == 0 {
+		t.firstHeader = other.firstHeader
+	}
+	t.headers += other.headers
 	t.records += other.records
 	t.broken += other.broken
 	t.spilled += other.spilled

@@ -326,6 +326,9 @@ func (c *Corpus) report(total tally, fate string) {
 	if total.spilled > 0 {
 		c.options.Warn(fmt.Sprintf("in %s, text spills into unnamed columns, which are not read (first at %s); to join them, give%s", plural(total.spilled, "row"), total.firstSpill, total.spillAdvice))
 	}
+	if total.headers > 0 {
+		c.options.Warn(fmt.Sprintf("the header comes again in %s, read as data (first at %s); if files were joined end to end, name each of them instead", plural(total.headers, "row"), total.firstHeader))
+	}
 	if total.broken > 0 {
 		c.options.Warn(fmt.Sprintf("%s of %d %s; the first is at %v", plural(total.broken, "broken record"), total.records, fate, total.firstBroken))
 	}

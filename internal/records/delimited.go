@@ -213,6 +213,11 @@ func (r *Row) parseDelimited() (isRecord bool, err error) {
 	case l.dialect.quoting == QuotingAuto && l.couldBeRows(r.raw):
 		return true, errors.New("a quote joins lines that could each be a row; give --quoting none if quotes are ordinary text, or --quoting csv if they enclose cells")
 	}
+	if len(l.header) > 1 && strings.TrimPrefix(r.raw, "\uFEFF") == l.rawHeader {
+		if r.batch.tally.headers++; r.batch.tally.headers == 1 {
+			r.batch.tally.firstHeader = r.place(0)
+		}
+	}
 	for _, index := range l.spillColumns {
 		if index < count && !isBlank(r.cells[index].raw) {
 			if r.batch.tally.spilled++; r.batch.tally.spilled == 1 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -134,7 +135,7 @@ func TestUntidyFilesReadLikeTheCleanOne(t *testing.T) {
 }
 
 func TestReading(t *testing.T) {
-	labelled := Options{Labels: LabelsRequired}
+	labelled, wide := Options{Labels: LabelsRequired}, strings.Repeat("x", 2*batchSize)
 	for _, test := range []struct {
 		name, content string
 		options       Options
@@ -143,6 +144,15 @@ func TestReading(t *testing.T) {
 	}{
 		{name: "blank-lines-count.txt", content: "a\r\n\r\n b\rc \nd", want: []string{"|a", "|", "| b\rc ", "|d"}},
 		{name: "old-mac.txt", content: "a\rb\r", want: []string{"|a", "|b"}},
+		{name: "stray-cr.txt", content: "a\r" + wide + "\r\nb\r\n", want: []string{"|a\r" + wide, "|b"}},
+		{
+			name: "large-mac.txt", content: strings.Repeat(wide+"\r", 10), want: slices.Repeat([]string{"|" + wide}, 10),
+			warning: "taking carriage returns for line ends",
+		},
+		{
+			name: "end-to-end.csv", content: "text,label\na,x\ntext,label\nb,y\n", options: labelled, want: []string{"x|a", "label|text", "y|b"},
+			warning: "the header comes again in 1 row, read as data (first at end-to-end.csv, line 3)",
+		},
 		{name: "empty.txt"},
 		{name: "empty.csv", options: labelled},
 		{name: "empty.json", content: " [ ]\n", options: labelled},

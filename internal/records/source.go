@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -125,11 +126,31 @@ func newTextSource(stream *expander, waits bool, l *layout) (*textSource, string
 	if err := notText(head); err != nil {
 		return nil, "", err
 	}
-	if !strings.Contains(head, "\n") && strings.Contains(head, "\r") {
-		c.useCR()
+	if !strings.Contains(head, "\n") {
+		if err := chooseLineEnd(c, l); err != nil {
+			return nil, "", err
+		}
 		head = string(c.buffer)
 	}
 	return &textSource{chunker: c, layout: l}, head, nil
+}
+
+// chooseLineEnd tells lines that end in carriage returns from a long first line
+// that holds one, by looking further for a line feed.
+func chooseLineEnd(c *chunker, l *layout) error {
+	for !c.atEnd && len(c.buffer) < eagerSize {
+		looked := len(c.buffer)
+		if err := c.more(); err != nil || bytes.IndexByte(c.buffer[looked:], '\n') >= 0 {
+			return err
+		}
+	}
+	if bytes.IndexByte(c.buffer, '\r') < 0 {
+		return nil
+	}
+	if c.useCR(); !c.atEnd {
+		l.options.Warn(l.name + ": taking carriage returns for line ends, as the first MiB has no line feed; if they are part of the text, remove them")
+	}
+	return nil
 }
 
 // openText reads a stream in l's format. Without one it is lines of text, or of
