@@ -33,7 +33,8 @@ func suites() []suite {
 		{"fasttext-classify", "fastText on the same data", benchFastText},
 		{"files", "The detect command on each input format", benchFiles},
 		{"counts", "Counting, merging and building from counts", benchCounts},
-		{"stream", "Training on a stream, and on 2 GB under a 1 GB cap", benchStream},
+		{"stream", "Training on a stream and in memory", benchStream},
+		{"stream-large", "Training on 2 GB of text under a 1 GB cap", benchLargeStream},
 		{"spark", "The Spark driver beside Spark ML, and with a worker killed", benchSpark},
 	}
 }

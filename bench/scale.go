@@ -74,30 +74,38 @@ func benchCounts(l *lab) {
 }
 
 func benchStream(l *lab) {
-	debian("util-linux")
-	test := l.readArticles("classify/20ng/test.jsonl.zst")
-	testFile, model := l.write("test.jsonl", l.read("classify/20ng/test.jsonl.zst")), l.temp("model.gsm")
-	rows := [][]any{{"Training", "Input MB", "Accuracy %", "s", "CPU s", "Peak MB"}}
-	add := func(name, input string, args ...string) {
-		used := l.measure(command{args: append(args, input, "-o", model)})
-		output, _ := l.output(command{args: []string{l.gramsift, "predict", "--model", model, testFile}})
-		right := 0.0
-		for i, line := range slices.Collect(bytes.Lines(output)) {
-			if bytes.HasPrefix(line, []byte(test[i].Label+"\t")) {
-				right++
-			}
-		}
-		accuracy := fmt.Sprintf("%.2f", 100*right/float64(len(test)))
-		rows = append(rows, []any{name, megabytes(input), accuracy, used.wall.Seconds(), used.cpu.Seconds(), int(used.peakMB)})
-	}
-	news := l.write("train.jsonl", l.read(newsgroupsFile))
+	news, rows := l.write("train.jsonl", l.read(newsgroupsFile)), [][]any{trainingHeader}
 	for _, algorithm := range []string{"svm", "logistic"} {
-		add(algorithm+", in memory", news, l.gramsift, "train", "--algorithm", algorithm)
-		add(algorithm+", `--stream`", news, l.gramsift, "train", "--algorithm", algorithm, "--stream")
+		rows = append(rows,
+			l.trainOnNews(algorithm+", in memory", news, l.gramsift, "train", "--algorithm", algorithm),
+			l.trainOnNews(algorithm+", `--stream`", news, l.gramsift, "train", "--algorithm", algorithm, "--stream"))
 	}
-	// The data limit makes any allocation past it fail.
-	add("svm, `--stream`, 1 GB cap", l.writeVariedCopies(2e9), "prlimit", "--data=1000000000", l.gramsift, "train", "--stream")
 	printTable(rows...)
+}
+
+func benchLargeStream(l *lab) {
+	debian("util-linux")
+	// The data limit makes any allocation past it fail.
+	printTable(trainingHeader,
+		l.trainOnNews("svm, `--stream`, 1 GB cap", l.writeVariedCopies(2e9), "prlimit", "--data=1000000000", l.gramsift, "train", "--stream"))
+}
+
+var trainingHeader = []any{"Training", "Input MB", "Accuracy %", "s", "CPU s", "Peak MB"}
+
+// trainOnNews returns a row of the table, with the accuracy on the test half of 20 Newsgroups.
+func (l *lab) trainOnNews(name, input string, args ...string) []any {
+	const testFile = "classify/20ng/test.jsonl.zst"
+	test, model := l.readArticles(testFile), l.temp("model.gsm")
+	used := l.measure(command{args: append(args, input, "-o", model)})
+	output, _ := l.output(command{args: []string{l.gramsift, "predict", "--model", model, l.write("test.jsonl", l.read(testFile))}})
+	right := 0.0
+	for i, line := range slices.Collect(bytes.Lines(output)) {
+		if bytes.HasPrefix(line, []byte(test[i].Label+"\t")) {
+			right++
+		}
+	}
+	accuracy := fmt.Sprintf("%.2f", 100*right/float64(len(test)))
+	return []any{name, megabytes(input), accuracy, used.wall.Seconds(), used.cpu.Seconds(), int(used.peakMB)}
 }
 
 // writeVariedCopies grows 20 Newsgroups to more than textBytes, sorted by label. Each
@@ -120,7 +128,7 @@ func (l *lab) writeVariedCopies(textBytes int) string {
 				switch chance := random.IntN(100); {
 				case chance == 0:
 					copied = append(append(copied, word...), byte('a'+random.IntN(26)), ' ')
-				case chance > 10:
+				case chance <= 90:
 					copied = append(append(copied, word...), ' ')
 				}
 			}

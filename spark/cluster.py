@@ -58,12 +58,14 @@ def start(folder: Path, java_options: str = "") -> Iterator[Cluster]:
         port = probe.getsockname()[1]
     master = f"spark://{HOST}:{port}"
     with ExitStack() as cleanup:
+        # A timeout's SIGTERM must run the cleanup, as Ctrl-C does.
+        cleanup.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
 
         def launch(log: str, role: str, *arguments: str) -> subprocess.Popen[bytes]:
             command = [str(SPARK_HOME / "bin" / "spark-class"), f"org.apache.spark.deploy.{role}"]
             command += ["--host", HOST, "--webui-port", "0", *arguments]
             with (folder / log).open("wb") as output:
-                daemon = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
+                daemon = subprocess.Popen(command, stdout=output, stderr=output, process_group=0)
             cleanup.callback(kill, daemon)
             return daemon
 
