@@ -66,7 +66,7 @@ class Gramsift:
     """Applies the binary to DataFrames.
 
     The binary is a local file, built for the executors and the driver alike. Paths
-    of models and counts are Spark's, such as s3a://bucket/model.gsm. Flags are
+    of models and counts are Spark's, such as s3a://bucket/model.model. Flags are
     those of the command that a method is named for.
     """
 
@@ -288,10 +288,14 @@ def _child(command: Sequence[_Argument], tolerated: int = 0) -> Iterator[subproc
     with tempfile.TemporaryFile() as messages:
         child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=messages, env=environment)
         try:
-            with suppress(BrokenPipeError):  # Its exit status says why.
-                yield child
-                _pipes(child)[0].close()
+            yield child
+            _pipes(child)[0].close()
             child.wait()
+        except BrokenPipeError:
+            with suppress(BrokenPipeError):
+                _pipes(child)[0].close()
+            if child.wait() == 0:  # Otherwise its own message says more.
+                raise
         finally:
             child.kill()
             child.wait()

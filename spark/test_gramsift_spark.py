@@ -104,7 +104,7 @@ class TestDataFrames:
         assert_answers(result, alone("detect", "--format=jsonl", *flags))
 
     def test_fit_bayes_and_predict(self, gramsift, data, alone, tmp_path):
-        model, whole = tmp_path / "spark.gsm", tmp_path / "whole.gsm"
+        model, whole = tmp_path / "spark.model", tmp_path / "whole.model"
         gramsift.fit_bayes(data, str(model), flags=["--alpha", "0.5"])
         assert list(tmp_path.iterdir()) == [model]
         alone("train", "--algorithm=nb", "--folds=1", "--alpha=0.5", "-o", whole)
@@ -118,7 +118,7 @@ class TestDataFrames:
     def test_fit_tfidf_by_a_tree_and_vectorize(self, gramsift, data, alone, tmp_path, monkeypatch):
         monkeypatch.setattr(gramsift_spark, "_PIECE_BYTES", 1000)
         monkeypatch.setattr(gramsift_spark, "_PIECES_PER_FETCH", 20)
-        model, whole, stop_words = tmp_path / "spark.gsm", tmp_path / "whole.gsm", tmp_path / "stop.txt"
+        model, whole, stop_words = tmp_path / "spark.model", tmp_path / "whole.model", tmp_path / "stop.txt"
         stop_words.write_text("the\nle\n")
         monkeypatch.chdir(tmp_path)  # The executors cannot find the file by this name.
         terms = ["--ngrams=1-2", "--order=appearance", "--stop-words=stop.txt"]
@@ -154,7 +154,7 @@ class TestDataFrames:
 
     def test_mistakes_are_found_before_any_task(self, gramsift, spark, tmp_path):
         unreadable = spark.range(1).selectExpr("string(raise_error('read')) as text", "'a' as label")
-        model = str(tmp_path / "model.gsm")
+        model = str(tmp_path / "model.model")
         with pytest.raises(GramsiftError, match="unknown flag: --tops"):
             gramsift.detect(unreadable, flags=["--tops=2"])
         with pytest.raises(GramsiftError, match="min-df"):

@@ -58,7 +58,7 @@ def run(*arguments: str | Path) -> bytes:
 
 
 def compare(spark: SparkSession, folder: Path, megabytes: float) -> None:
-    gramsift, model = Gramsift(spark, BINARY), folder / "model.gsm"
+    gramsift, model = Gramsift(spark, BINARY), folder / "model.model"
 
     def spark_ml(data: DataFrame) -> int:
         words = RegexTokenizer(
@@ -133,7 +133,7 @@ def kill_during_fit(
     spark: SparkSession, standalone: cluster.Cluster, folder: Path
 ) -> None:
     gramsift, data = Gramsift(spark, BINARY), spark.read.parquet(str(folder / "data"))
-    got, wanted = folder / "interrupted.gsm", folder / "whole.gsm"
+    got, wanted = folder / "interrupted.model", folder / "whole.model"
     when = interrupt(
         spark, standalone, lambda: gramsift.fit_tfidf(data, str(got), fan_in=4)
     )

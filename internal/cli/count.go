@@ -44,9 +44,9 @@ weighting are chosen later, when a model is built; so give a preset both times.`
 	features.addInt(cmd, "hash-columns", "hash terms into `N` columns, and keep no vocabulary", func(c *tfidf.Config) *int { return &c.HashColumns })
 	features.on("hash-columns", func(c *tfidf.Config) error {
 		clearPruning(c)
-		c.MaxVocabulary = c.HashColumns
 		return nil
 	})
+	features.addInt(cmd, "max-vocabulary", "refuse more than `N` hashed columns (default 5000000)", func(c *tfidf.Config) *int { return &c.MaxVocabulary })
 	order, flag := bind(features, "order", func(c *tfidf.Config) *tfidf.Order { return &c.Order })
 	addChoiceFlag(cmd, order, flag, "order that the columns will have", tfidf.ByTerm, tfidf.ByAppearance)
 	flags.Var((*positive)(&c.recipe.given.MaxLabels), "max-labels", "refuse more labels than this (default 2000)")

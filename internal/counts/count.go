@@ -46,7 +46,7 @@ func (job Job) Count(ctx context.Context, w io.Writer, documents iter.Seq2[Docum
 		}
 		c.analyzers = append(c.analyzers, lex.Of(analyzer))
 	}
-	if err := parallel.Map(ctx, job.Threads, batches(documents), c.newWorker, func(struct{}) error { return nil }); err != nil {
+	if err := parallel.Map(ctx, job.Threads, batches(documents), c.newWorker, c.spillRun); err != nil {
 		return err
 	}
 	if len(c.workers) == 0 {
@@ -73,11 +73,11 @@ const runName = "a temporary file"
 type counting struct {
 	Job
 	analyzers []*lex.Analyzer
+	spill     scratch.File
+	runs      []Part
 
 	mutex   sync.Mutex
 	workers []*tally
-	spill   scratch.File
-	runs    []Part
 }
 
 // batch is documents, and the number of the first.
@@ -99,32 +99,32 @@ func batches(documents iter.Seq2[Document, error]) iter.Seq2[batch, error] {
 	}
 }
 
-func (c *counting) newWorker() func(batch) (struct{}, error) {
+// newWorker returns a function that counts a batch, and gives a run if that fills its memory.
+func (c *counting) newWorker() func(batch) ([]byte, error) {
 	t := newTally(c.Tables, c.analyzers)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.workers = append(c.workers, t)
-	return func(b batch) (done struct{}, err error) {
+	return func(b batch) ([]byte, error) {
 		for i, document := range b.documents {
 			t.add(b.first+int64(i), document)
 		}
-		if t.entries() >= c.runEntries {
-			err = c.spillRun(t)
-			*t = *newTally(c.Tables, c.analyzers)
+		if t.entries() < c.runEntries {
+			return nil, nil
 		}
-		return done, err
+		var run bytes.Buffer
+		err := t.writeTo(&run)
+		*t = *newTally(c.Tables, c.analyzers)
+		return run.Bytes(), err
 	}
 }
 
-func (c *counting) spillRun(t *tally) error {
-	var run bytes.Buffer
-	if err := t.writeTo(&run); err != nil {
-		return err
+func (c *counting) spillRun(run []byte) error {
+	if run == nil {
+		return nil
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
 	start := c.spill.Size()
-	_, err := run.WriteTo(&c.spill)
+	_, err := c.spill.Write(run)
 	c.runs = append(c.runs, ReaderPart(runName, c.spill.Section(start, c.spill.Size())))
 	return err
 }

@@ -202,7 +202,8 @@ func (s *sum) add(e *Entry, first Place, labelOf []int32) {
 		}
 		joined = append(joined, cell)
 	}
-	s.Cells, s.spare = append(joined, rest...), s.Cells
+	joined = append(joined, rest...)
+	s.Cells, s.spare = joined, s.Cells
 }
 
 func plus(a, b features.Stat) features.Stat {
