@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +47,11 @@ func (f *largeFlags) checkLarge(recipe *recipeFlags) error {
 func (c *trainCommand) trainOnStream(cmd *cobra.Command, corpus *records.Corpus, config classify.Config, args []string) error {
 	var read streamedRecords
 	done := showTraining(cmd, &config)
+	show, tighten := config.Progress, sync.OnceFunc(collectOften)
+	config.Progress = func(share float64) {
+		tighten()
+		show(share)
+	}
 	model, err := classify.TrainStream(cmd.Context(), read.examples(corpus.Records(cmd.Context())), config, c.epochs)
 	done()
 	switch {
@@ -61,4 +69,12 @@ func (c *trainCommand) trainOnStream(cmd *cobra.Command, corpus *records.Corpus,
 		cmd.PrintErrf("Estimated accuracy %s, macro-F1 %.3f, on a held-out sample\n", spellAccuracy(*e), e.MacroF1)
 	}
 	return nil
+}
+
+// collectOften suits training, once the reading is over. Its heap is a few large
+// tables without pointers, which are cheap to collect and which garbage would double.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(15)
+	}
 }
