@@ -58,7 +58,7 @@ func benchCounts(l *lab) {
 		if !bytes.Equal(must(os.ReadFile(whole)), must(os.ReadFile(merged))) {
 			log.Fatalf("%s: the merged parts differ from the whole", name)
 		}
-		building := l.measure(command{args: slices.Concat([]string{l.gramsift}, build, []string{l.temp("model.model"), "--counts", merged})})
+		building := l.measure(command{args: slices.Concat([]string{l.gramsift}, build, []string{l.temp("built.model"), "--counts", merged})})
 		rows = append(rows, []any{
 			name, megabytes(input), megabytes(input) / counting.cpu.Seconds(), int(counting.peakMB), megabytes(whole),
 			megabytes(parts...), megabytes(parts...) / merging.cpu.Seconds(), int(merging.peakMB), building.cpu.Seconds(), int(building.peakMB),
@@ -95,7 +95,7 @@ var trainingHeader = []any{"Training", "Input MB", "Accuracy %", "s", "CPU s", "
 // trainOnNews returns a row of the table, with the accuracy on the test half of 20 Newsgroups.
 func (l *lab) trainOnNews(name, input string, args ...string) []any {
 	const testFile = "classify/20ng/test.jsonl.zst"
-	test, model := l.readArticles(testFile), l.temp("model.model")
+	test, model := l.readArticles(testFile), l.temp("built.model")
 	used := l.measure(command{args: append(args, input, "-o", model)})
 	output, _ := l.output(command{args: []string{l.gramsift, "predict", "--model", model, l.write("test.jsonl", l.read(testFile))}})
 	right := 0.0

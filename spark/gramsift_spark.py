@@ -66,7 +66,7 @@ class Gramsift:
     """Applies the binary to DataFrames.
 
     The binary is a local file, built for the executors and the driver alike. Paths
-    of models and counts are Spark's, such as s3a://bucket/model.model. Flags are
+    of models and counts are Spark's, such as s3a://bucket/news.model. Flags are
     those of the command that a method is named for.
     """
 

@@ -154,7 +154,7 @@ class TestDataFrames:
 
     def test_mistakes_are_found_before_any_task(self, gramsift, spark, tmp_path):
         unreadable = spark.range(1).selectExpr("string(raise_error('read')) as text", "'a' as label")
-        model = str(tmp_path / "model.model")
+        model = str(tmp_path / "new.model")
         with pytest.raises(GramsiftError, match="unknown flag: --tops"):
             gramsift.detect(unreadable, flags=["--tops=2"])
         with pytest.raises(GramsiftError, match="min-df"):

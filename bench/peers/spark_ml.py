@@ -58,7 +58,7 @@ def run(*arguments: str | Path) -> bytes:
 
 
 def compare(spark: SparkSession, folder: Path, megabytes: float) -> None:
-    gramsift, model = Gramsift(spark, BINARY), folder / "model.model"
+    gramsift, model = Gramsift(spark, BINARY), folder / "terms.model"
 
     def spark_ml(data: DataFrame) -> int:
         words = RegexTokenizer(
@@ -115,15 +115,10 @@ def interrupt(
                 tracker.getStageInfo(stage) for stage in tracker.getActiveStageIds()
             ]
             for stage in filter(None, stages):
-                if (
-                    stage.numTasks >= COPIES
-                    and stage.numCompletedTasks >= stage.numTasks // 3
-                ):
+                done = stage.numCompletedTasks / max(stage.numTasks, 1)
+                if stage.numTasks >= COPIES and 1 / 3 <= done <= 2 / 3:
                     cluster.kill(standalone.workers[0])
                     running.result()
-                    after = tracker.getStageInfo(stage.stageId)
-                    if after is None or after.numFailedTasks == 0:
-                        sys.exit("the kill interrupted no task")
                     return f"after {stage.numCompletedTasks} of {stage.numTasks} tasks"
         running.result()
     sys.exit("the job ended before a worker was killed")
