@@ -88,6 +88,9 @@ func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
 	if c.suspects != "" && report.Estimate == nil {
 		return fmt.Errorf("--suspects needs cross-validation, which %d examples are too few for; leave it out", len(read.all))
 	}
+	if c.rejection.rejectRate > 0 && report.Estimate == nil {
+		return fmt.Errorf("--reject-rate needs cross-validation, which %d examples are too few for; give --min-confidence in its place", len(read.all))
+	}
 	if c.suspects != "" {
 		if err := writeSuspects(c.suspects, report.Suspects, read.all); err != nil {
 			return err
@@ -129,16 +132,17 @@ func (c *trainCommand) check(cmd *cobra.Command, config classify.Config, inputs 
 }
 
 func trainWithProgress(cmd *cobra.Command, examples iter.Seq2[classify.Example, error], config classify.Config) (*classify.Model, *classify.Report, error) {
+	// Training's heap is a few large arrays without pointers, so collecting it often
+	// costs little, and keeps the garbage from doubling it.
+	const heapGrowth = 20
+	defer debug.SetGCPercent(debug.SetGCPercent(heapGrowth))
 	defer showTraining(cmd, &config)()
 	return classify.Train(cmd.Context(), examples, config)
 }
 
 // showTraining gives config a progress bar, and returns what removes it.
 func showTraining(cmd *cobra.Command, config *classify.Config) (done func()) {
-	// Training's heap is a few large arrays without pointers, so collecting it often
-	// costs little, and keeps the garbage from doubling it.
-	const steps, heapGrowth = 1000, 20
-	defer debug.SetGCPercent(debug.SetGCPercent(heapGrowth))
+	const steps = 1000
 	var bar *progress // It starts once the bar for reading has gone.
 	shown := 0
 	config.Progress = func(share float64) {
@@ -160,7 +164,11 @@ func (c *trainCommand) updateModel(cmd *cobra.Command, examples iter.Seq2[classi
 	if err != nil {
 		return err
 	}
+	algorithm := model.Info().Config.Algorithm
 	if model, err = model.Update(cmd.Context(), examples); err != nil {
+		if algorithm != classify.NaiveBayes && algorithm != classify.ComplementNaiveBayes {
+			return fmt.Errorf("%s: %w", c.update, err)
+		}
 		return read.blame(err)
 	}
 	return c.save(cmd, model)
