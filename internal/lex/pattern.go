@@ -35,10 +35,14 @@ func (p *pattern) widen(source string) (string, error) {
 	classes := map[byte]string{'w': word, 's': blank, 'd': `\p{Nd}`, 'D': `\P{Nd}`}
 	complements := map[byte]string{'W': word, 'S': blank}
 	var out strings.Builder
-	inClass := false
+	inClass, depth, hasAlternatives := false, 0, false
 	for i := 0; i < len(source); i++ {
 		if source[i] != '\\' || i+1 == len(source) {
 			inClass = source[i] == '[' || inClass && (source[i] != ']' || source[i-1] == ':' && strings.Contains(source[:i], "[:"))
+			if !inClass {
+				depth += oneIf(source[i] == '(') - oneIf(source[i] == ')')
+				hasAlternatives = hasAlternatives || depth == 0 && source[i] == '|'
+			}
 			out.WriteByte(source[i])
 			continue
 		}
@@ -59,11 +63,16 @@ func (p *pattern) widen(source string) (string, error) {
 				return "", errors.New(`\W inside brackets is allowed only before _; write \pL for letters and \pN for digits`)
 			}
 			out.WriteString(`\pC\pM\pP\pS\pZ`)
-		case complements[escape] != "" && !inClass:
+		case escape == 'S' && inClass:
+			return "", errors.New(`\S is not allowed inside brackets; write [^\s…] or move it out`)
+		case complements[escape] != "":
 			out.WriteString("[^" + complements[escape] + "]")
 		default:
 			out.WriteString(source[i-1 : i+1])
 		}
+	}
+	if hasAlternatives && (p.boundedStart || p.boundedEnd) {
+		return "", errors.New(`\b must apply to every alternative; write \b(?:a|b)\b`)
 	}
 	return out.String(), nil
 }

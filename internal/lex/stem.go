@@ -54,16 +54,40 @@ func Languages() []Language {
 		{"nl", "dutch", dutch.Stem},
 		{"no", "norwegian", norwegian.Stem},
 		{"pt", "portuguese", portuguese.Stem},
-		{"ro", "romanian", romanian.Stem},
-		{"ru", "russian", russian.Stem},
+		{"ro", "romanian", stemRomanian},
+		{"ru", "russian", stemRussian},
 		{"sv", "swedish", swedish.Stem},
 		{"ta", "tamil", tamil.Stem},
 		{"tr", "turkish", turkish.Stem},
 	}
 }
 
+// stemRomanian lets a program that knows only the older ş and ţ stem today's ș
+// and ț, and gives the latter, as later revisions of Snowball do.
+func stemRomanian(env *snowballstem.Env) bool {
+	respell(env, "ș", "ş")
+	respell(env, "ț", "ţ")
+	stemmed := romanian.Stem(env)
+	respell(env, "ş", "ș")
+	respell(env, "ţ", "ț")
+	return stemmed
+}
+
+// stemRussian reads ё as е, as most writers and later revisions of Snowball do.
+func stemRussian(env *snowballstem.Env) bool {
+	respell(env, "ё", "е")
+	return russian.Stem(env)
+}
+
+func respell(env *snowballstem.Env, from, to string) {
+	env.SetCurrent(strings.ReplaceAll(env.Current(), from, to))
+}
+
 // FindLanguage accepts a language's code or English name, in any case.
 func FindLanguage(name string) (Language, bool) {
+	if strings.EqualFold(name, "nb") { // the detector's tag for Norwegian
+		name = "no"
+	}
 	for _, language := range Languages() {
 		if strings.EqualFold(name, language.Code) || strings.EqualFold(name, language.Name) {
 			return language, true

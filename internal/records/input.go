@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"sync/atomic"
+
+	"github.com/gramsift/gramsift/internal/scratch"
 )
 
 // stdinPath stands for standard input.
@@ -20,7 +22,7 @@ type input struct {
 	documents []document
 	isWhole   bool
 
-	spool *os.File // a copy of a pipe
+	spool *scratch.File // a copy of a pipe
 	used  bool     // a pipe that has been read
 }
 
@@ -64,7 +66,7 @@ type opened struct {
 func (in *input) open() (*opened, error) {
 	switch {
 	case in.spool != nil:
-		section := io.NewSectionReader(in.spool, 0, in.size)
+		section := in.spool.Section(0, in.size)
 		return &opened{section, section, func() {}}, nil
 	case in.used:
 		return nil, errors.New("a pipe cannot be read twice; save it to a file first")
@@ -97,21 +99,14 @@ func (in *input) keep() error {
 }
 
 func (in *input) copyFrom(r io.Reader) (err error) {
-	if in.spool, err = os.CreateTemp("", "gramsift-"); err == nil {
-		// Where an open file can be removed, even a killed process leaves nothing.
-		_ = os.Remove(in.spool.Name())
-		in.size, err = io.Copy(in.spool, r)
-	}
-	if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
-		return fmt.Errorf("cannot keep a copy to read again: %w; give a file, or set TMPDIR to a folder with room", err)
-	}
+	in.spool = new(scratch.File)
+	in.size, err = io.Copy(in.spool, r)
 	return err
 }
 
 func (in *input) close() {
 	if in.spool != nil {
-		_ = in.spool.Close()
-		_ = os.Remove(in.spool.Name())
+		in.spool.Close()
 	}
 }
 
@@ -125,7 +120,7 @@ func unpack(stream io.Reader, limit int64, held *resources) (*io.SectionReader, 
 	if unpacked.size == limit {
 		return nil, tooExpanded(limit)
 	}
-	return io.NewSectionReader(unpacked.spool, 0, unpacked.size), nil
+	return unpacked.spool.Section(0, unpacked.size), nil
 }
 
 // counter adds up the bytes read through it.

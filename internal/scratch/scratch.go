@@ -37,7 +37,7 @@ func (f *File) Write(data []byte) (n int, err error) {
 func (f *File) Size() int64 { return f.size }
 
 // Section reads the bytes from start to before end.
-func (f *File) Section(start, end int64) io.Reader {
+func (f *File) Section(start, end int64) *io.SectionReader {
 	return io.NewSectionReader(f.file, start, end-start)
 }
 
