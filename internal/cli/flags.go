@@ -11,7 +11,20 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
+
+// refuseEmptyPaths keeps an unset shell variable, as in --model "$M", from passing
+// for a flag that was not given.
+func refuseEmptyPaths(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		takes, _ := pflag.UnquoteUsage(flag)
+		if slices.Contains([]string{"FILE", "DIR", "MODEL"}, takes) && flag.Value.String() == "" {
+			err = fmt.Errorf("--%s is empty; give it a path, or leave it out", flag.Name)
+		}
+	})
+	return err
+}
 
 // positive is a flag that takes a whole number from 1 up.
 type positive int

@@ -56,7 +56,7 @@ func Main() int {
 	// Whatever fails before a command's own code starts is wrong usage.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseEmptyPaths(cmd))
 		started = err == nil
 		return err
 	}
