@@ -88,7 +88,7 @@ func gramsiftOutput(t *testing.T, input string, args ...string) string {
 	return string(output)
 }
 
-// trainTickets writes tickets.gsm, in which refunds have the given label.
+// trainTickets writes tickets.model, in which refunds have the given label.
 func trainTickets(t *testing.T, label string) {
 	t.Helper()
 	var data strings.Builder
@@ -100,7 +100,7 @@ func trainTickets(t *testing.T, label string) {
 	if err := os.WriteFile(path, []byte(data.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	gramsiftOutput(t, "", "train", path, "-o", "tickets.gsm")
+	gramsiftOutput(t, "", "train", path, "-o", "tickets.model")
 }
 
 func TestServeAnswersAsTheCommandsDo(t *testing.T) {
@@ -108,9 +108,9 @@ func TestServeAnswersAsTheCommandsDo(t *testing.T) {
 	texts := []string{"please refund my order", "Die App stürzt ab, the app crashes. Вчера всё работало хорошо.", "", "hotel", `"<b>" \ 😀`}
 	lines := strings.Join(texts, "\n") + "\n"
 	trainTickets(t, "billing")
-	gramsiftOutput(t, lines, "vectorize", "--save-model", "terms.gsm")
-	gramsiftOutput(t, "", "cut-languages", "--languages", "en,de", "-o", "two.gsm")
-	p := startServe(t, "--model", "tickets.gsm", "--model", "v=terms.gsm", "--model", "d=two.gsm")
+	gramsiftOutput(t, lines, "vectorize", "--save-model", "terms.model")
+	gramsiftOutput(t, "", "cut-languages", "--languages", "en,de", "-o", "two.model")
+	p := startServe(t, "--model", "tickets.model", "--model", "v=terms.model", "--model", "d=two.model")
 
 	encoded, _ := json.Marshal(texts)
 	for _, c := range []struct{ path, options, command string }{
@@ -118,12 +118,12 @@ func TestServeAnswersAsTheCommandsDo(t *testing.T) {
 		{"detect", `,"top":3,"spans":true,"hints":["de=500"]`, "detect --top 3 --spans --hint de=500"},
 		{"detect", `,"languages":["fr","de"],"force":true`, "detect --languages fr,de --force"},
 		{"detect", `,"min_confidence":0.9`, "detect --min-confidence 0.9"},
-		{"models/d/detect", ``, "detect --model two.gsm"},
-		{"models/tickets/predict", ``, "predict --model tickets.gsm"},
-		{"models/tickets/predict", `,"top":2,"explain":true`, "predict --model tickets.gsm --top 2 --explain"},
-		{"models/tickets/predict", `,"min_confidence":0.9`, "predict --model tickets.gsm --min-confidence 0.9"},
-		{"models/tickets/predict", `,"reject_rate":0.5`, "predict --model tickets.gsm --reject-rate 0.5"},
-		{"models/v/vectorize", ``, "vectorize --model terms.gsm"},
+		{"models/d/detect", ``, "detect --model two.model"},
+		{"models/tickets/predict", ``, "predict --model tickets.model"},
+		{"models/tickets/predict", `,"top":2,"explain":true`, "predict --model tickets.model --top 2 --explain"},
+		{"models/tickets/predict", `,"min_confidence":0.9`, "predict --model tickets.model --min-confidence 0.9"},
+		{"models/tickets/predict", `,"reject_rate":0.5`, "predict --model tickets.model --reject-rate 0.5"},
+		{"models/v/vectorize", ``, "vectorize --model terms.model"},
 	} {
 		printed := gramsiftOutput(t, lines, strings.Fields(c.command+" --format jsonl")...)
 		want := `{"results":[` + strings.ReplaceAll(strings.TrimSpace(printed), "\n", ",") + "]}\n"
@@ -136,7 +136,7 @@ func TestServeAnswersAsTheCommandsDo(t *testing.T) {
 func TestServeSignals(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trainTickets(t, "billing")
-	p := startServe(t, "--model", "tickets.gsm")
+	p := startServe(t, "--model", "tickets.model")
 	expect := func(token, want string) {
 		t.Helper()
 		if got := p.post("/v1/models/tickets/predict", token, `{"texts": ["please refund"]}`); !strings.Contains(got, want) {
