@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -75,7 +76,11 @@ func (c *countCommand) run(cmd *cobra.Command, args []string) error {
 	defer corpus.Close()
 	var read streamedRecords
 	err = writeFile(c.output, func(w io.Writer) error {
-		return classify.Count(cmd.Context(), w, read.examples(corpus.Records(cmd.Context())), config)
+		err := classify.Count(cmd.Context(), w, read.examples(corpus.Records(cmd.Context())), config)
+		if err != nil && read.stopped && read.readErr == nil {
+			return fmt.Errorf("%s: %w", inputName(args), err)
+		}
+		return err
 	})
 	if err == nil {
 		printCounted(cmd, c.output, read.documents, read.labelled)
@@ -90,7 +95,7 @@ func printCounted(cmd *cobra.Command, path string, documents, labelled int64) {
 // streamedRecords notes what was read, and keeps no record.
 type streamedRecords struct {
 	documents, labelled int64
-	started             bool
+	started, stopped    bool // stopped before the last record
 	readErr             error
 }
 
@@ -104,7 +109,7 @@ func (s *streamedRecords) examples(all iter.Seq2[records.Record, error]) iter.Se
 				s.labelled++
 			}
 			s.documents, s.readErr = s.documents+1, err
-			if !yield(example, err) {
+			if s.stopped = !yield(example, err); s.stopped {
 				return
 			}
 		}

@@ -51,11 +51,13 @@ func printSaved(cmd *cobra.Command, model *classify.Model, path string, size int
 	}
 }
 
+const tooFewToEstimate = "There are too few examples to estimate the accuracy or to calibrate the probabilities"
+
 func printEstimate(cmd *cobra.Command, model *classify.Model, report *classify.Report, suspectsPath string) {
 	e, config := report.Estimate, model.Info().Config
 	if e == nil {
 		if config.Folds != 1 {
-			cmd.PrintErrln("There are too few examples to estimate the accuracy or to calibrate the probabilities")
+			cmd.PrintErrln(tooFewToEstimate)
 		}
 		return
 	}

@@ -67,6 +67,8 @@ func (c *trainCommand) trainOnStream(cmd *cobra.Command, corpus *records.Corpus,
 	}
 	if e := model.Info().Estimate; e != nil {
 		cmd.PrintErrf("Estimated accuracy %s, macro-F1 %.3f, on a held-out sample\n", spellAccuracy(*e), e.MacroF1)
+	} else if config.Folds != 1 {
+		cmd.PrintErrln(tooFewToEstimate)
 	}
 	return nil
 }
