@@ -23,7 +23,7 @@ type input struct {
 	isWhole   bool
 
 	spool *scratch.File // a copy of a pipe
-	used  bool     // a pipe that has been read
+	used  bool          // a pipe that has been read
 }
 
 func (in *input) name() string {
