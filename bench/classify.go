@@ -40,7 +40,7 @@ func (l *lab) readSet(set, part string) []byte {
 
 // trainAndScore runs the commands, with their defaults, and times the library's predictions.
 func (l *lab) trainAndScore(train, test, predictor string) (run classifierRun) {
-	model := l.temp("model.gsm")
+	model := l.temp("model.model")
 	used := l.measure(command{args: []string{l.gramsift, "train", train, "-o", model}})
 	run.TrainSeconds, run.TrainCPUSeconds, run.TrainMB = used.wall.Seconds(), used.cpu.Seconds(), used.peakMB
 	run.Bytes = must(os.Stat(model)).Size()

@@ -20,12 +20,12 @@ func TestOpensFormat1(t *testing.T) {
 		"multi-label": "cloud 0.988434 1.345496 true, apple 0.294487 -0.713248 false, cloud 0.999947 3.423491 true",
 		"nb":          "wrench 0.321629 7.368164 true, tiger 0.240314 7.180923 false, cloud 0.366512 4.523049 true",
 	} {
-		file, err := os.ReadFile("testdata/" + name + "-v1.gsm")
+		file, err := os.ReadFile("testdata/" + name + "-v1.model")
 		check(t, err)
 		model, err := classify.Read(bytes.NewReader(file))
 		check(t, err)
 		var got []string
-		for _, p := range append(model.AppendTop(nil, "Very APPLEish, not cloudz 東京", 2), model.Predict("clouding unheardof")) {
+		for _, p := range append(model.AppendRank(nil, "Very APPLEish, not cloudz 東京", 2), model.Predict("clouding unheardof")) {
 			got = append(got, fmt.Sprintf("%s %.6f %.6f %t", p.Label, p.Probability, p.Score, p.Accepted))
 		}
 		if strings.Join(got, ", ") != want {

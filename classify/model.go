@@ -102,14 +102,14 @@ func (m *Model) Predict(text string) Prediction {
 // PredictAll returns the labels that the model gives text, most probable first.
 // Only a multi-label model gives more than one.
 func (m *Model) PredictAll(text string) []Prediction {
-	return slices.DeleteFunc(m.Rank(text), func(p Prediction) bool { return !p.Accepted })
+	return slices.DeleteFunc(m.Rank(text, len(m.facts.Labels)), func(p Prediction) bool { return !p.Accepted })
 }
 
-// Rank returns every label, most probable first, or none if text has no known term.
-func (m *Model) Rank(text string) []Prediction { return m.AppendTop(nil, text, len(m.facts.Labels)) }
+// Rank returns up to n labels, most probable first, or none if text has no known term.
+func (m *Model) Rank(text string, n int) []Prediction { return m.AppendRank(nil, text, n) }
 
-// AppendTop appends the first n of Rank to dst, and allocates nothing else.
-func (m *Model) AppendTop(dst []Prediction, text string, n int) []Prediction {
+// AppendRank appends what Rank returns to dst, and allocates nothing else.
+func (m *Model) AppendRank(dst []Prediction, text string, n int) []Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
 	if n < 1 || !m.score(w, text) {

@@ -13,6 +13,9 @@ import (
 	"github.com/gramsift/gramsift/tfidf"
 )
 
+// everyLabel is more than any model here has.
+const everyLabel = 1000
+
 func configs() map[string]classify.Config {
 	mixed := analysis.Config{Words: analysis.Range{Min: 1, Max: 3}, Chars: analysis.Range{Min: 2, Max: 4}, StopWords: []string{"the"}}
 	across := analysis.Config{Chars: analysis.Range{Min: 1, Max: 3}, CharsIn: analysis.InText}
@@ -59,7 +62,7 @@ func TestEveryKindOfModel(t *testing.T) {
 					t.Errorf("macro-F1 %.3f, estimated as %.3f; unconverged: %t", f1, report.Estimate.MacroF1, report.Unconverged)
 				}
 				for _, text := range oddTexts() {
-					if !slices.Equal(model.Rank(text), loaded.Rank(text)) {
+					if !slices.Equal(model.Rank(text, everyLabel), loaded.Rank(text, everyLabel)) {
 						t.Errorf("loading changes the answer to %.30q", text)
 					}
 					checkRanking(t, loaded, text)
@@ -77,7 +80,7 @@ func TestEveryKindOfModel(t *testing.T) {
 
 func checkRanking(tb testing.TB, model *classify.Model, text string) {
 	tb.Helper()
-	ranked, sum := model.Rank(text), 0.0
+	ranked, sum := model.Rank(text, everyLabel), 0.0
 	if len(ranked) == 0 {
 		return
 	}
@@ -90,7 +93,7 @@ func checkRanking(tb testing.TB, model *classify.Model, text string) {
 		checkNear(tb, "the sum of the probabilities", sum, 1, 1e-9)
 	}
 	for _, n := range []int{0, 1, 3, 9, 1000} {
-		if top := model.AppendTop(ranked[:1:1], text, n)[1:]; !slices.Equal(top, ranked[:min(n, len(ranked))]) {
+		if top := model.AppendRank(ranked[:1:1], text, n)[1:]; !slices.Equal(top, ranked[:min(n, len(ranked))]) {
 			tb.Errorf("%.30q: the top %d are %+v of %+v", text, n, top, ranked)
 		}
 	}
@@ -101,7 +104,7 @@ func checkRanking(tb testing.TB, model *classify.Model, text string) {
 
 func checkExplanations(t *testing.T, model *classify.Model, text string) {
 	t.Helper()
-	for _, p := range model.AppendTop(nil, text, 2) {
+	for _, p := range model.AppendRank(nil, text, 2) {
 		e, err := model.Explain(text, p.Label)
 		check(t, err)
 		sum, previous := e.Base, 0
@@ -164,7 +167,7 @@ func TestPredictIsConcurrentAndAllocatesNothing(t *testing.T) {
 	for range 20 {
 		least = min(least, testing.AllocsPerRun(1, func() {
 			model.Predict("very appleish, unheardof")
-			model.AppendTop(top, "very appleish, unheardof", 3)
+			model.AppendRank(top, "very appleish, unheardof", 3)
 		}))
 	}
 	checkNear(t, "the number of allocations", least, 0, 0)

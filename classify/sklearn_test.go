@@ -47,7 +47,7 @@ func TestMatchesSklearn(t *testing.T) {
 		}
 		worst := 0.0
 		for row, example := range test {
-			for _, p := range model.Rank(example.Text) {
+			for _, p := range model.Rank(example.Text, everyLabel) {
 				label := slices.Index(model.Labels(), p.Label)
 				worst = max(worst, math.Abs(p.Score-want.Scores[name][row][label]))
 				if logProbabilities != nil {
@@ -75,7 +75,7 @@ func TestLetterNGrams(t *testing.T) {
 	if terms := model.Info().Terms; terms != 980 {
 		t.Errorf("%d features, want 980", terms)
 	}
-	ranked := model.Rank("My tailor is rich")
+	ranked := model.Rank("My tailor is rich", everyLabel)
 	checkNear(t, "en", ranked[0].Score, -171.2241, 5e-5)
 	checkNear(t, "fr", ranked[1].Score, -182.9488, 5e-5)
 

@@ -51,10 +51,10 @@ func TestStreamFindsTheOptimumOfTrain(t *testing.T) {
 			var apart, size float64
 			for _, example := range examples {
 				scores := map[string]float64{}
-				for _, p := range want.Rank(example.Text) {
+				for _, p := range want.Rank(example.Text, everyLabel) {
 					scores[p.Label] = p.Score
 				}
-				for _, p := range got.Rank(example.Text) {
+				for _, p := range got.Rank(example.Text, everyLabel) {
 					apart, size = apart+math.Abs(p.Score-scores[p.Label]), size+math.Abs(scores[p.Label])
 				}
 			}

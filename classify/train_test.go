@@ -173,16 +173,16 @@ func TestUpdateEqualsTrainingOnAll(t *testing.T) {
 	} {
 		config.Uncalibrated = true
 		first, _ := train(t, old, config)
-		before := first.Rank("apple")
+		before := first.Rank("apple", everyLabel)
 		updated, err := first.Update(t.Context(), classify.Examples(added))
 		check(t, err)
 		whole, _ := train(t, slices.Concat(old, added), config)
 		for _, text := range oddTexts() {
-			if got, want := reload(t, updated).Rank(text), whole.Rank(text); !slices.Equal(got, want) {
+			if got, want := reload(t, updated).Rank(text, everyLabel), whole.Rank(text, everyLabel); !slices.Equal(got, want) {
 				t.Errorf("%.30q: got %+v, want %+v", text, got, want)
 			}
 		}
-		if !slices.Equal(first.Rank("apple"), before) {
+		if !slices.Equal(first.Rank("apple", everyLabel), before) {
 			t.Error("Update changed the old model")
 		}
 	}

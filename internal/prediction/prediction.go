@@ -48,7 +48,7 @@ func (w *Writer) Write(text string, r *result.Result) {
 	if multiLabel {
 		wanted = w.labels
 	}
-	w.ranked = w.model.AppendTop(w.ranked[:0], text, wanted)
+	w.ranked = w.model.AppendRank(w.ranked[:0], text, wanted)
 	var best classify.Prediction
 	if len(w.ranked) > 0 {
 		best = w.ranked[max(0, slices.IndexFunc(w.ranked, func(p classify.Prediction) bool { return p.Accepted }))]
