@@ -15,7 +15,6 @@ type trial struct {
 	wordCount int
 	right     float64   // the right language's cost above the best
 	rivals    []float64 // that of each column that is near enough to matter
-	weight    float64
 }
 
 // With fewer trials than this, a fit would be worse than the default.
@@ -55,7 +54,6 @@ func runTrials(d *Detector, heldOut [][]string) (trials []trial) {
 	for language, texts := range heldOut {
 		texts = slices.Clone(texts)
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
-		weight := math.Exp(-float64(d.model.Languages[language].Prior) / model.PerNat)
 		for _, text := range texts[:min(len(texts), textsPerLanguage)] {
 			for _, piece := range pieces(random, text) {
 				c := s.scoreMain(d, piece)
@@ -63,7 +61,7 @@ func runTrials(d *Detector, heldOut [][]string) (trials []trial) {
 					continue
 				}
 				least := kernel.Min(s.sums)
-				t := trial{wordCount: s.wordCount, right: float64(s.sums[slices.Index(c.Languages, language)] - least), weight: weight}
+				t := trial{wordCount: s.wordCount, right: float64(s.sums[slices.Index(c.Languages, language)] - least)}
 				for _, column := range kernel.AtMost(&s.near, s.sums, above(least, farthest)) {
 					t.rivals = append(t.rivals, float64(s.sums[column]-least))
 				}
@@ -92,7 +90,7 @@ func surprise(trials []trial, c model.Calibration) (sum float64) {
 		for _, cost := range t.rivals {
 			total += math.Exp(-cost * scale)
 		}
-		sum -= t.weight * math.Log(math.Exp(-t.right*scale)/total+mislabelled)
+		sum -= math.Log(math.Exp(-t.right*scale)/total+mislabelled)
 	}
 	return sum
 }

@@ -113,7 +113,7 @@ func (s *scorer) scoreBatches(d *Detector, c *contest, onNext func()) {
 // These limit what a word can cost one language above another.
 const (
 	nameCost  = 3 * model.PerNat // for one with a capital, as names travel
-	speltCost = 9 * model.PerNat
+	speltCost = 10 * model.PerNat
 )
 
 // spellingMargin returns the lead that so many unlisted words seldom overturn.

@@ -174,7 +174,7 @@ func (b *branch) appendClusters(clusters []cluster, threshold float64) []cluster
 
 // meanPower makes a cluster's row something between its members' mean cost (0)
 // and the cost of their mean probability (1).
-const meanPower = 0.3
+const meanPower = 0.8
 
 var softOdds = sync.OnceValue(func() *[math.MaxUint8 + 1]float64 {
 	table := new([math.MaxUint8 + 1]float64)

@@ -57,7 +57,7 @@ func greatestShare(entry []listing) (most float32) {
 // trustedShare returns the listing's share, but only as far as it is confirmed
 // if the word plainly belongs to a language in which its share is most.
 func (l listing) trustedShare(most float32) float32 {
-	if 3*l.share < most {
+	if 8*l.share < most {
 		return l.word.confirmed
 	}
 	return l.share
@@ -72,6 +72,8 @@ type relative struct {
 	// credited with. This lets a language with little data hold its own beside
 	// one with much: a word missing from its data is weak evidence against it.
 	borrowing float32
+	// shortfall is the part of the other's number of words that it lacks.
+	shortfall float32
 }
 
 func (s *script) findRelatives() {
@@ -100,7 +102,8 @@ func (s *script) findRelatives() {
 			if overlap := overlaps[i*n+j] / commonCount[i]; j != i && overlap >= minOverlap {
 				// The fewer words a language has, the more it has yet to show.
 				borrowing := 1.2 * overlap * math.Pow(float64(len(other.words))/30_000, -0.4)
-				c.relatives = append(c.relatives, relative{uint8(j), float32(overlap), float32(min(borrowing, 1))})
+				shortfall := max(0, 1-float32(len(other.words))/float32(len(c.words)))
+				c.relatives = append(c.relatives, relative{uint8(j), float32(overlap), float32(min(borrowing, 1)), shortfall})
 			}
 		}
 	}

@@ -26,7 +26,7 @@ type column struct {
 }
 
 // rareShare returns the share of a typical rare word in the language's data.
-func (c *column) rareShare() float32 { return c.words[len(c.words)*3/5].share }
+func (c *column) rareShare() float32 { return c.words[len(c.words)*3/4].share }
 
 // A language is written in each script that has this share of its letters.
 const minScriptShare = 0.25

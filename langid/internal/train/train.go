@@ -85,10 +85,10 @@ func (cfg Config) learnSpellings(ctx context.Context, scripts []*script) error {
 		s.buildLexicon()
 		s.findRelatives()
 		alphabet := len(s.alphabet())
-		for column, native := range s.nativeWords() {
+		for column, vocabulary := range s.nativeWords() {
 			c := s.columns[column]
 			jobs[i] = append(jobs[i], func() {
-				c.spelling = learnSpelling(native, order, alphabet, importanceOf(c.prior))
+				c.spelling = learnSpelling(vocabulary, order, alphabet, importanceOf(c.prior))
 				c.spelling.unseen = c.unseen
 			})
 		}

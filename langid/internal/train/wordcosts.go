@@ -22,8 +22,9 @@ type wordScorer struct {
 	spelt, row       []byte
 }
 
-// importanceOf returns how often a language is met, beside the most common.
-func importanceOf(prior uint8) float64 { return math.Exp(-float64(prior) / model.PerNat) }
+// importanceOf returns a language's claim on the model's bytes. It falls more
+// slowly than the prior, so that rare languages are not starved.
+func importanceOf(prior uint8) float64 { return math.Exp(-float64(prior) / model.PerNat / 2) }
 
 func newWordScorer(m *model.Model, s *script) *wordScorer {
 	n := s.Other() + 1
@@ -36,7 +37,7 @@ func newWordScorer(m *model.Model, s *script) *wordScorer {
 		w.importance[i] = importanceOf(c.prior)
 	}
 	for cost := range w.odds {
-		w.odds[cost] = importanceOf(uint8(cost))
+		w.odds[cost] = math.Exp(-float64(cost) / model.PerNat)
 	}
 	return w
 }
@@ -107,21 +108,29 @@ func (w *wordScorer) addShares(entry []listing) {
 	}
 }
 
-// evenOutRelatives shrinks the small differences between the word's best
-// language and its relatives. Those mostly come from what their sources are
-// about, and over a sentence they would outvote the few words that tell them apart.
+// evenOutRelatives shrinks the gaps between the word's best language and its
+// relatives where they are likely to come from what the sources are about. Over
+// a sentence, those would outvote the few words that tell the languages apart.
 func (w *wordScorer) evenOutRelatives(of *word) {
-	width, rate, most := 1.6, float32(1), float32(0.8)
-	if of.script == words.Han {
-		// A sentence has many characters, and each says more of its topic than its language.
-		width, rate, most = 4, 3, 0.8
-	}
 	best := least(w.nats)
-	if column := slices.Index(w.nats, best); column != w.script.Other() {
-		for _, r := range w.script.columns[column].relatives {
-			gap := w.nats[r.column] - best
-			w.nats[r.column] -= gap * min(most, rate*r.overlap) * float32(math.Exp(-float64(gap*gap)/(2*width*width)))
-		}
+	column := slices.Index(w.nats, best)
+	if column == w.script.Other() {
+		return
+	}
+	// A word this common is grammar rather than topic.
+	const grammarShare = 3e-4
+	smallGap, rate, topical := 1.6, float32(1), 1/(1+w.shares[column]/grammarShare)
+	if of.script == words.Han {
+		// Even a common character says more of a text's topic than of its language.
+		smallGap, rate, topical = 4, 2, 0.8
+	}
+	for _, r := range w.script.columns[column].relatives {
+		gap := w.nats[r.column] - best
+		gap -= gap * min(0.8, rate*r.overlap) * float32(math.Exp(-float64(gap*gap)/(2*smallGap*smallGap)))
+		// A close relative with less data has met fewer topics.
+		const closeOverlap = 0.4
+		closeness := min(1, r.overlap*r.overlap/(closeOverlap*closeOverlap))
+		w.nats[r.column] = best + gap*(1-0.65*closeness*r.shortfall*topical)
 	}
 }
 

@@ -55,7 +55,7 @@ func scoreWords(ctx context.Context, m *model.Model, scripts []*script, threads 
 }
 
 // rowShare is the part of the words' budget that goes to their rows.
-const rowShare = 0.3
+const rowShare = 0.4
 
 // buildWords fills each script's Words and WordRows with the words that are
 // worth most, in at most budget bytes.
