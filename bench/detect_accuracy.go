@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -12,6 +11,7 @@ var devSets = []string{"words", "pairs", "sentences", "news", "wide"}
 
 func detectAccuracy(l *lab) {
 	rows := [][]any{{"Mean accuracy of a language, %", "words", "pairs", "sentences", "news", "wide"}}
+	var bars []bar
 	add := func(d detector, title string, languages []string) {
 		row := []any{title}
 		for _, set := range devSets {
@@ -20,24 +20,28 @@ func detectAccuracy(l *lab) {
 				sum += accuracy
 			}
 			row = append(row, fmt.Sprintf("%.2f", sum/float64(len(byLanguage))))
+			if set == "words" && languages != nil {
+				bars = append(bars, bar{fmt.Sprintf("%s, %d languages", d.name, len(byLanguage)), sum / float64(len(byLanguage))})
+			}
 		}
 		rows = append(rows, row)
 	}
-	add(l.ourDetector(""), "**All 226 languages:** gramsift", nil)
+	add(l.ourDetector("gramsift"), "**All 226 languages:** gramsift", nil)
 	add(l.smallDetector(), "gramsift, small model", nil)
 	var compared []string
 	for _, peer := range l.peerDetectors() {
 		title := fmt.Sprintf("**%d languages:** gramsift", len(peer.languages))
 		if peer.isLimited {
-			add(l.ourDetector("", "--languages", strings.Join(peer.languages, ",")), title+" with `--languages`", peer.languages)
+			add(l.ourDetector("gramsift", "--languages", strings.Join(peer.languages, ",")), title+" with `--languages`", peer.languages)
 		} else if !slices.Equal(compared, peer.languages) {
-			add(l.ourDetector(""), title, peer.languages)
+			add(l.ourDetector("gramsift"), title, peer.languages)
 			add(l.smallDetector(), "gramsift, small model", peer.languages)
 		}
 		compared = peer.languages
 		add(peer, peer.name, peer.languages)
 	}
 	printTable(rows...)
+	drawChart("detect-accuracy", "Single words right, %, in the test languages that each peer knows", bars)
 }
 
 // accuracies returns the percentage of each language's texts that d gets right.
@@ -54,7 +58,7 @@ func (l *lab) accuracies(d detector, texts []labelledText) map[string]float64 {
 			right[t.language]++
 		}
 	}
-	for language := range maps.Keys(total) {
+	for language := range total {
 		right[language] *= 100 / total[language]
 	}
 	return right
@@ -64,7 +68,7 @@ func (l *lab) accuracies(d detector, texts []labelledText) map[string]float64 {
 func languageAccuracy(l *lab) {
 	var bySet []map[string]float64
 	for _, set := range devSets {
-		bySet = append(bySet, l.accuracies(l.ourDetector(""), l.devSet(nil, set)))
+		bySet = append(bySet, l.accuracies(l.ourDetector("gramsift"), l.devSet(nil, set)))
 	}
 	rows := [][]any{{"Language", "Words learnt", "words", "pairs", "sentences", "news", "wide"}}
 	list, _ := l.output(command{args: []string{l.gramsift, "languages"}})

@@ -17,7 +17,9 @@ func detectSpeed(l *lab) {
 
 	rows := [][]any{{"One thread", "Sentences, MB/s", "× CLD2", "Word pairs, MB/s", "× CLD2", "First answer, ms", "Peak memory, MB"}}
 	cld2 := slices.IndexFunc(detectors, func(d detector) bool { return d.name == "CLD2" })
+	var bars []bar
 	for i, d := range detectors {
+		bars = append(bars, bar{d.name, sentenceRates[i]})
 		start := l.fastest(command{args: d.args, stdin: oneLine})[0]
 		rows = append(rows, []any{
 			d.name,
@@ -27,6 +29,7 @@ func detectSpeed(l *lab) {
 		})
 	}
 	printTable(rows...)
+	drawChart("detect-speed", "Detecting sentences on one thread, MB/s", bars)
 
 	long, megabytes := l.writeTexts("long", slices.Repeat(sentences, 20))
 	runs := l.fastest(

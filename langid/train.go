@@ -47,7 +47,7 @@ type WordCount struct {
 type TrainConfig struct {
 	// MaxSize is the most bytes that the model's file may take. 0 means 32 MB.
 	// The model is smaller if the corpora need less.
-	MaxSize int
+	MaxSize int64
 	// Threads is the number of cores to use. 0 means all.
 	Threads int
 	// Progress, if set, is told of each stage's steps, one call at a time.
@@ -69,7 +69,7 @@ func Train(ctx context.Context, corpora []Corpus, cfg TrainConfig) (*Detector, e
 	if cfg.Progress == nil {
 		cfg.Progress = func(string, int, int) {}
 	}
-	m, heldOut, err := train.Build(ctx, languages, train.Config{MaxSize: cmp.Or(cfg.MaxSize, defaultMaxSize), Threads: cfg.Threads, Progress: cfg.Progress})
+	m, heldOut, err := train.Build(ctx, languages, train.Config{MaxSize: int(min(cmp.Or(cfg.MaxSize, defaultMaxSize), math.MaxInt32)), Threads: cfg.Threads, Progress: cfg.Progress})
 	if err != nil {
 		return nil, err
 	}

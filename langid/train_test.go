@@ -89,9 +89,9 @@ func TestAPageIsEnoughToTrainOn(t *testing.T) {
 }
 
 func TestMaxSize(t *testing.T) {
-	for _, size := range []int{16_000, 30_000} {
+	for _, size := range []int64{16_000, 30_000} {
 		d, file := trainFile(t, exampleCorpora(t), langid.TrainConfig{MaxSize: size})
-		if expectExampleLanguages(t, d); len(file) > size {
+		if expectExampleLanguages(t, d); int64(len(file)) > size {
 			t.Errorf("the model takes %d bytes of %d", len(file), size)
 		}
 	}

@@ -44,7 +44,7 @@ Files for one language in different folders are averaged.`,
 		if err := checkOutput(output, append(files, about)...); err != nil {
 			return err
 		}
-		config.MaxSize, config.Progress = int(maxSize), stageProgress(cmd)
+		config.MaxSize, config.Progress = int64(maxSize), stageProgress(cmd)
 		detector, err := langid.Train(cmd.Context(), corpora, config)
 		if err != nil {
 			clearProgress(cmd.ErrOrStderr())
