@@ -8,6 +8,7 @@ import (
 
 	"github.com/gramsift/gramsift/internal/kernel"
 	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/train"
 )
 
 // trial is how a detector scored a text whose language is known.
@@ -15,10 +16,15 @@ type trial struct {
 	wordCount int
 	right     float64   // the right language's cost above the best
 	rivals    []float64 // that of each column that is near enough to matter
+	weight    float64
 }
 
 // With fewer trials than this, a fit would be worse than the default.
 const minTrials = 2000
+
+// Held-out text is on the same topics as the training text, so its sentences
+// are easier than users' are, and would fit too little growth.
+const leastGrowth = 0.25
 
 // calibrate returns the calibration under which held-out texts, and pieces of
 // them down to single words, are likeliest to be in their own languages.
@@ -34,7 +40,7 @@ func calibrate(d *Detector, heldOut [][]string) model.Calibration {
 		from := best
 		for _, move := range [...][2]float64{{1, 0}, {-1, 0}, {0, 0.5}, {0, -0.5}} {
 			c := model.Calibration{Temperature: from.Temperature + step*move[0], Growth: from.Growth + step*move[1]}
-			if c.Temperature < 1 || c.Temperature > 10 || c.Growth < 0 || c.Growth > 1 {
+			if c.Temperature < 1 || c.Temperature > 10 || c.Growth < leastGrowth || c.Growth > 1 {
 				continue
 			}
 			if s := surprise(trials, c); s < least {
@@ -54,6 +60,7 @@ func runTrials(d *Detector, heldOut [][]string) (trials []trial) {
 	for language, texts := range heldOut {
 		texts = slices.Clone(texts)
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+		weight := train.Importance(d.model.Languages[language].Prior)
 		for _, text := range texts[:min(len(texts), textsPerLanguage)] {
 			for _, piece := range pieces(random, text) {
 				c := s.scoreMain(d, piece)
@@ -61,7 +68,7 @@ func runTrials(d *Detector, heldOut [][]string) (trials []trial) {
 					continue
 				}
 				least := kernel.Min(s.sums)
-				t := trial{wordCount: s.wordCount, right: float64(s.sums[slices.Index(c.Languages, language)] - least)}
+				t := trial{wordCount: s.wordCount, right: float64(s.sums[slices.Index(c.Languages, language)] - least), weight: weight}
 				for _, column := range kernel.AtMost(&s.near, s.sums, above(least, farthest)) {
 					t.rivals = append(t.rivals, float64(s.sums[column]-least))
 				}
@@ -90,7 +97,7 @@ func surprise(trials []trial, c model.Calibration) (sum float64) {
 		for _, cost := range t.rivals {
 			total += math.Exp(-cost * scale)
 		}
-		sum -= math.Log(math.Exp(-t.right*scale)/total+mislabelled)
+		sum -= t.weight * math.Log(math.Exp(-t.right*scale)/total+mislabelled)
 	}
 	return sum
 }

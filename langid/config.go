@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/gramsift/gramsift/internal/suggest"
 	"github.com/gramsift/gramsift/langid/internal/model"
 )
 
@@ -81,80 +79,6 @@ func (d *Detector) With(cfg Config) (*Detector, error) {
 	return configured, nil
 }
 
-// choose returns, for each of the model's languages, whether tags name it. No
-// tags name them all.
-func (x *index) choose(tags []string) ([]bool, error) {
-	chosen := slices.Repeat([]bool{len(tags) == 0}, len(x.model.Languages))
-	for _, tag := range tags {
-		matches, err := x.find(tag)
-		if err != nil {
-			return nil, err
-		}
-		for _, i := range matches {
-			chosen[i] = true
-		}
-	}
-	return chosen, nil
-}
-
-// find returns the languages that a tag or a locale stands for.
-func (x *index) find(tag string) ([]int, error) {
-	wanted, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), ".")
-	for wanted != "" {
-		var matches []int
-		for i, l := range x.model.Languages {
-			if n := len(wanted); len(l.Tag) >= n && (len(l.Tag) == n || l.Tag[n] == '-') && strings.EqualFold(l.Tag[:n], wanted) {
-				matches = append(matches, i)
-			}
-		}
-		if matches != nil {
-			return matches, nil
-		}
-		wanted = wanted[:max(0, strings.LastIndexByte(wanted, '-'))]
-	}
-	if near := x.nearest(tag); near != "" {
-		return nil, fmt.Errorf("unknown language %q; did you mean %s?", tag, near)
-	}
-	return nil, fmt.Errorf("unknown language %q; give a tag that the model lists, such as %s", tag, x.model.Languages[0].Tag)
-}
-
-// otherTags holds what other standards and detectors call some languages.
-var otherTags = [...][2]string{
-	{"no", "nb"}, {"iw", "he"}, {"in", "id"}, {"ji", "yi"}, {"jw", "jv"}, {"fil", "tl"}, {"cmn", "zh"}, {"tw", "ak"},
-	{"jp", "ja"}, {"cn", "zh"}, {"kr", "ko"}, {"gr", "el"}, {"cz", "cs"}, {"dk", "da"}, {"ua", "uk"}, {"vn", "vi"},
-}
-
-// nearest names the languages that a mistaken tag was likeliest meant for.
-func (x *index) nearest(tag string) string {
-	const most = 4
-	languages := slices.SortedStableFunc(slices.Values(x.model.Languages), func(a, b model.Language) int { return cmp.Compare(a.Prior, b.Prior) })
-	var tags, names []string
-	for _, l := range languages {
-		tags, names = append(tags, l.Tag), append(names, l.Name)
-	}
-	nearTags, nearNames := suggest.Nearest(tag, tags), suggest.Nearest(tag, names)
-	tag = strings.ToLower(tag)
-	for _, isNear := range []func(model.Language) bool{
-		func(l model.Language) bool {
-			bare, _ := cutScript(l.Tag)
-			return slices.Contains(otherTags[:], [2]string{tag, bare}) || len(tag) > 2 && strings.HasPrefix(strings.ToLower(l.Name), tag)
-		},
-		func(l model.Language) bool { return len(tag) > 3 && slices.Contains(nearNames, l.Name) },
-		func(l model.Language) bool { return slices.Contains(nearTags, l.Tag) },
-	} {
-		var near []string
-		for _, l := range languages {
-			if len(near) < most && isNear(l) {
-				near = append(near, fmt.Sprintf("%s (%s)", l.Tag, l.Name))
-			}
-		}
-		if near != nil {
-			return strings.Join(near, " or ")
-		}
-	}
-	return ""
-}
-
 // contest is a script as one Detector sees it.
 type contest struct {
 	*script
@@ -170,9 +94,6 @@ const (
 	paddingPrior = 8000
 )
 
-// otherPrior is the cost of text in no language.
-const otherPrior = 5 * model.PerNat
-
 // prepare sets the contests from which languages are allowed, and from what is
 // taken off the cost of each.
 func (d *Detector) prepare(allowed []bool, boosts []int) {
@@ -186,7 +107,7 @@ func (d *Detector) prepare(allowed []bool, boosts []int) {
 			c.anyAllowed = c.anyAllowed || allowed[language]
 		}
 		if s.HasTables() {
-			c.priors[s.Other()] = priorFloor + otherPrior
+			c.priors[s.Other()] = priorFloor + model.OtherPrior
 		}
 		d.contests[i] = c
 	}

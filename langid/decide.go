@@ -15,7 +15,12 @@ const unknownGap, unknownGapPerWord = 6 * model.PerNat, 2 * model.PerNat
 // unknownGap returns how far every allowed language must be behind another one
 // for the text to be Unknown. It grows with each word, so that text in a close
 // relative of an allowed language still gets that, with a low confidence.
-func (s *scorer) unknownGap() int { return unknownGap + unknownGapPerWord*s.wordCount }
+func (s *scorer) unknownGap(c *contest) int {
+	if c.id == words.Han {
+		return unknownGap + unknownGapPerWord*s.wordCount/4 // two characters and two pairs make a word
+	}
+	return unknownGap + unknownGapPerWord*s.wordCount
+}
 
 // Columns further behind the best than this are too unlikely to add up.
 const negligibleNats = 10
@@ -32,7 +37,7 @@ func (s *scorer) detect(d *Detector, text string) Result {
 		var all [kernel.MaxWidth]uint8
 		best = s.bestOf(c, kernel.AtMost(&all, s.sums, math.MaxUint16))
 	}
-	if !d.config.Force && (int(s.sums[best]-least) > s.unknownGap() || s.sums[c.Other()] == least) {
+	if !d.config.Force && (int(s.sums[best]-least) > s.unknownGap(c) || s.sums[c.Other()] == least) {
 		return unknown
 	}
 
@@ -145,8 +150,8 @@ func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
 		column := int(uint8(keys[i]))
 		keys = slices.Delete(keys, i, i+1)
 		result := d.result(c, column, share*s.languageOdds(c, near, column))
-		language, _ := cutScript(result.Language)
-		if !slices.ContainsFunc(s.ranked, func(r Result) bool { other, _ := cutScript(r.Language); return other == language }) {
+		language := withoutScript(result.Language)
+		if !slices.ContainsFunc(s.ranked, func(r Result) bool { return withoutScript(r.Language) == language }) {
 			s.ranked = append(s.ranked, result)
 		}
 	}

@@ -36,7 +36,7 @@ func newIndex(m *model.Model) *index {
 		s := script{Script: &m.Scripts[i], id: m.Scripts[i].ID()}
 		var bare []string
 		for _, language := range s.Languages {
-			tag, _ := cutScript(m.Languages[language].Tag)
+			tag := withoutScript(m.Languages[language].Tag)
 			bare = append(bare, tag)
 			s.twins = append(s.twins, uint8(slices.Index(bare, tag)))
 		}
@@ -52,15 +52,15 @@ func natsPerCost(c model.Calibration, wordCount int) float64 {
 	return 1 / (model.PerNat * c.Temperature * math.Pow(float64(max(wordCount, 1)), c.Growth))
 }
 
-// cutScript splits the script from a tag: sr-Latn-RS gives sr-RS and Latn.
-func cutScript(tag string) (bare, script string) {
+// withoutScript takes the script out of a tag: sr-Latn-RS gives sr-RS.
+func withoutScript(tag string) string {
 	language, rest, _ := strings.Cut(tag, "-")
 	script, region, hasRegion := strings.Cut(rest, "-")
 	switch {
-	case len(script) != 4 || script[0] <= '9':
-		return tag, ""
+	case len(script) != 4 || script[0] <= '9' || len(language) == 1: // a variant, or private use
+		return tag
 	case hasRegion:
-		return language + "-" + region, script
+		return language + "-" + region
 	}
-	return language, script
+	return language
 }

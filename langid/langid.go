@@ -12,7 +12,6 @@ package langid
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/langid/internal/model"
@@ -79,7 +78,7 @@ func fromFile(file *modelfile.File, err error) (*Detector, error) {
 
 func newDetector(m *model.Model) *Detector {
 	d := &Detector{index: newIndex(m)}
-	d.prepare(slices.Repeat([]bool{true}, len(m.Languages)), make([]int, len(m.Languages)))
+	d.prepare(d.answers(), make([]int, len(m.Languages)))
 	return d
 }
 
@@ -130,8 +129,8 @@ func (d *Detector) AppendRank(dst []Result, text string, n int) []Result {
 }
 
 // Cut returns a detector with a model of its own that has only the given
-// languages, and is smaller by as much as that allows. Text in a language that
-// was cut away is mostly Unknown. The settings given to With are not kept.
+// languages, and is smaller by as much as that allows. It answers much as with
+// Config.Languages. The settings given to With are not kept.
 func (d *Detector) Cut(languages ...string) (*Detector, error) {
 	if len(languages) == 0 {
 		return nil, errors.New("name at least one language to keep")
@@ -143,9 +142,6 @@ func (d *Detector) Cut(languages ...string) (*Detector, error) {
 	cut := d.model.Cut(keep, unknownGapPerWord)
 	if len(cut.Scripts) == 0 {
 		return nil, modelfile.Damaged("these languages have no script")
-	}
-	for i := range cut.Languages {
-		cut.Languages[i].Prior = 0 // as for Config.Languages
 	}
 	return newDetector(cut), nil
 }

@@ -63,12 +63,13 @@ func TestNoise(t *testing.T) {
 	for want, texts := range map[string][]string{
 		langid.Unknown: {
 			"", " \t\n", "12:45 + 3,14", "😀🙈", "\xff\xfe\x00", "https://shop.example.com/cart?item=42", "@one @two",
-			"d41d8cd98f00b204e9800998ecf8427e", "SGVsbG8gd29ybGQsIHRoaXMgaXMgYSB0ZXN0Lg==", "<br><img src='a.png'>",
+			"d41d8cd98f00b204e9800998ecf8427e", "SGVsbG8gd29ybGQsIHRoaXMgaXMgYSB0ZXN0Lg==", "<br><img src='a.png'>", "25 °C", "1920x1080", "\u3164",
 			"qwertyuiop", "sdkfjhsdkfjh skdjfh", "lkjlkjlkj hjkhjk", "zxcvbnm asdasdasd", "ывапывап олдж", "ᚠᚢᚦᚨᚱᚲ ᚷᚹᚺ",
 		},
 		"en": {
 			"WHERE IS THE NEAREST STATION", "i looooove this sooo much", "The symbol λ stands for the wavelength.",
 			"We met Søren and Małgorzata in São Paulo last year.", "The sign on the door said 出口 in red letters.",
+			`Thanks ¯\_(ツ)_/¯`, "this was written by Александр Пушкин", "so good #맛집 #서울여행",
 		},
 		"de": {"<td class=\"price large\">Lieferung m&ouml;glich ab n&auml;chster Woche</td>", "das ist sooooo schöööön hier"},
 		"es": {"manana no puedo ir porque tengo que estudiar", "qué día tan bonito #summervibes #happy @best_friend"},
@@ -86,6 +87,7 @@ func TestNoise(t *testing.T) {
 
 func TestLongTextIsJudgedOnAllOfIt(t *testing.T) {
 	expect(t, full.Detector(), "fr", strings.Repeat(english, 3000)+strings.Repeat(french, 9000))
+	expect(t, full.Detector(), "de", "Use the <script> tag if a<b. "+strings.Repeat(german, 100)+"> x")
 	expect(t, full.Detector(), "ru", strings.Repeat(english, 100)+strings.Repeat(russian, 400))
 	expect(t, full.Detector(), "en", strings.Repeat("ᚠᚢᚦ ", 300)+strings.Repeat(english, 400))
 }
@@ -99,6 +101,13 @@ func TestLanguagesAndForce(t *testing.T) {
 	}
 	if got := with(t, langid.Config{Languages: []string{"zh"}}).Languages(); len(got) != 2 {
 		t.Errorf("zh stands for %v, want both scripts", got)
+	}
+
+	expect(t, limited, "en", "I live in 北京市")
+	for locale, want := range map[string]string{"zh_TW": "zh-Hant", "no-NO": "nb", "fil": "tl"} {
+		if got := with(t, langid.Config{Languages: []string{locale}}).Languages(); len(got) != 1 || got[0].Tag != want {
+			t.Errorf("%s stands for %v, want %s", locale, got, want)
+		}
 	}
 
 	forced := with(t, langid.Config{Languages: []string{"en", "fr"}, Force: true})
@@ -160,6 +169,7 @@ func TestSpans(t *testing.T) {
 		{{"en", strings.Repeat(english, 2500)}, {"ru", russian}, {"fr", strings.Repeat(french, 2500)}},
 		{{"en", english}, {langid.Unknown, "ᚠᚢᚦᚨᚱᚲ ᚷᚹᚺᚾ ᛁᛃᛇᛈ"}},
 		{{langid.Unknown, "12345"}},
+		{{langid.Unknown, "<script>" + strings.Repeat("go();", 100) + "</script>"}, {"de", german}},
 	} {
 		var text string
 		var want []langid.Span

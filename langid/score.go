@@ -48,6 +48,9 @@ func (s *scorer) scoreMain(d *Detector, text string) *contest {
 	if s.scanner.Reset(text); !s.scanner.Next() {
 		return nil
 	}
+	if s.scanner.Done() && !d.config.Force && isSymbols(text, s.scanner.Words()) {
+		return nil
+	}
 	s.scripts.add(text, s.scanner.Words())
 	c := d.mainContest(&s.scripts)
 	if s.scanner.Done() {
@@ -95,13 +98,13 @@ func (s *scorer) scoreBatches(d *Detector, c *contest, onNext func()) {
 		return
 	}
 
-	// Scale the totals to what a single batch with the same odds would have.
+	// Scale the totals to those of a single batch with words like these.
 	totals := s.totals[:c.Other()+1]
 	for column := range totals {
 		totals[column] += int64(c.priors[column])
 	}
 	s.wordCount = min(wordCount, words.Batch)
-	scale, least := natsPerCost(d.model.Calibration, wordCount)/d.natsPerCost[s.wordCount], slices.Min(totals)
+	scale, least := float64(max(s.wordCount, 1))/float64(max(wordCount, 1)), slices.Min(totals)
 	for column := range s.sums {
 		s.sums[column] = math.MaxUint16
 		if column < len(totals) {
@@ -173,7 +176,7 @@ func (s *scorer) isSettled(d *Detector, c *contest, margin int) bool {
 		return len(near) == 1
 	}
 	// The text is clearly in another language, and so it is Unknown.
-	margin += s.unknownGap()
+	margin += s.unknownGap(c)
 	return !d.config.Force && !slices.ContainsFunc(kernel.AtMost(&s.near, s.sums, above(least, margin)), func(column uint8) bool { return c.allowed[column] })
 }
 

@@ -1,7 +1,9 @@
 package langid
 
 import (
+	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
@@ -21,21 +23,34 @@ func (t *scriptTally) reset() {
 
 func (t *scriptTally) add(text string, batch []words.Word) {
 	for start, end := 0, 0; start < len(batch); start = end {
-		id, halves := batch[start].Script, 0
+		id, quarters := batch[start].Script, 0
 		for ; end < len(batch) && batch[end].Script == id; end++ {
-			halves += halfBytes(&batch[end])
+			// Names and brands keep their own script in any language's text.
+			w := &batch[end]
+			quarters += (w.End - w.Start) * (4 - 3*(count(w.Capital)&count(end > 0))) * (1 - count(w.Pair))
+		}
+		if end == start+1 && isOneLetter(text, batch[start]) {
+			quarters = (quarters + 3) / 4 // a symbol, or part of a face
 		}
 		if t.amounts[id] == 0 {
 			t.present = append(t.present, id)
 		}
-		t.amounts[id] += int64(halves) * byteWeight(id, text[batch[start].Start])
+		t.amounts[id] += int64(quarters) * byteWeight(id, text[batch[start].Start])
 	}
 }
 
-// halfBytes returns twice a word's length, but counts Latin names at half that:
-// brands keep their spelling in every script.
-func halfBytes(w *words.Word) int {
-	return (w.End - w.Start) * (2 - count(w.Capital)&count(w.Script == words.Latin)) * (1 - count(w.Pair))
+func isOneLetter(text string, w words.Word) bool {
+	_, size := utf8.DecodeRuneInString(text[w.Start:])
+	return w.Start+size == w.End
+}
+
+// isSymbols reports whether a text's only words are a few lone letters, as in
+// "25 °C" or "1920x1080". A Han or Hangul character says more than that.
+func isSymbols(text string, all []words.Word) bool {
+	const few = 3
+	return len(all) <= few && !slices.ContainsFunc(all, func(w words.Word) bool {
+		return !isOneLetter(text, w) || w.Script == words.Han || w.Script == hangul()
+	})
 }
 
 var hangul = sync.OnceValue(func() words.Script { return words.ScriptNamed("Hangul") })
@@ -75,19 +90,20 @@ func (d *Detector) contestOf(id words.Script) *contest {
 	return nil
 }
 
-// mainContest returns the contest for the script that most of a text is in, or
-// nil if there is nothing to answer in it. Force looks past such scripts.
+// mainContest returns the contest for the script that most of a text is in,
+// among those with an allowed language. Without Force it returns nil if another
+// script has more than twice as much.
 func (d *Detector) mainContest(t *scriptTally) *contest {
 	var main *contest
-	var most int64
+	var mainAmount, most int64
 	for _, id := range t.present {
-		c := d.contestOf(id)
-		if c != nil && !c.anyAllowed {
-			c = nil
+		if c := d.contestOf(id); c != nil && c.anyAllowed && t.amounts[id] > mainAmount {
+			main, mainAmount = c, t.amounts[id]
 		}
-		if t.amounts[id] > most && (c != nil || !d.config.Force) {
-			main, most = c, t.amounts[id]
-		}
+		most = max(most, t.amounts[id])
+	}
+	if most > 2*mainAmount && !d.config.Force {
+		return nil
 	}
 	return main
 }

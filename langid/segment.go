@@ -73,6 +73,9 @@ func (s *scorer) findEnds(d *Detector, text string) []int {
 			if previousEnd >= 0 && !w.Pair {
 				at, changeCost = breakIn(text[previousEnd:w.Start])
 			}
+			if !w.Pair {
+				g.markSilence(text, max(previousEnd, 0), w.Start)
+			}
 			isName := w.Capital && previousEnd >= 0 && changeCost != changeAtSentence
 			costs, priors := s.wordCosts(d, i, isName)
 			g.step(w.Script, costs, priors, previousEnd+at, changeCost, foreignCost(text, w))
@@ -82,8 +85,27 @@ func (s *scorer) findEnds(d *Detector, text string) []int {
 		}
 	}
 	g.settle()
+	g.markSilence(text, max(previousEnd, 0), len(text))
 	g.ends = append(g.ends, len(text))
-	return g.ends
+	slices.Sort(g.ends)
+	return slices.Compact(g.ends)
+}
+
+// markSilence makes a long gap between words a stretch of its own, so that a
+// script or a table of numbers does not count towards a language's share.
+func (g *segmenter) markSilence(text string, start, end int) {
+	const longGap = 256
+	if end-start < longGap {
+		return
+	}
+	if start > 0 {
+		_, size := utf8.DecodeRuneInString(text[start:])
+		if text[start] != '<' {
+			start += size // the word's own punctuation or space
+		}
+		g.ends = append(g.ends, start)
+	}
+	g.ends = append(g.ends, end)
 }
 
 // wordCosts returns the cost of the scanner's i-th word in each column of its

@@ -22,6 +22,7 @@ type Share struct {
 // Spans splits text where its language changes. The spans cover all of it, in
 // order, and never split a character. Neighbours differ in language. A word or
 // a name in another language is not a change, but a short sentence is.
+// A long stretch without words, such as a script in a web page, is Unknown.
 func (d *Detector) Spans(text string) []Span { return d.AppendSpans(nil, text) }
 
 // AppendSpans appends what Spans returns to dst. It does not allocate if dst has room.

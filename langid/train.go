@@ -89,14 +89,14 @@ func toLearn(corpora []Corpus) ([]train.Language, error) {
 		if err := corpus.check(); err != nil {
 			return nil, err
 		}
-		bare, _ := cutScript(strings.ToLower(corpus.Tag))
+		bare := withoutScript(strings.ToLower(corpus.Tag))
 		variants[bare]++
 		heaviest = max(heaviest, cmp.Or(corpus.Weight, 1))
 	}
 	languages, seen := make([]train.Language, len(corpora)), map[string]bool{}
 	for i, corpus := range corpora {
 		tag := corpus.Tag
-		if bare, _ := cutScript(tag); variants[strings.ToLower(bare)] == 1 {
+		if bare := withoutScript(tag); variants[strings.ToLower(bare)] == 1 {
 			tag = bare
 		}
 		if seen[strings.ToLower(tag)] {

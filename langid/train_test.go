@@ -163,7 +163,13 @@ func TestFormatOneStillOpens(t *testing.T) {
 	}
 	expectExampleLanguages(t, d)
 	// What the release that wrote the file said.
-	for text, want := range map[string]langid.Result{ /*GOLDEN*/ } {
+	for text, want := range map[string]langid.Result{
+		"a la":      {Name: "Spanish", Confidence: 0.9041},
+		"me":        {Name: "Spanish", Confidence: 0.774},
+		"mano":      {Name: "Spanish", Confidence: 0.6513},
+		"solar pan": {Name: "Toki Pona", Confidence: 0.6177},
+		"animal":    {Name: "English", Confidence: 0.6272},
+	} {
 		if got := d.Detect(text); got.Name != want.Name || got.Confidence < want.Confidence-1e-4 || got.Confidence > want.Confidence+1e-4 {
 			t.Errorf("%q is %v, want %v", text, got, want)
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -47,10 +48,10 @@ or record. The tag is "und" for text in no language, or in none that was asked f
 		if config.Hints, err = answer.ParseHints(hints); err != nil {
 			return usageError{err}
 		}
-		if work.keep, err = keepFilter(detector, keep); err != nil {
+		if detector, err = detector.With(config); err != nil {
 			return languageError(err)
 		}
-		if detector, err = detector.With(config); err != nil {
+		if work.keep, err = keepFilter(detector, keep); err != nil {
 			return languageError(err)
 		}
 		options.Shares, work.reads = work.whole, []string{model.path}
@@ -65,15 +66,26 @@ func keepFilter(detector *langid.Detector, tags []string) (func(answer string) b
 	if len(tags) == 0 {
 		return nil, nil
 	}
-	kept := map[string]bool{langid.Unknown: slices.Contains(tags, langid.Unknown)}
-	if tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == langid.Unknown }); len(tags) > 0 {
-		chosen, err := detector.With(langid.Config{Languages: tags})
+	kept := map[string]bool{}
+	for _, tag := range tags {
+		if tag == langid.Unknown {
+			kept[tag] = true
+			continue
+		}
+		chosen, err := detector.With(langid.Config{Languages: []string{tag}})
 		if err != nil {
 			return nil, err
 		}
 		for _, language := range chosen.Languages() {
 			kept[language.Tag] = true
 		}
+		if !slices.ContainsFunc(chosen.Languages(), func(l langid.Language) bool { return hasLanguage(detector, l.Tag) }) {
+			return nil, fmt.Errorf("--keep %s would keep nothing; add it to --languages", tag)
+		}
 	}
 	return func(answer string) bool { return kept[answer] }, nil
+}
+
+func hasLanguage(detector *langid.Detector, tag string) bool {
+	return slices.ContainsFunc(detector.Languages(), func(l langid.Language) bool { return l.Tag == tag })
 }

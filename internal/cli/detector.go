@@ -59,7 +59,7 @@ func addLanguagesFlag(cmd *cobra.Command, tags *[]string, name, usage string) {
 
 // languageError is for settings that a detector refuses.
 func languageError(err error) error {
-	if strings.HasPrefix(err.Error(), "unknown language") {
+	if message := err.Error(); strings.HasPrefix(message, "unknown language") && !strings.Contains(message, "this model has") {
 		return usagef("%w ('gramsift languages' lists them)", err)
 	}
 	return usageError{err}

@@ -46,6 +46,11 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 	if about != "" {
 		err = describe(corpora, about, options)
 	}
+	for _, corpus := range corpora {
+		if corpus.Name == "" && err == nil {
+			options.Warn(fmt.Sprintf("%s is learnt as the language %q, which has no known name; --about can give it one", corpus.Sources[0].Name, corpus.Tag))
+		}
+	}
 	return corpora, files, err
 }
 

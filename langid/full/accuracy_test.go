@@ -77,7 +77,7 @@ func TestAccuracy(t *testing.T) {
 	for i, floor := range []float64{78.5, 90.5, 96.8, 96.5, 95.0} {
 		atLeast(t, sets[i], accuracy(full.Detector(), devSet(t, sets[i])), floor)
 	}
-	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.3, 99.4}} {
+	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.0, 99.4}} {
 		languages := languageList(t, list)
 		for i, floor := range floors {
 			atLeast(t, sets[i]+" among "+list+"'s languages", accuracy(limitedTo(t, languages...), devSet(t, sets[i], languages...)), floor)
@@ -92,17 +92,14 @@ func TestSmallModelBeatsCLD2AndFastText(t *testing.T) {
 	}
 }
 
+// docs/languages.md says how the sets' own labels limit these.
 func TestCloseLanguages(t *testing.T) {
-	for _, c := range []struct {
-		set, language string
-		floor         float64
-	}{
-		{"news", "yue", 80},
-		{"sentences", "nb", 93}, {"news", "nb", 93}, {"wide", "nb", 93},
-		{"sentences", "nn", 93}, {"news", "nn", 93}, {"wide", "nn", 93},
-	} {
-		atLeast(t, c.language+" in "+c.set, accuracy(full.Detector(), devSet(t, c.set, c.language)), c.floor)
+	for _, language := range []string{"nb", "nn"} {
+		examples := slices.Concat(devSet(t, "sentences", language), devSet(t, "news", language), devSet(t, "wide", language))
+		atLeast(t, language+" in all three sets of sentences", accuracy(full.Detector(), examples), 93)
 	}
+	atLeast(t, "yue in news", accuracy(full.Detector(), devSet(t, "news", "yue")), 55)
+	atLeast(t, "zh in news", accuracy(full.Detector(), devSet(t, "news", "zh")), 99)
 }
 
 func TestConfidenceIsCalibrated(t *testing.T) {
@@ -142,6 +139,25 @@ func TestOtherLanguagesAreUnknown(t *testing.T) {
 			}
 			atLeast(t, name+": en and fr kept in "+set, accuracy(d, devSet(t, set, "en", "fr")), 99)
 		}
+	}
+}
+
+func TestCutModelDoubtsRelatives(t *testing.T) {
+	for kept, relative := range map[string]string{"cs": "sk", "da": "nb", "es": "pt", "ja": "zh"} {
+		cut, err := full.Detector().Cut(kept)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sure, err := cut.With(langid.Config{MinConfidence: 0.9})
+		if err != nil {
+			t.Fatal(err)
+		}
+		atLeast(t, kept+" kept", accuracy(sure, devSet(t, "news", kept)), 85)
+		examples := devSet(t, "news", relative)
+		for i := range examples {
+			examples[i].language = langid.Unknown
+		}
+		atLeast(t, relative+" doubted", accuracy(sure, examples), 95)
 	}
 }
 

@@ -8,25 +8,38 @@ import (
 	"github.com/gramsift/gramsift/internal/kernel"
 )
 
-// Cut returns a model with only the languages that keep is true for. A word
-// costs each script's Other column what it cost the cheapest dropped language,
-// plus otherCost, so that text in those languages is still recognised as such.
+// Cut returns a model that answers only the languages that keep is true for.
+// Their nearest relatives stay as rivals. A word costs each script's Other
+// column what it cost the cheapest of the rest, plus otherCost, so that text in
+// those languages is still recognised as such.
 func (m *Model) Cut(keep []bool, otherCost uint8) *Model {
+	stays := slices.Clone(keep)
+	for i := range m.Scripts {
+		m.Scripts[i].markRivals(keep, stays)
+	}
 	cut := &Model{Calibration: m.Calibration, Order: m.Order, MaxCost: m.MaxCost}
 	renumbered := make([]int, len(keep))
 	for i, language := range m.Languages {
-		if keep[i] {
+		if language.Rival = !keep[i]; keep[i] {
+			language.Prior = 0 // whoever names the languages expects them all
+		}
+		if stays[i] {
 			renumbered[i], cut.Languages = len(cut.Languages), append(cut.Languages, language)
 		}
 	}
 	for i := range m.Scripts {
 		c := cutter{from: &m.Scripts[i], to: Script{Name: m.Scripts[i].Name}}
 		for column, language := range c.from.Languages {
-			if keep[language] {
+			if stays[language] {
 				c.columns, c.to.Languages = append(c.columns, column), append(c.to.Languages, renumbered[language])
+			} else {
+				c.dropped = append(c.dropped, column)
+			}
+			if keep[language] {
+				c.kept = append(c.kept, column)
 			}
 		}
-		if c.columns == nil {
+		if c.kept == nil {
 			continue
 		}
 		if c.columns = append(c.columns, c.from.Other()); c.from.HasTables() {
@@ -38,16 +51,48 @@ func (m *Model) Cut(keep []bool, otherCost uint8) *Model {
 	return cut
 }
 
+// markRivals sets stays for the languages in which a kept one's words cost least.
+func (s *Script) markRivals(keep, stays []bool) {
+	const rivals, ownCost = 3, PerNat
+	for own, language := range s.Languages {
+		if !keep[language] {
+			continue
+		}
+		// Each is a total cost above a column.
+		keys := make([]int64, len(s.Languages))
+		for row := range slices.Chunk(s.WordRows, s.Width()) {
+			for column := 0; row[own] <= ownCost && column < len(keys); column++ {
+				keys[column] += int64(row[column]) << 8
+			}
+		}
+		for column := range keys {
+			keys[column] |= int64(column)
+		}
+		slices.Sort(keys)
+		for _, key := range keys[:min(1+rivals, len(keys))] {
+			stays[s.Languages[uint8(key)]] = true
+		}
+	}
+}
+
 type cutter struct {
 	from    *Script
 	to      Script
 	columns []int // of from, for each of to
+	kept    []int // those of from that are not rivals
+	dropped []int
 }
 
-func (c *cutter) narrow(row []byte) []byte {
+// narrow returns a row of the cut script. Other gets the cost of the cheapest
+// dropped language plus surcharge, if that is less than its own.
+func (c *cutter) narrow(row []byte, surcharge uint8) []byte {
 	narrow := slices.Repeat([]byte{math.MaxUint8}, c.to.Width())
 	for to, from := range c.columns {
 		narrow[to] = row[from]
+	}
+	other := &narrow[c.to.Other()]
+	for _, column := range c.dropped {
+		*other = uint8(min(int(*other), int(row[column])+int(surcharge)))
 	}
 	return narrow
 }
@@ -74,17 +119,13 @@ func (c *cutter) cutWords(otherCost uint8) {
 	c.to.WordRows = make([]byte, c.to.Width())
 	for i := 1; i < min(rowCount, len(values)); i++ {
 		row := c.from.WordRows[i*c.from.Width():]
-		narrow := c.narrow(row)
-		for column := range c.from.Languages {
-			if !slices.Contains(c.columns, column) {
-				narrow[c.to.Other()] = uint8(min(int(narrow[c.to.Other()]), int(row[column])+int(otherCost)))
-			}
-		}
+		narrow := c.narrow(row, otherCost)
 		if numbers[string(narrow)] == 0 {
 			numbers[string(narrow)] = uint16(len(numbers) + 1)
 			c.to.WordRows = append(c.to.WordRows, narrow...)
 		}
-		values[i], wanted[i] = numbers[string(narrow)], slices.Min(narrow[:c.to.Other()]) <= ownCost || i < rowCount/commonRows
+		isOwn := slices.ContainsFunc(c.kept, func(column int) bool { return row[column] <= ownCost })
+		values[i], wanted[i] = numbers[string(narrow)], isOwn || i < rowCount/commonRows
 	}
 
 	buckets, count := Buckets(c.from.Words), 0
@@ -116,9 +157,11 @@ func (c *cutter) cutWords(otherCost uint8) {
 }
 
 func (c *cutter) cutGrams() {
+	// Other may pick a different language for each letter, which has to cost it.
+	const letterSurcharge = PerNat
 	from := &c.from.Grams
 	for row := range slices.Chunk(from.Rows, c.from.Width()) {
-		c.to.Grams.Rows = append(c.to.Grams.Rows, c.narrow(row)...)
+		c.to.Grams.Rows = append(c.to.Grams.Rows, c.narrow(row, letterSurcharge)...)
 	}
 	clear(c.to.Grams.Rows[:c.to.Width()])
 

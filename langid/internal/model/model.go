@@ -13,6 +13,8 @@ import (
 const (
 	// PerNat is the cost of a probability of 1/e.
 	PerNat = 8
+	// OtherPrior is the cost of text in no language, before any is seen.
+	OtherPrior = 5 * PerNat
 	// MaxColumns is the most languages in one script. One more column is for
 	// text in none of them.
 	MaxColumns = kernel.MaxWidth - 1
@@ -38,6 +40,9 @@ type Language struct {
 	Prior uint8 `json:"prior"`
 	// Words is the number of distinct words that it was trained on.
 	Words int `json:"words"`
+	// Rival marks a language that was cut away but still competes, so that text
+	// in it is not confidently taken for a relative. It is never the answer.
+	Rival bool `json:"rival,omitempty"`
 }
 
 // Script holds the tables for one writing system, or none if it has a single

@@ -29,8 +29,10 @@ type Grams struct {
 const (
 	// MaxOrder is the length of the longest n-gram that a model can have.
 	MaxOrder = 6
-	// WordStart and WordEnd stand for the ends of a word in n-grams.
-	WordStart, WordEnd rune = 1, 2
+	// WordStart stands for the start of a word in n-grams.
+	WordStart rune = 1
+	// WordEnd stands for its end.
+	WordEnd rune = 2
 
 	// RowBias is added to the costs in Grams.Rows, as a few are below zero.
 	RowBias = 4 * PerNat

@@ -29,8 +29,12 @@ func (s *script) sketchOf(row []byte, maxCost uint8) sketch {
 	for i := range best {
 		best[i] = math.MaxInt
 	}
-	for column, c := range s.columns {
-		key := (int(row[column])+int(c.prior))<<8 | column
+	for column := range row {
+		prior := model.OtherPrior
+		if column < len(s.columns) {
+			prior = int(s.columns[column].prior)
+		}
+		key := (int(row[column])+prior)<<8 | column
 		for i := len(best) - 1; row[column] < maxCost && i >= 0 && key < best[i]; i-- {
 			if i+1 < len(best) {
 				best[i+1] = best[i]

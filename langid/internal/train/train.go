@@ -88,7 +88,7 @@ func (cfg Config) learnSpellings(ctx context.Context, scripts []*script) error {
 		for column, vocabulary := range s.nativeWords() {
 			c := s.columns[column]
 			jobs[i] = append(jobs[i], func() {
-				c.spelling = learnSpelling(vocabulary, order, alphabet, importanceOf(c.prior))
+				c.spelling = learnSpelling(vocabulary, order, alphabet, Importance(c.prior))
 				c.spelling.unseen = c.unseen
 			})
 		}

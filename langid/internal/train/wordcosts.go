@@ -22,9 +22,9 @@ type wordScorer struct {
 	spelt, row       []byte
 }
 
-// importanceOf returns a language's claim on the model's bytes. It falls more
-// slowly than the prior, so that rare languages are not starved.
-func importanceOf(prior uint8) float64 { return math.Exp(-float64(prior) / model.PerNat / 2) }
+// Importance returns how much a language counts in training. It falls more
+// slowly than the prior, so that rare languages are not starved of bytes.
+func Importance(prior uint8) float64 { return math.Exp(-float64(prior) / model.PerNat / 2) }
 
 func newWordScorer(m *model.Model, s *script) *wordScorer {
 	n := s.Other() + 1
@@ -34,7 +34,7 @@ func newWordScorer(m *model.Model, s *script) *wordScorer {
 		nats: make([]float32, n), spelt: make([]byte, n), row: make([]byte, n),
 	}
 	for i, c := range s.columns {
-		w.importance[i] = importanceOf(c.prior)
+		w.importance[i] = Importance(c.prior)
 	}
 	for cost := range w.odds {
 		w.odds[cost] = math.Exp(-float64(cost) / model.PerNat)

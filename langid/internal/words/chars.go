@@ -130,7 +130,8 @@ func combinesBackward(r rune) bool {
 // and marks that one writer of a language adds and the next does not.
 func isInvisible(r rune) bool {
 	const tatweel, superscriptAlef = 0x640, 0x670
-	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Me) ||
+	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point, unicode.Me) ||
+		0x332 <= r && r <= 0x338 || // underlining and striking out
 		r == tatweel || r == superscriptAlef ||
 		0x64B <= r && r <= 0x652 || // Arabic vowel marks
 		unicode.Is(unicode.Hebrew, r) && unicode.IsMark(r)

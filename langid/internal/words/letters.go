@@ -3,6 +3,7 @@ package words
 import (
 	"html"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -78,10 +79,14 @@ func (s *Scanner) readLetters(text string, i int, script Script, justOne bool) (
 
 func (s *Scanner) appendLetter(letters []rune, c char) []rune {
 	const dotAbove = 0x307 // all that lower-casing İ elsewhere leaves of it
+	const acute = 0x301    // which marks stress in Cyrillic
 	letter := c.letter()
 	if last := len(letters) - 1; c&irregular != 0 && letter >= utf8.RuneSelf && last >= 0 {
 		if whole := s.compose(letters[last], letter); whole != 0 {
 			letters[last] = whole
+			return letters
+		}
+		if letter == acute && unicode.Is(unicode.Cyrillic, letters[last]) {
 			return letters
 		}
 	}

@@ -11,6 +11,7 @@ type noiseState struct {
 	// Hashtags and identifiers are often English in any language's text, so
 	// they are skipped unless the text has nothing else.
 	skippedNames, keepNames bool
+	neverClosed             [len(hidden)]bool
 }
 
 // mayBeNoise holds the bytes of which every kind of noise has at least one.
@@ -26,7 +27,7 @@ func (s *Scanner) skipNoise(i int) int {
 	case s.text[i] == '&':
 		return s.scanEntity(i)
 	case s.text[i] == '<':
-		end := i + markupLength(s.text[i:])
+		end := s.skipMarkup(i)
 		s.judged = max(s.judged, end)
 		return end
 	case i < s.judged:
@@ -41,14 +42,23 @@ func (s *Scanner) skipNoise(i int) int {
 		end++
 	}
 	s.judged = end
-	kind := judge(text[start:end], end < len(text) && isAlphabetic(text[end]))
+	// Letters of a script without spaces go on the token only after a sign that
+	// calls for more, as in #東京 or /wiki/東京.
+	anyScript := strings.IndexByte("#@/=_", text[end-1]) >= 0
+	kind := judge(text[start:end], letterSize(text, end, anyScript) > 0)
 	if kind == prose || kind == name && s.keepNames {
 		return i + 1
 	}
 	s.skippedNames = s.skippedNames || kind == name
-	for end < len(text) && (inToken(text[end]) || isAlphabetic(text[end]) || kind == address && inAddress(text[end])) {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
+	for end < len(text) {
+		size := letterSize(text, end, anyScript)
+		if size == 0 && !inToken(text[end]) && (kind != address || !inAddress(text[end])) {
+			break
+		}
+		if size == 0 {
+			anyScript = kind == address && strings.IndexByte("#/=_-", text[end]) >= 0
+		}
+		end += max(size, 1)
 	}
 	for s.count > 0 && s.words[s.count-1].End > start {
 		s.count--
@@ -79,10 +89,18 @@ func inToken(b byte) bool {
 
 func inAddress(b byte) bool { return strings.IndexByte("'(),;&", b) >= 0 }
 
-// isAlphabetic reports whether b starts a character of the alphabets from
-// accented Latin to Arabic. They put spaces between words, so noise that runs
-// on into them ends at the next space.
-func isAlphabetic(b byte) bool { return 0xC3 <= b && b < 0xE0 }
+// letterSize returns the size of the non-ASCII letter or mark at i, or 0. Unless
+// anyScript is set it takes only the alphabets from accented Latin to Arabic,
+// which put spaces between words.
+func letterSize(text string, i int, anyScript bool) int {
+	if i == len(text) || text[i] < utf8.RuneSelf {
+		return 0
+	}
+	if c, size := decode(text, i); c != 0 && (size == 2 || anyScript) {
+		return size
+	}
+	return 0
+}
 
 type tokenKind int
 
@@ -132,9 +150,11 @@ func judge(token string, runsOn bool) tokenKind {
 	switch {
 	case letters == 0 && !runsOn:
 		return prose
-	case strings.Contains(token, "://") || hasDomain(token) || slashes >= 2 && isPath(token):
+	case strings.Contains(token, "://") || hasDomain(token) || slashes > 0 && isPath(token, slashes):
 		return address
-	case hasAt || digitTurns >= 3 || digitTurns == 2 && len(token) <= 8 || caseTurns >= 3 && 8*caseTurns >= letters && token[0] != '#':
+	case hasAt || digitTurns >= 3 || digitTurns == 2 && len(token) <= 8 || digitTurns > 0 && isHex(token):
+		return code
+	case token[0] != '#' && (caseTurns >= 3 && 8*caseTurns >= letters || len(token)%4 == 0 && strings.HasSuffix(token, "==")):
 		return code
 	case isName:
 		return name
@@ -144,8 +164,21 @@ func judge(token string, runsOn bool) tokenKind {
 
 func isDigit(b byte) bool { return b-'0' < 10 }
 
-func isPath(token string) bool {
-	return strings.IndexByte(`/\~.`, token[0]) >= 0 || strings.HasPrefix(token[1:], `:\`)
+func isHex(token string) bool {
+	token = strings.TrimPrefix(strings.Trim(token, ".:#"), "0x")
+	return len(token) >= 6 && strings.Trim(token, "0123456789abcdefABCDEF") == ""
+}
+
+// isPath tells a file's path from "he/she/it" by its root or its extension.
+func isPath(token string, slashes int) bool {
+	const longestExtension = 5
+	if slashes >= 2 && (strings.IndexByte(`/\~.`, token[0]) >= 0 || strings.HasPrefix(token[1:], `:\`)) {
+		return true
+	}
+	file := strings.TrimRight(token[strings.LastIndexAny(token, `/\`)+1:], ".:!?")
+	dot := strings.LastIndexByte(file, '.')
+	extension := file[dot+1:]
+	return dot > 1 && len(extension) >= 2 && len(extension) <= longestExtension && 'a' <= extension[0] && extension[0] <= 'z'
 }
 
 // hasDomain reports whether token starts like a web address without its scheme.
@@ -161,49 +194,6 @@ func hasDomain(token string) bool {
 	case "com", "org", "net", "edu", "gov", "info", "io":
 		return true
 	}
-	return strings.HasPrefix(host, "www.") || path != "" && len(top) == 2 && isASCIILetter(top[0])
-}
-
-// markupLength returns the length of the HTML tag, comment, script or style
-// that text starts with, or 1 if its "<" starts none.
-func markupLength(text string) int {
-	if strings.HasPrefix(text, "<!--") {
-		return lengthThrough(text, "-->")
-	}
-	if !isASCIILetter(text[1]) && strings.IndexByte("/!?", text[1]) < 0 || strings.HasPrefix(text, "<![CDATA[") {
-		return 1
-	}
-	end := strings.IndexAny(text[1:], "<>") + 1
-	if end == 0 || text[end] == '<' || isProseInBrackets(text[1:end]) {
-		return 1
-	}
-	for _, closing := range [...]string{"</script", "</style"} {
-		if element := closing[2:]; hasPrefixFold(text[1:], element) && text[end-1] != '/' && !isASCIILetter(text[1+len(element)]) {
-			return lengthThrough(text, closing)
-		}
-	}
-	return end + 1
-}
-
-// isProseInBrackets tells <<a quotation like this>> from a tag, which has few
-// words unless it has attributes.
-func isProseInBrackets(inside string) bool {
-	return isASCIILetter(inside[0]) && !strings.Contains(inside, "=") && strings.Count(strings.TrimRight(inside, " /"), " ") >= 2
-}
-
-// lengthThrough returns the length of text up to the end of closing, or all of it.
-func lengthThrough(text, closing string) int {
-	for i := 0; ; i++ {
-		next := strings.IndexByte(text[i:], closing[0])
-		if next < 0 {
-			return len(text)
-		}
-		if i += next; hasPrefixFold(text[i:], closing) {
-			return i + len(closing)
-		}
-	}
-}
-
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+	isCountry := len(top) == 2 && isASCIILetter(top[0])
+	return strings.HasPrefix(host, "www.") || isCountry && (path != "" || strings.Contains(host, ".co.") || strings.Contains(host, ".com."))
 }

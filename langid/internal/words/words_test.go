@@ -42,6 +42,7 @@ func TestSplitting(t *testing.T) {
 		{"हिन्दी भाषा ভালো ভাল\u09c7\u09be", "हिन्दी भाषा ভালো ভালো"},
 		{"日本語 ｶﾞｽ か\u3099", "日 日本 本 本語 語 ガ ガス ス が"},
 		{"한국어 \u1112\u1161\u11ab abcабв", "한국어 한 abc абв"},
+		{"говори\u0301м к\u0301 o\u0336l\u0336d \u3164", "говорим ќ old"},
 		{"a\xffb\x00c \u0301 \xe0\x80", "a b c"},
 	} {
 		if got := strings.Join(split(t, c[0]), " "); got != c[1] {
@@ -62,9 +63,15 @@ func TestNoise(t *testing.T) {
 		{"@someone https://example.org", ""},
 		{"id 9f86d081884c7d65 key dGhpcyBpcyBhIHRlc3Q= ok", "id key ok"},
 		{`<p class="a b">Un <b>mot</b><br/></p><!-- a > note -->`, "un mot"},
-		{"<SCRIPT>if (a<b) go()</SCRIPT>texte<style>p{top:0}", "texte"},
+		{"<SCRIPT>if (a<b) go()</SCRIPT>texte<style>p{top:0}</style>", "texte"},
+		{`<!DOCTYPE html><a title="x > y" href=/z hidden>lien</a><![CDATA[mot]]>`, "lien mot"},
+		{"good #맛집 @山田さん https://example.org/wiki/東京/भारत day", "good day"},
+		{"#话题#正文", "正 正文 文"},
+		{"see docs/getting-started.html bbc.co.uk 0xDEADBEEF abc123f YWJjZA== ok", "see ok"},
 		{"caf&eacute; &Eacute;t&#233; a&nbsp;b &amp; R&D; l&#39;eau", "café été a b r d l eau"},
 		// These only look like noise.
+		{"the <script> tag <!-- and <style> too", "the tag and too"},
+		{"a<b holds for all, x = 1\n> so <<Bonjour madame>>", "a b holds for all x so bonjour madame"},
 		{"a < b and c > d, <<como dijo el rey>> x <3", "a b and c d como dijo el rey x"},
 		{"The end.Next he/she/it drank 750ml of COVID-19 C# McDonald", "the end next he she it drank ml of covid c mcdonald"},
 	} {
@@ -98,7 +105,7 @@ func TestNormalFormsGiveTheSameWords(t *testing.T) {
 
 func TestAnyBytesGiveWordsInOrder(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	parts := strings.Split(" |a|abcdefg|Q|é|ж|語|ｶ|ﾞ|क|\u0301|\u200b|ﷺ|\xff|\xe0|\xa4|\xd0|<|>|<a|<script>|&|&eacute;|&#1078;|&#35486;|&shy;|;|#|@|.|/|_|1|://", "|")
+	parts := strings.Split(" |a|abcdefg|Q|é|ж|語|ｶ|ﾞ|क|\u0301|\u200b|ﷺ|\xff|\xe0|\xa4|\xd0|<|>|<a|<!--|-->|=|\"|<script>|&|&eacute;|&#1078;|&#35486;|&shy;|;|#|@|.|/|_|1|://", "|")
 	for i := range 20000 {
 		split(t, randomText(r, parts, 10+i%100/99*2000))
 	}
