@@ -49,7 +49,7 @@ func (l *lab) peerDetectors() []detector {
 
 	whatlang := detector{name: "whatlanggo", args: []string{l.goPeer("whatlanggo")}, isLimited: true, isSlow: true}
 	known, _ := l.output(command{args: []string{whatlang.args[0], "languages"}})
-	for _, line := range strings.Fields(string(known)) {
+	for line := range strings.FieldsSeq(string(known)) {
 		if slices.Contains(l.languageList("all"), primaryTag(line)) {
 			whatlang.languages = append(whatlang.languages, primaryTag(line))
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"strconv"
@@ -44,7 +43,7 @@ func (l *lab) measure(c command) usage {
 	}
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
-		log.Fatalf("%s: %v\n%s", strings.Join(c.args, " "), err, &messages)
+		check(fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &messages))
 	}
 	wall := time.Since(start)
 	kibibytes := must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(report)))), 64))

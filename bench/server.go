@@ -49,7 +49,8 @@ func (s httpServer) stop() time.Duration {
 
 // metrics returns a function that adds up the samples that match a pattern.
 func (s httpServer) metrics() func(pattern string) float64 {
-	response := must(http.Get(s.url + "/metrics"))
+	response, err := http.Get(s.url + "/metrics")
+	check(err)
 	defer func() { check(response.Body.Close()) }()
 	text := string(must(io.ReadAll(response.Body)))
 	return func(pattern string) (sum float64) {
