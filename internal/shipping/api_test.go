@@ -51,7 +51,7 @@ type goPackage struct {
 // publicPackages lists, compiled, the packages that other modules can import.
 func publicPackages(t *testing.T) []goPackage {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", "list", "-export", "-json", "./...")
+	cmd := exec.CommandContext(t.Context(), "go", "list", "-pgo=off", "-export", "-json", "./...")
 	cmd.Dir, cmd.Stderr = testenv.Root(t), os.Stderr
 	output, err := cmd.Output()
 	if err != nil {

@@ -21,7 +21,6 @@ func newBuildTerminal(t *testing.T) *terminal {
 	if !*install {
 		t.Skip("builds the product afresh; give -install")
 	}
-	t.Parallel()
 	term := newTerminal(t, t.TempDir())
 	term.setenv("CHECKOUT", testenv.Root(t))
 	return term
@@ -83,7 +82,9 @@ func TestInstallFromAnArchive(t *testing.T) {
 
 func TestInstallFromAClone(t *testing.T) {
 	term := newBuildTerminal(t)
-	term.run(`git clone --quiet --depth 1 "file://$CHECKOUT" clone; GOBIN=$PWD/bin go install -C clone ./cmd/gramsift`)
+	term.run(`git clone --quiet --depth 1 "file://$CHECKOUT" clone`)
+	// With the archive's settings, the two share what they compile.
+	term.run("CGO_ENABLED=0 GOBIN=$PWD/bin go install -C clone -trimpath ./cmd/gramsift")
 	checkReadme(t, filepath.Join(term.dir, "clone"), filepath.Join(term.dir, "bin"))
 }
 
