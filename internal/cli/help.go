@@ -41,16 +41,16 @@ func setUpHelp(root *cobra.Command) {
 func printUsage(cmd *cobra.Command) error {
 	var own []*pflag.Flag
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own = append(own, flag) })
-	shared := ""
+	var shared strings.Builder
 	for _, section := range flagSections() {
 		var sample cobra.Command
 		section.add(&sample)
 		isMember := func(flag *pflag.Flag) bool { return sample.Flags().Lookup(flag.Name) != nil }
 		members := slices.DeleteFunc(slices.Clone(own), func(flag *pflag.Flag) bool { return !isMember(flag) })
 		own = slices.DeleteFunc(own, isMember)
-		shared += listFlags(section.title, members)
+		shared.WriteString(listFlags(section.title, members))
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s%s", cmd.UseLine(), cmd.Example, listFlags("Flags", own), shared)
+	_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s%s", cmd.UseLine(), cmd.Example, listFlags("Flags", own), shared.String())
 	return err
 }
 
