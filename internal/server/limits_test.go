@@ -128,7 +128,7 @@ func TestSlowClients(t *testing.T) {
 	slowHeader.send("POST /v1/detect HTTP/1.1\r\n")
 	slowBody := f.begin(100, `{"texts": [`)
 	// The answer is far longer than a socket's buffers.
-	body := strings.Replace(bodyOf(slices.Repeat([]string{"a"}, 10_000)...), "{", `{"top": 200,`, 1)
+	body := strings.Replace(bodyOf(slices.Repeat([]string{"la"}, 10_000)...), "{", `{"top": 200,`, 1)
 	slowReader := f.begin(len(body), body)
 
 	wantProblem(t, slowBody.reply(), http.StatusRequestTimeout, "within 500ms")

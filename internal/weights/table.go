@@ -137,16 +137,16 @@ func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 	step, data := factor*t.steps[data[0]], data[1:]
 	switch {
 	case t.width == 1:
-		sums[0] += step * float64(int8(data[0]))
+		sums[0] += float64(step * float64(int8(data[0])))
 	case count == t.width:
 		addFull(sums[:count], data[:count], step)
 	case t.width <= math.MaxUint8:
 		for ; len(data) >= 2; data = data[2:] {
-			sums[data[0]] += step * float64(int8(data[1]))
+			sums[data[0]] += float64(step * float64(int8(data[1])))
 		}
 	default:
 		for ; len(data) >= 3; data = data[3:] {
-			sums[binary.LittleEndian.Uint16(data)] += step * float64(int8(data[2]))
+			sums[binary.LittleEndian.Uint16(data)] += float64(step * float64(int8(data[2])))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gramsift/gramsift/langid/internal/model"
@@ -36,7 +37,7 @@ func TestSpellingsSumToOne(t *testing.T) {
 		mass = func(padded []rune, cost float64) float64 {
 			total := math.Exp(-cost - costOfLast(append(padded, model.WordEnd)))
 			for _, letter := range letters {
-				if longer := append(padded, letter); len(longer) <= 9 {
+				if longer := slices.Concat(padded, []rune{letter}); len(longer) <= 9 {
 					total += mass(longer, cost+costOfLast(longer))
 				}
 			}
