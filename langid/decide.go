@@ -22,17 +22,18 @@ func (s *scorer) unknownGap(c *contest) int {
 	return unknownGap + unknownGapPerWord*s.wordCount
 }
 
-// Columns further behind the best than this are too unlikely to add up.
-const negligibleNats = 10
+func (s *scorer) detect(d *Detector, text string) Result { return s.decide(d, s.scoreMain(d, text)) }
 
-func (s *scorer) detect(d *Detector, text string) Result {
-	c := s.scoreMain(d, text)
+// decide answers for the text that was just scored in c.
+func (s *scorer) decide(d *Detector, c *contest) Result {
 	if c == nil {
 		return s.fallBack(d)
 	}
-	least, scale := kernel.Min(s.sums), d.natsPerCost[s.wordCount]
-	near := kernel.AtMost(&s.near, s.sums, above(least, int(negligibleNats/scale)))
-	best := s.bestOf(c, near)
+	field := s.findField(d)
+	least, best := field.least, field.first
+	if !c.allowed[best] {
+		best = s.bestOf(c, field.columns)
+	}
 	if best < 0 {
 		var all [kernel.MaxWidth]uint8
 		best = s.bestOf(c, kernel.AtMost(&all, s.sums, math.MaxUint16))
@@ -41,11 +42,7 @@ func (s *scorer) detect(d *Detector, text string) Result {
 		return unknown
 	}
 
-	confidence := s.scripts.share(c.id)
-	if len(near) > 1 || int(near[0]) != best {
-		total := s.setOdds(near, least, scale)
-		confidence *= s.languageOdds(c, near, best) / total
-	}
+	confidence := s.scripts.share(c.id) * (s.languageOdds(c, field, best) / field.totalOdds)
 	if confidence < d.config.MinConfidence {
 		return unknown
 	}
@@ -79,20 +76,37 @@ func (s *scorer) bestOf(c *contest, columns []uint8) int {
 	return best
 }
 
-// setOdds sets the odds of columns against the cheapest, and returns their sum.
-func (s *scorer) setOdds(columns []uint8, least uint16, scale float64) (total float64) {
-	for _, column := range columns {
-		s.odds[column] = math.Exp(-float64(s.sums[column]-least) * scale)
-		total += s.odds[column]
-	}
-	return total
+// field is the columns that are near the best one.
+type field struct {
+	columns    []uint8
+	first      int // the first of those that cost least
+	least      uint16
+	oddsByCost []float64
+	totalOdds  float64
 }
 
-// languageOdds returns the odds of a column and its twins among columns.
-func (s *scorer) languageOdds(c *contest, columns []uint8, of int) (odds float64) {
+func (s *scorer) findField(d *Detector) *field {
+	sums, least, odds := &s.sumRoom, kernel.Min(s.sums), d.oddsByCost(s.wordCount)
+	columns := kernel.AtMost(&s.near, s.sums, above(least, len(odds)-1))
+	total, first := 0.0, uint32(math.MaxUint32)
 	for _, column := range columns {
-		if int(column) < len(c.twins) && c.twins[column] == c.twins[of] {
-			odds += s.odds[column]
+		total += odds[sums[column]-least]
+		first = min(first, uint32(sums[column])<<8|uint32(column))
+	}
+	f := &s.field
+	f.columns, f.first, f.least, f.oddsByCost, f.totalOdds = columns, int(uint8(first)), least, odds, total
+	return f
+}
+
+// languageOdds returns the odds of a column and its twins.
+func (s *scorer) languageOdds(c *contest, f *field, of int) (odds float64) {
+	columns := f.columns
+	if !c.hasTwins {
+		columns = []uint8{uint8(of)}
+	}
+	for _, column := range columns {
+		if cost := int(s.sums[column] - f.least); cost < len(f.oddsByCost) && int(column) < len(c.twins) && c.twins[column] == c.twins[of] {
+			odds += f.oddsByCost[cost]
 		}
 	}
 	return odds
@@ -133,9 +147,8 @@ func (s *scorer) rank(d *Detector, text string, n int) []Result {
 
 // appendRunnersUp ranks the n best languages of the script that was just scored.
 func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
-	least, scale := kernel.Min(s.sums), d.natsPerCost[s.wordCount]
-	near := kernel.AtMost(&s.near, s.sums, above(least, int(negligibleNats/scale)))
-	share := s.scripts.share(c.id) / s.setOdds(near, least, scale)
+	field := s.findField(d)
+	share := s.scripts.share(c.id) / field.totalOdds
 
 	// Each key is a cost above a column.
 	var keyRoom [kernel.MaxWidth]uint32
@@ -149,7 +162,7 @@ func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
 		i := slices.Index(keys, slices.Min(keys))
 		column := int(uint8(keys[i]))
 		keys = slices.Delete(keys, i, i+1)
-		result := d.result(c, column, share*s.languageOdds(c, near, column))
+		result := d.result(c, column, share*s.languageOdds(c, field, column))
 		language := withoutScript(result.Language)
 		if !slices.ContainsFunc(s.ranked, func(r Result) bool { return withoutScript(r.Language) == language }) {
 			s.ranked = append(s.ranked, result)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gramsift/gramsift/langid/internal/model"
 	"github.com/gramsift/gramsift/langid/internal/words"
@@ -17,6 +18,8 @@ type index struct {
 	scriptOf [256]int16
 	// natsPerCost calibrates the costs of a text of so many words.
 	natsPerCost [words.Batch + 1]float64
+	// odds is filled as texts of each length are met.
+	odds [words.Batch + 1]atomic.Pointer[[]float64]
 }
 
 type script struct {
@@ -24,7 +27,8 @@ type script struct {
 	id words.Script
 	// twins holds, for each column, the first with the same language. Only
 	// zh-Hans and zh-Hant, and their like, share one.
-	twins []uint8
+	twins    []uint8
+	hasTwins bool
 }
 
 func newIndex(m *model.Model) *index {
@@ -38,6 +42,7 @@ func newIndex(m *model.Model) *index {
 		for _, language := range s.Languages {
 			tag := withoutScript(m.Languages[language].Tag)
 			bare = append(bare, tag)
+			s.hasTwins = s.hasTwins || slices.Index(bare, tag) < len(s.twins)
 			s.twins = append(s.twins, uint8(slices.Index(bare, tag)))
 		}
 		x.scripts[i], x.scriptOf[s.id] = s, int16(i)
@@ -46,6 +51,24 @@ func newIndex(m *model.Model) *index {
 		x.natsPerCost[n] = natsPerCost(m.Calibration, n)
 	}
 	return x
+}
+
+// Columns further behind the best than this are too unlikely to add up.
+const negligibleNats = 10
+
+// oddsByCost returns the odds of a column against the best one, by how much
+// more it costs, for as far as they are not negligible.
+func (x *index) oddsByCost(wordCount int) []float64 {
+	if odds := x.odds[wordCount].Load(); odds != nil {
+		return *odds
+	}
+	scale := x.natsPerCost[wordCount]
+	odds := make([]float64, min(int(negligibleNats/scale), math.MaxUint16)+1)
+	for cost := range odds {
+		odds[cost] = math.Exp(-float64(cost) * scale)
+	}
+	x.odds[wordCount].Store(&odds)
+	return odds
 }
 
 func natsPerCost(c model.Calibration, wordCount int) float64 {

@@ -111,6 +111,33 @@ func (d *Detector) Detect(text string) Result {
 	return result
 }
 
+// DetectEach returns what Detect does for each of texts. It is quicker, as it
+// works on one text while the tables for the next are fetched. It uses one core.
+func (d *Detector) DetectEach(texts []string) []Result {
+	return d.AppendDetectEach(make([]Result, 0, len(texts)), texts)
+}
+
+// AppendDetectEach appends what DetectEach returns to dst. It does not allocate if dst has room.
+func (d *Detector) AppendDetectEach(dst []Result, texts []string) []Result {
+	newest, middle, oldest := getScorer(), getScorer(), getScorer()
+	for i := range len(texts) + 2 {
+		if i < len(texts) {
+			newest.open(d, texts[i])
+		}
+		if 1 <= i && i <= len(texts) {
+			middle.lookUp(d)
+		}
+		if 2 <= i {
+			dst = append(dst, oldest.decide(d, oldest.finish(d)))
+		}
+		newest, middle, oldest = oldest, newest, middle
+	}
+	newest.release()
+	middle.release()
+	oldest.release()
+	return dst
+}
+
 // Rank returns up to n languages that text may be in, the likeliest first. The
 // first is what Detect returns, so it may be Unknown; the rest then are the
 // nearest misses. Only languages written in the text's scripts are ranked.

@@ -234,6 +234,24 @@ func TestAnyTextOnManyGoroutines(t *testing.T) {
 	group.Wait()
 }
 
+func TestDetectEachAgreesWithDetect(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	pool := []string{"", "25 °C", french, english, chinese, russian + french, "Zwetschgenknödelei", "ᚠᚢᚦᚨ", strings.Repeat(english, 50) + strings.Repeat(russian, 90)}
+	for _, d := range []*langid.Detector{full.Detector(), with(t, langid.Config{Languages: []string{"en"}, Force: true})} {
+		for length := range 40 {
+			var texts []string
+			var want []langid.Result
+			for i := range length {
+				texts = append(texts, pool[r.IntN(len(pool))])
+				want = append(want, d.Detect(texts[i]))
+			}
+			if got := d.DetectEach(texts); !slices.Equal(got, want) {
+				t.Fatalf("%.20q gives %v, want %v", texts, got, want)
+			}
+		}
+	}
+}
+
 func TestWarmCallsDoNotAllocate(t *testing.T) {
 	if raceEnabled {
 		t.Skip("the race detector empties pools at random")
@@ -242,6 +260,7 @@ func TestWarmCallsDoNotAllocate(t *testing.T) {
 	for _, text := range []string{french, "Zwetschgenknödelei", "e\u0301te\u0301 caf&eacute; ﬁn sooooo <b>https://a.org", chinese + russian, strings.Repeat(english, 100)} {
 		if n := testing.AllocsPerRun(20, func() {
 			d.Detect(text)
+			d.AppendDetectEach(ranked[:0], []string{text, text})
 			d.AppendRank(ranked[:0], text, 5)
 			d.AppendSpans(spans[:0], text)
 		}); n != 0 {

@@ -17,16 +17,20 @@ type scorer struct {
 	speller model.Speller
 	scripts scriptTally
 
+	text    string
+	opening *contest // for the main script of the text's first batch
+
 	// sums holds each column's cost for the wordCount words that were scored.
 	sums      []uint16
 	wordCount int
 
 	limits         [words.Batch]uint8
 	rows, unlisted [words.Batch]uint16
+	unlistedCount  int
 	sumRoom        [kernel.MaxWidth]uint16
 	totals         [kernel.MaxWidth]int64
 	near           [kernel.MaxWidth]uint8
-	odds           [kernel.MaxWidth]float64
+	field          field
 	variant        [words.MaxLetters]rune
 	ranked         []Result
 	segmenter      *segmenter
@@ -37,25 +41,51 @@ var scorers = sync.Pool{New: func() any { return new(scorer) }}
 func getScorer() *scorer { return scorers.Get().(*scorer) }
 
 func (s *scorer) release() {
-	s.scanner.Reset("") // so that the pool does not keep the text alive
+	s.text, s.opening = "", nil // so that the pool keeps neither alive
+	s.scanner.Reset("")
 	scorers.Put(s)
 }
 
 // scoreMain tallies the text's scripts and scores it in the main one. It returns
 // nil if that is not one to answer in.
 func (s *scorer) scoreMain(d *Detector, text string) *contest {
+	s.open(d, text)
+	s.lookUp(d)
+	return s.finish(d)
+}
+
+// open, lookUp and finish are the steps of scoreMain. Each asks for the memory
+// that the next will read, which can arrive while other texts take their steps.
+func (s *scorer) open(d *Detector, text string) {
 	s.scripts.reset()
-	if s.scanner.Reset(text); !s.scanner.Next() {
-		return nil
+	s.text, s.opening = text, nil
+	s.scanner.Reset(text)
+	switch {
+	case !s.scanner.Next():
+		return
+	case !s.scanner.Done():
+		s.scripts.add(text, s.scanner.Words())
+	case !d.config.Force && isSymbols(text, s.scanner.Words()):
+		return
+	default:
+		s.scripts.addWhole(text, s.scanner.Words())
 	}
-	if s.scanner.Done() && !d.config.Force && isSymbols(text, s.scanner.Words()) {
-		return nil
+	if s.opening = d.mainContest(&s.scripts); s.opening != nil {
+		kernel.PrefetchBuckets(s.opening.Words, s.scanner.Hashes())
 	}
-	s.scripts.add(text, s.scanner.Words())
-	c := d.mainContest(&s.scripts)
+}
+
+func (s *scorer) lookUp(d *Detector) {
+	if s.opening != nil && s.scanner.Done() {
+		s.findBatch(d, s.opening)
+	}
+}
+
+func (s *scorer) finish(d *Detector) *contest {
+	c, text := s.opening, s.text
 	if s.scanner.Done() {
 		if c != nil {
-			s.scoreBatch(d, c)
+			s.sumBatch(d, c)
 		}
 		return c
 	}
@@ -83,7 +113,9 @@ func (s *scorer) scoreBatches(d *Detector, c *contest, onNext func()) {
 	wordCount := 0
 	for {
 		if c != nil {
-			s.scoreBatch(d, c)
+			kernel.PrefetchBuckets(c.Words, s.scanner.Hashes())
+			s.findBatch(d, c)
+			s.sumBatch(d, c)
 			wordCount += s.wordCount
 			for column, sum := range s.sums {
 				s.totals[column] += int64(sum) - int64(c.priors[column])
@@ -122,39 +154,53 @@ const (
 // spellingMargin returns the lead that so many unlisted words seldom overturn.
 func spellingMargin(unlisted int) int { return (3 + 2*min(unlisted, 4)) * model.PerNat }
 
-// scoreBatch sets sums for the scanner's batch. Listed words cost one lookup
-// and one row each. Spelling out the others takes ten times as long, so it is
-// done only while they could change the answer.
-func (s *scorer) scoreBatch(d *Detector, c *contest) {
-	s.sums, s.wordCount = s.sumRoom[:len(c.priors)], 0
-	copy(s.sums, c.priors)
-	if !c.HasTables() {
+// findBatch looks up the scanner's batch of words.
+func (s *scorer) findBatch(d *Detector, c *contest) {
+	if s.wordCount = 0; !c.HasTables() {
 		return
 	}
 	batch := s.scanner.Words()
 	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes())
 	// Working without branches spares a misprediction for most words.
-	var wordCount, names, unlisted int
-	limits := [2]uint8{d.model.MaxCost, nameCost}
-	for i := range batch {
+	var names, unlisted int
+	wordCount, limits := len(batch), [2]uint8{d.model.MaxCost, nameCost}
+	for i, id := 0, c.id; i < len(batch); i++ {
 		w, at := &batch[i], uint8(i)
-		inScript, isName := count(w.Script == c.id), count(w.Capital)&count(i > 0)
-		s.rows[at] *= uint16(inScript)
+		if w.Script != id {
+			s.rows[at] = 0
+			wordCount--
+			continue
+		}
+		isName := count(w.Capital)
 		s.limits[at], s.unlisted[uint8(unlisted)] = limits[isName&1], uint16(i)
-		wordCount += inScript
-		names += inScript & isName
-		unlisted += inScript & count(s.rows[at] == 0) &^ count(w.Pair)
+		names += isName
+		unlisted += count(s.rows[at] == 0) &^ count(w.Pair)
+	}
+	kernel.PrefetchRows(c.WordRows, len(c.priors), s.rows[:len(batch)])
+	if len(batch) > 0 { // The first word has a capital in any case.
+		names -= count(batch[0].Capital) & count(batch[0].Script == c.id)
+		s.limits[0] = d.model.MaxCost
 	}
 	if 3*names > 2*wordCount { // in a title or in capitals, these are no names
 		for i := range batch {
 			s.limits[i] = d.model.MaxCost
 		}
 	}
-	s.wordCount = wordCount
-	kernel.AddRows(s.sums, c.WordRows, s.rows[:len(batch)], s.limits[:])
+	s.wordCount, s.unlistedCount = wordCount, unlisted
+}
 
-	for done, i := range s.unlisted[:unlisted] {
-		if s.isSettled(d, c, spellingMargin(unlisted-done)) {
+// sumBatch sets sums for the batch that was looked up. Listed words cost one
+// row each. Spelling out the others takes ten times as long, so it is done only
+// while they could change the answer.
+func (s *scorer) sumBatch(d *Detector, c *contest) {
+	s.sums = s.sumRoom[:len(c.priors)]
+	if copy(s.sums, c.priors); !c.HasTables() {
+		return
+	}
+	batch := s.scanner.Words()
+	kernel.AddRows(s.sums, c.WordRows, s.rows[:len(batch)], s.limits[:])
+	for done, i := range s.unlisted[:s.unlistedCount] {
+		if s.isSettled(d, c, spellingMargin(s.unlistedCount-done)) {
 			return
 		}
 		s.addUnlisted(d, c, s.sums, batch[i], s.limits[i])

@@ -2,7 +2,6 @@ package langid
 
 import (
 	"slices"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/langid/internal/words"
@@ -19,6 +18,19 @@ func (t *scriptTally) reset() {
 		t.amounts[id] = 0
 	}
 	t.present = t.present[:0]
+}
+
+// addWhole is add for all of a text. With one script, the amount does not matter.
+func (t *scriptTally) addWhole(text string, all []words.Word) {
+	id, differences := all[0].Script, words.Script(0)
+	for i := range all {
+		differences |= all[i].Script ^ id
+	}
+	if differences != 0 {
+		t.add(text, all)
+		return
+	}
+	t.present, t.amounts[id] = append(t.present, id), 1
 }
 
 func (t *scriptTally) add(text string, batch []words.Word) {
@@ -49,11 +61,9 @@ func isOneLetter(text string, w words.Word) bool {
 func isSymbols(text string, all []words.Word) bool {
 	const few = 3
 	return len(all) <= few && !slices.ContainsFunc(all, func(w words.Word) bool {
-		return !isOneLetter(text, w) || w.Script == words.Han || w.Script == hangul()
+		return !isOneLetter(text, w) || w.Script == words.Han || w.Script == words.Hangul()
 	})
 }
-
-var hangul = sync.OnceValue(func() words.Script { return words.ScriptNamed("Hangul") })
 
 // byteWeight returns what a byte counts for in a word that starts with lead.
 // Latin turns up in other scripts' text far more than they do in Latin text, so
@@ -63,7 +73,7 @@ func byteWeight(id words.Script, lead byte) int64 {
 	switch {
 	case id == words.Latin || lead < threeByteLead:
 		return 4
-	case id == words.Han || id == hangul():
+	case id == words.Han || id == words.Hangul():
 		return 5
 	}
 	return 3

@@ -51,6 +51,33 @@ func Detect(detector *langid.Detector, options DetectOptions) func(text string, 
 	}
 }
 
+// Batch takes some texts, and returns the function that adds the fields of each
+// to r. That serves until the next call.
+type Batch func(texts []string) (write func(i int, r *result.Result))
+
+// OneByOne makes a Batch of a function that answers one text.
+func OneByOne(answer func(text string, r *result.Result)) Batch {
+	var current []string
+	write := func(i int, r *result.Result) { answer(current[i], r) }
+	return func(texts []string) func(int, *result.Result) {
+		current = texts
+		return write
+	}
+}
+
+// DetectEach is Detect for batches, in which plain answers come quicker.
+func DetectEach(detector *langid.Detector, options DetectOptions) Batch {
+	if options != (DetectOptions{}) {
+		return OneByOne(Detect(detector, options))
+	}
+	var answers []langid.Result
+	write := func(i int, r *result.Result) { addLanguage(r, answers[i], result.Everywhere) }
+	return func(texts []string) func(int, *result.Result) {
+		answers = detector.AppendDetectEach(answers[:0], texts)
+		return write
+	}
+}
+
 func addLanguage(r *result.Result, answer langid.Result, where result.Audience) {
 	r.Show(where)
 	r.String("language", answer.Language)

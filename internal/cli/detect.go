@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gramsift/gramsift/internal/answer"
-	"github.com/gramsift/gramsift/internal/result"
 	"github.com/gramsift/gramsift/langid"
 )
 
@@ -55,7 +54,7 @@ or record. The tag is "und" for text in no language, or in none that was asked f
 			return languageError(err)
 		}
 		options.Shares, work.reads = work.whole, []string{model.path}
-		work.newWorker = func() func(string, *result.Result) { return answer.Detect(detector, options) }
+		work.newWorker = func() answer.Batch { return answer.DetectEach(detector, options) }
 		return run.run(cmd, args, work)
 	}
 	return cmd

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/internal/answer"
 	"github.com/gramsift/gramsift/internal/prediction"
-	"github.com/gramsift/gramsift/internal/result"
 )
 
 func newPredictCommand() *cobra.Command {
@@ -37,7 +37,7 @@ confidence. A multi-label model prints such a pair for each label that applies.`
 			return err
 		}
 		return run.run(cmd, args, job{
-			newWorker: func() func(string, *result.Result) { return prediction.NewWriter(model, options).Write },
+			newWorker: func() answer.Batch { return answer.OneByOne(prediction.NewWriter(model, options).Write) },
 			reads:     []string{path},
 		})
 	}

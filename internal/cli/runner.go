@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/internal/answer"
 	"github.com/gramsift/gramsift/internal/records"
 	"github.com/gramsift/gramsift/internal/result"
 )
@@ -14,7 +15,7 @@ import (
 type job struct {
 	// newWorker returns a function for one goroutine. That adds the same top-level
 	// fields for every text, and must not keep the text.
-	newWorker func() func(text string, r *result.Result)
+	newWorker func() answer.Batch
 
 	reads []string // other files that the output must not replace
 	whole bool     // each file is one text
@@ -24,6 +25,28 @@ type job struct {
 	groupBy  string
 	keep     func(group string) bool
 	splitDir string
+}
+
+// answerRows returns a worker that passes each row to use, with its answer.
+func (j job) answerRows(use func(*records.Row, *result.Result, *records.Part) error) func([]records.Row, *records.Part) error {
+	var texts []string
+	answerAll, fields := j.newWorker(), new(result.Result)
+	return func(rows []records.Row, part *records.Part) error {
+		texts = texts[:0]
+		for i := range rows {
+			texts = append(texts, rows[i].Text)
+		}
+		defer clear(texts)
+		write := answerAll(texts)
+		for i := range rows {
+			fields.Reset()
+			write(i, fields)
+			if err := use(&rows[i], fields, part); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 // runner gives exactly one answer for each record, in order and on all cores.
@@ -70,7 +93,7 @@ func (r *runner) run(cmd *cobra.Command, args []string, j job) error {
 	}
 	if !copies {
 		to.Results = new(result.Result)
-		j.newWorker()("", to.Results)
+		j.newWorker()([]string{""})(0, to.Results)
 		r.addError(to.Results, nil)
 	}
 	return r.write(cmd, corpus, j, to)
@@ -110,11 +133,9 @@ func (r *runner) write(cmd *cobra.Command, corpus *records.Corpus, j job, to rec
 		return err
 	}
 	defer writer.Discard()
-	newWorker := func() func(*records.Row, *records.Part) error {
-		answer, fields, encoder := j.newWorker(), new(result.Result), writer.NewEncoder()
-		return func(row *records.Row, part *records.Part) error {
-			fields.Reset()
-			answer(row.Text, fields)
+	newWorker := func() func([]records.Row, *records.Part) error {
+		encoder := writer.NewEncoder()
+		return j.answerRows(func(row *records.Row, fields *result.Result, part *records.Part) error {
 			if to.Results != nil {
 				r.addError(fields, row.Err)
 				return encoder.Add(part, row, fields, "")
@@ -125,7 +146,7 @@ func (r *runner) write(cmd *cobra.Command, corpus *records.Corpus, j job, to rec
 				return nil
 			}
 			return encoder.Add(part, row, nil, group)
-		}
+		})
 	}
 	if err := corpus.Process(cmd.Context(), r.threads, newWorker, writer.Write); err != nil {
 		return err
@@ -147,11 +168,8 @@ func (r *runner) addError(fields *result.Result, broken error) {
 func (r *runner) print(cmd *cobra.Command, corpus *records.Corpus, j job) error {
 	asJSON := r.format == "jsonl"
 	showID := asJSON || r.in.IDColumn != ""
-	newWorker := func() func(*records.Row, *records.Part) error {
-		answer, fields := j.newWorker(), new(result.Result)
-		return func(row *records.Row, part *records.Part) error {
-			fields.Reset()
-			answer(row.Text, fields)
+	newWorker := func() func([]records.Row, *records.Part) error {
+		return j.answerRows(func(row *records.Row, fields *result.Result, part *records.Part) error {
 			fields.Show(result.Everywhere)
 			if name, ok := row.WholeFile(); ok {
 				fields.String("file", name)
@@ -167,7 +185,7 @@ func (r *runner) print(cmd *cobra.Command, corpus *records.Corpus, j job) error 
 			}
 			part.Data = append(fields.AppendJSON(part.Data), '\n')
 			return nil
-		}
+		})
 	}
 	return corpus.Process(cmd.Context(), r.threads, newWorker, func(part *records.Part) error {
 		_, err := cmd.OutOrStdout().Write(part.Data)

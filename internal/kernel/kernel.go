@@ -23,13 +23,18 @@ const (
 func Bucket(hash uint64, n int) int { return int((hash >> 32) * uint64(n) >> 32) }
 
 // Find sets values[i] to the value that table holds for hashes[i], or to 0.
-// Asking for many at once lets their cache misses overlap.
 func Find(values []uint16, table []byte, hashes []uint64) {
 	if len(values) < len(hashes) || len(table) < BucketSize {
 		panic("kernel: Find needs a bucket, and room for every value")
 	}
 	find(values, table, hashes)
 }
+
+// PrefetchBuckets starts to bring what Find will read into the cache.
+func PrefetchBuckets(table []byte, hashes []uint64) { prefetchBuckets(table, hashes) }
+
+// PrefetchRows starts to bring what AddRows will read into the cache.
+func PrefetchRows(rows []byte, width int, ids []uint16) { prefetchRows(rows, width, ids) }
 
 // AddRows adds to sums each row that ids names, with no value above that row's
 // limit. A row is len(sums) bytes of rows. An id past the last row means row 0.

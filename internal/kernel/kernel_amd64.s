@@ -14,6 +14,27 @@
 	SHRQ  $32, AX         \
 	SHLQ  $5, AX
 
+// func prefetchBuckets(table []byte, hashes []uint64)
+TEXT ·prefetchBuckets(SB), NOSPLIT, $0-48
+	MOVQ table_base+0(FP), SI
+	MOVQ table_len+8(FP), R8
+	MOVQ hashes_base+24(FP), DX
+	MOVQ hashes_len+32(FP), R9
+	SHRQ $5, R8
+	XORL CX, CX
+	JMP  test
+
+next:
+	BUCKET
+	PREFETCHT0 (SI)(AX*1)
+	PREFETCHT0 31(SI)(AX*1) // An embedded table has no alignment.
+	INCQ       CX
+
+test:
+	CMPQ CX, R9
+	JB   next
+	RET
+
 // func find(values []uint16, table []byte, hashes []uint64)
 TEXT ·find(SB), NOSPLIT, $0-72
 	NEED_AVX2(·findPortable)
@@ -26,14 +47,6 @@ TEXT ·find(SB), NOSPLIT, $0-72
 	TESTQ R9, R9
 	JZ    done
 	XORL  CX, CX
-
-prefetch:
-	BUCKET
-	PREFETCHT0 (SI)(AX*1)
-	INCQ       CX
-	CMPQ       CX, R9
-	JB         prefetch
-	XORL       CX, CX
 
 compare:
 	BUCKET
@@ -54,59 +67,100 @@ compare:
 done:
 	RET
 
-// ROW sets AX to the address of the row of id CX. R10 is the last row's offset.
-#define ROW \
-	MOVWQZX (DX)(CX*2), AX \
-	IMULQ   R8, AX         \
-	CMPQ    AX, R10        \
-	CMOVQHI R11, AX        \
+// func prefetchRows(rows []byte, width int, ids []uint16)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-56
+	MOVQ rows_base+0(FP), SI
+	MOVQ width+24(FP), R8
+	MOVQ ids_base+32(FP), DX
+	MOVQ ids_len+40(FP), R9
+	XORL CX, CX
+	JMP  test
+
+next:
+	MOVWQZX (DX)(CX*2), AX
+	IMULQ   R8, AX
 	ADDQ    SI, AX
+	LEAQ    -1(AX)(R8*1), BX
+	INCQ    CX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, BX
+	JB         line
+	PREFETCHT0 (BX)
+
+test:
+	CMPQ CX, R9
+	JB   next
+	RET
+
+// ADD adds to sum the 16 bytes at offset in the row at AX, each at most X13.
+#define ADD(offset, sum) \
+	VPMINUB   offset(AX), X13, X14 \
+	VPMOVZXBW X14, Y14             \
+	VPADDW    Y14, sum, sum
+
+#define LOAD(offset, sum) VMOVDQU (2*offset)(DI), sum
+#define STORE(offset, sum) VMOVDQU sum, (2*offset)(DI)
+
+#define STEP(op, offset, sum, end) \
+	CMPQ BX, $offset \
+	JLE  end         \
+	op(offset, sum)
+
+// EACH is op on up to ten vectors of sums, which cover the first BX lanes.
+#define EACH(op, end) \
+	op(0, Y0)              \
+	STEP(op, 16, Y1, end)  \
+	STEP(op, 32, Y2, end)  \
+	STEP(op, 48, Y3, end)  \
+	STEP(op, 64, Y4, end)  \
+	STEP(op, 80, Y5, end)  \
+	STEP(op, 96, Y6, end)  \
+	STEP(op, 112, Y7, end) \
+	STEP(op, 128, Y8, end) \
+	STEP(op, 144, Y9, end) \
+end:
 
 // func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
+//
+// Sums stay in registers while the rows go by, 160 lanes at a time.
 TEXT ·addRows(SB), NOSPLIT, $0-96
 	NEED_AVX2(·addRowsPortable)
-	MOVQ         sums_base+0(FP), DI
-	MOVQ         sums_len+8(FP), R8
-	MOVQ         rows_base+24(FP), SI
-	MOVQ         rows_len+32(FP), R10
-	MOVQ         ids_base+48(FP), DX
-	MOVQ         ids_len+56(FP), R9
-	TESTQ        R9, R9
-	JZ           done
-	MOVQ         limits_base+72(FP), R13
-	SUBQ         R8, R10
-	XORL         R11, R11
-	MOVQ         R8, R12
-	SHRQ         $1, R12
-	XORL         CX, CX
-
-prefetch:
-	ROW
-	PREFETCHT0 (AX)
-	PREFETCHT0 (AX)(R12*1)
-	PREFETCHT0 -1(AX)(R8*1)
-	INCQ       CX
-	CMPQ       CX, R9
-	JB         prefetch
-	XORL       CX, CX
-
-row:
-	ROW
-	VPBROADCASTB (R13)(CX*1), Y1
-	VPSRLW       $8, Y1, Y1
-	XORL         BX, BX
+	MOVQ  sums_base+0(FP), DI
+	MOVQ  sums_len+8(FP), R8
+	MOVQ  rows_base+24(FP), SI
+	MOVQ  rows_len+32(FP), R10
+	MOVQ  ids_base+48(FP), DX
+	MOVQ  ids_len+56(FP), R9
+	TESTQ R9, R9
+	JZ    done
+	MOVQ  limits_base+72(FP), R13
+	SUBQ  R8, R10 // the last row's offset
+	XORL  R11, R11
+	MOVQ  R8, BX  // lanes to go
 
 lanes:
-	VPMOVZXBW (AX)(BX*1), Y0
-	VPMINUW   Y1, Y0, Y0
-	VPADDW    (DI)(BX*2), Y0, Y0
-	VMOVDQU   Y0, (DI)(BX*2)
-	ADDQ      $16, BX
-	CMPQ      BX, R8
-	JB        lanes
-	INCQ      CX
-	CMPQ      CX, R9
-	JB        row
+	EACH(LOAD, loaded)
+	XORL CX, CX
+
+row:
+	MOVWQZX      (DX)(CX*2), AX
+	IMULQ        R8, AX
+	CMPQ         AX, R10
+	CMOVQHI      R11, AX
+	ADDQ         SI, AX
+	VPBROADCASTB (R13)(CX*1), X13
+	EACH(ADD, added)
+	INCQ         CX
+	CMPQ         CX, R9
+	JB           row
+	EACH(STORE, stored)
+	ADDQ         $320, DI
+	ADDQ         $160, SI
+	SUBQ         $160, BX
+	JG           lanes
 	VZEROUPPER
 
 done:
@@ -167,31 +221,28 @@ TEXT ·atMost(SB), NOSPLIT, $0-48
 	MOVQ         values_len+16(FP), R8
 	MOVWLZX      limit+32(FP), AX
 	VMOVD        AX, X1
-	VPBROADCASTW X1, Y1
+	VPBROADCASTW X1, X1
+	LEAQ         ·placesOfBits(SB), R9
+	MOVQ         $0x0808080808080808, R10
+	XORL         R11, R11 // the first lane's place, in every byte
 	XORL         BX, BX
 	XORL         CX, CX
 
+	// Writing eight places whatever matched leaves no branch to mispredict.
 lanes:
-	VPMAXUW   (SI)(BX*2), Y1, Y0
-	VPCMPEQW  Y1, Y0, Y0
-	VPMOVMSKB Y0, AX
-	ANDL      $0x55555555, AX // one bit a lane
-	JZ        next
-
-match:
-	BSFL AX, DX
-	SHRL $1, DX
-	ADDL BX, DX
-	MOVB DX, (DI)(CX*1)
-	INCQ CX
-	LEAL -1(AX), DX
-	ANDL DX, AX
-	JNZ  match
-
-next:
-	ADDQ $16, BX
-	CMPQ BX, R8
-	JB   lanes
-	MOVQ CX, ret+40(FP)
-	VZEROUPPER
+	VPMAXUW   (SI)(BX*2), X1, X0
+	VPCMPEQW  X1, X0, X0
+	VPACKSSWB X0, X0, X0
+	VPMOVMSKB X0, AX
+	MOVBLZX   AX, AX
+	MOVQ      (R9)(AX*8), DX
+	ADDQ      R11, DX
+	MOVQ      DX, (DI)(CX*1)
+	POPCNTL   AX, AX
+	ADDQ      AX, CX
+	ADDQ      R10, R11
+	ADDQ      $8, BX
+	CMPQ      BX, R8
+	JB        lanes
+	MOVQ      CX, ret+40(FP)
 	RET

@@ -11,6 +11,24 @@
 	LSR    $32, R8     \
 	ADD    R8<<5, R1, R8
 
+// func prefetchBuckets(table []byte, hashes []uint64)
+TEXT ·prefetchBuckets(SB), NOSPLIT, $0-48
+	MOVD table_base+0(FP), R1
+	MOVD table_len+8(FP), R2
+	MOVD hashes_base+24(FP), R6
+	MOVD hashes_len+32(FP), R4
+	CBZ  R4, done
+	LSR  $5, R2
+
+next:
+	BUCKET
+	PRFM (R8), PLDL1KEEP
+	SUBS $1, R4
+	BNE  next
+
+done:
+	RET
+
 // func find(values []uint16, table []byte, hashes []uint64)
 TEXT ·find(SB), NOSPLIT, $0-72
 	MOVD values_base+0(FP), R0
@@ -21,13 +39,6 @@ TEXT ·find(SB), NOSPLIT, $0-72
 	CBZ  R4, done
 	LSR  $5, R2
 	ADD  R4<<3, R3, R4
-	MOVD R3, R6
-
-prefetch:
-	BUCKET
-	PRFM (R8), PLDL1KEEP
-	CMP  R4, R6
-	BLO  prefetch
 	MOVD R3, R6
 
 compare:
@@ -57,6 +68,26 @@ done:
 	CSEL    HI, ZR, R7, R7 \
 	ADD     R2, R7
 
+// func prefetchRows(rows []byte, width int, ids []uint16)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-56
+	MOVD rows_base+0(FP), R2
+	MOVD rows_len+8(FP), R3
+	MOVD width+24(FP), R1
+	MOVD ids_base+32(FP), R6
+	MOVD ids_len+40(FP), R5
+	CBZ  R5, done
+
+next:
+	ROW
+	PRFM (R7), PLDL1KEEP
+	ADD  R1>>1, R7
+	PRFM (R7), PLDL1KEEP
+	SUBS $1, R5
+	BNE  next
+
+done:
+	RET
+
 // func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
 TEXT ·addRows(SB), NOSPLIT, $0-96
 	MOVD  sums_base+0(FP), R0
@@ -71,15 +102,6 @@ TEXT ·addRows(SB), NOSPLIT, $0-96
 	ADD   R5<<1, R4, R5
 	ADD   R1<<1, R0, R9
 	MOVD  R4, R6
-
-prefetch:
-	ROW
-	PRFM (R7), PLDL1KEEP
-	ADD  R1>>1, R7
-	PRFM (R7), PLDL1KEEP
-	CMP  R5, R6
-	BLO  prefetch
-	MOVD R4, R6
 
 row:
 	ROW

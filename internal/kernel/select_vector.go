@@ -2,10 +2,28 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"math/bits"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Without AVX2 the amd64 assembly jumps to the portable twins. Every arm64 has NEON.
 var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // read by kernel_amd64.s
+
+// placesOfBits holds, for each byte, the places of its set bits, a byte each.
+var placesOfBits = func() (places [256]uint64) { //nolint:unused // read by kernel_amd64.s
+	for mask := 1; mask < len(places); mask++ {
+		places[mask] = places[mask&(mask-1)]<<8 | uint64(bits.TrailingZeros(uint(mask)))
+	}
+	return places
+}()
+
+//go:noescape
+func prefetchBuckets(table []byte, hashes []uint64)
+
+//go:noescape
+func prefetchRows(rows []byte, width int, ids []uint16)
 
 //go:noescape
 func find(values []uint16, table []byte, hashes []uint64)

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -92,42 +93,89 @@ func (b *batch) full() bool { return len(b.data) >= batchSize || len(b.spans) >=
 // each parses b's records one after another into row, and visits them. A broken
 // record is an error, or under Options.Lenient a row with Err set.
 func (b *batch) each(row *Row, visit func(*Row) error) error {
-	data := view(b.data)
-	// Two files could each hold half of a character, so they are checked apart.
-	row.start(b, b.layout.syntax != wholeFile && utf8.Valid(b.data))
-	if b.byLine {
-		for rest := data; rest != ""; {
-			row.offset = len(data) - len(rest)
-			row.raw, rest = cutLine(rest)
-			if err := b.visit(row, visit); err != nil {
-				return err
-			}
+	row.start(b, b.isValidUTF8())
+	for record := range b.records {
+		isRecord, err := b.parse(row, record)
+		if isRecord {
+			err = visit(row)
 		}
-		return nil
-	}
-	for i, at := range b.spans {
-		row.offset, row.raw = at.start, data[at.start:at.end]
-		if len(b.origins) > 0 {
-			row.origin = &b.origins[i]
-		}
-		if err := b.visit(row, visit); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *batch) visit(row *Row, visit func(*Row) error) error {
+// eachGroup is each for as many records at a time as there are rows.
+func (b *batch) eachGroup(rows []Row, visit func([]Row) error) error {
+	// A long record starts a group, so that only one row's buffers ever swell.
+	const longRecord = 4 << 10
+	validUTF8, filled := b.isValidUTF8(), 0
+	for i := range rows {
+		rows[i].start(b, validUTF8)
+	}
+	for record := range b.records {
+		if filled == len(rows) || filled > 0 && len(record.raw) > longRecord {
+			if err := visit(rows[:filled]); err != nil {
+				return err
+			}
+			filled = 0
+		}
+		isRecord, err := b.parse(&rows[filled], record)
+		if err != nil {
+			return cmp.Or(visit(rows[:filled]), err)
+		}
+		if isRecord {
+			filled++
+		}
+	}
+	return visit(rows[:filled])
+}
+
+// Two files could each hold half of a character, so they are checked apart.
+func (b *batch) isValidUTF8() bool { return b.layout.syntax != wholeFile && utf8.Valid(b.data) }
+
+type rawRecord struct {
+	raw    string
+	offset int
+	origin *origin
+}
+
+func (b *batch) records(yield func(rawRecord) bool) {
+	data := view(b.data)
+	if b.byLine {
+		for rest := data; rest != ""; {
+			record := rawRecord{offset: len(data) - len(rest)}
+			if record.raw, rest = cutLine(rest); !yield(record) {
+				return
+			}
+		}
+		return
+	}
+	for i, at := range b.spans {
+		record := rawRecord{raw: data[at.start:at.end], offset: at.start}
+		if len(b.origins) > 0 {
+			record.origin = &b.origins[i]
+		}
+		if !yield(record) {
+			return
+		}
+	}
+}
+
+// parse reports whether it has filled row with a record.
+func (b *batch) parse(row *Row, record rawRecord) (bool, error) {
+	row.raw, row.offset, row.origin = record.raw, record.offset, record.origin
 	isRecord, err := row.parse()
 	if err != nil {
 		if err := b.noteBroken(row, err); err != nil {
-			return err
+			return false, err
 		}
 	} else if !isRecord {
-		return nil
+		return false, nil
 	}
 	b.tally.records++
-	return visit(row)
+	return true, nil
 }
 
 func (b *batch) noteBroken(row *Row, cause error) error {

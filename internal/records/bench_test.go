@@ -25,13 +25,15 @@ func BenchmarkProcess(b *testing.B) {
 				inTempDir(b, "in."+extension, string(files[extension]))
 				corpus, err := Open([]string{"in." + extension}, Options{})
 				check(b, err)
-				newWorker := func() func(*Row, *Part) error {
+				newWorker := func() func([]Row, *Part) error {
 					var answer result.Result
-					return func(_ *Row, part *Part) error {
-						answer.Reset()
-						answer.String("language", "en")
-						answer.Probability("confidence", 0.5)
-						part.Data = append(answer.AppendText(part.Data), '\n')
+					return func(rows []Row, part *Part) error {
+						for range rows {
+							answer.Reset()
+							answer.String("language", "en")
+							answer.Probability("confidence", 0.5)
+							part.Data = append(answer.AppendText(part.Data), '\n')
+						}
 						return nil
 					}
 				}

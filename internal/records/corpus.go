@@ -147,14 +147,18 @@ func (r *Row) record(number int, labels *labelSet) Record {
 // mostHugeBatches keeps the memory for huge records from growing with the threads.
 const mostHugeBatches = 2
 
-// Process is one pass that gives every row, broken ones too, to a worker, which
-// adds its output to a part. The parts reach emit in order, as soon as they can.
+// groupRows lets a worker overlap its waits for memory from one row to the next.
+const groupRows = 32
+
+// Process is one pass that gives every row, broken ones too, to a worker, a few
+// at a time. The worker adds its output to a part, and the parts reach emit in
+// order, as soon as they can.
 // After an error, a worker may still be waiting on a pipe.
-func (c *Corpus) Process(ctx context.Context, threads int, newWorker func() func(*Row, *Part) error, emit func(*Part) error) error {
+func (c *Corpus) Process(ctx context.Context, threads int, newWorker func() func([]Row, *Part) error, emit func(*Part) error) error {
 	newBatchWorker := func() func(*batch) (*batch, error) {
-		row, work := new(Row), newWorker()
+		rows, work := make([]Row, groupRows), newWorker()
 		return func(b *batch) (*batch, error) {
-			b.err = b.each(row, func(row *Row) error { return work(row, &b.part) })
+			b.err = b.eachGroup(rows, func(rows []Row) error { return work(rows, &b.part) })
 			return b, nil
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // Row is a parsed record with all its columns. It and its strings are valid only
-// until the next record is parsed.
+// until another record is parsed into it.
 type Row struct {
 	Text string
 	Err  error // why the record is broken, under Options.Lenient

@@ -36,17 +36,23 @@ func writeAll(tb testing.TB, to Destination, paths ...string) error {
 		return err
 	}
 	defer writer.Discard()
-	err = corpus.Process(tb.Context(), 3, func() func(*Row, *Part) error {
+	err = corpus.Process(tb.Context(), 3, func() func([]Row, *Part) error {
 		encoder := writer.NewEncoder()
 		var answer *result.Result
 		if to.Results != nil {
 			answer = new(result.Result)
 		}
-		return func(row *Row, part *Part) error {
-			if answer != nil {
-				measure(row.Text, answer)
+		return func(rows []Row, part *Part) error {
+			for i := range rows {
+				row := &rows[i]
+				if answer != nil {
+					measure(row.Text, answer)
+				}
+				if err := encoder.Add(part, row, answer, row.Text[:min(len(row.Text), 1)]); err != nil {
+					return err
+				}
 			}
-			return encoder.Add(part, row, answer, row.Text[:min(len(row.Text), 1)])
+			return nil
 		}
 	}, writer.Write)
 	if err != nil {

@@ -210,16 +210,24 @@ func TestSpansOfJoinedSentences(t *testing.T) {
 
 func BenchmarkDetect(b *testing.B) {
 	for _, set := range []string{"pairs", "sentences", "news"} {
-		examples, size := devSet(b, set), 0
-		for _, e := range examples {
-			size += len(e.text) + 1
+		var texts []string
+		size := 0
+		for _, e := range devSet(b, set) {
+			texts, size = append(texts, e.text), size+len(e.text)+1
 		}
-		b.Run(set, func(b *testing.B) {
+		b.Run(set+"/single", func(b *testing.B) {
 			b.SetBytes(int64(size))
 			for b.Loop() {
-				for _, e := range examples {
-					full.Detect(e.text)
+				for _, text := range texts {
+					full.Detect(text)
 				}
+			}
+		})
+		b.Run(set+"/batch", func(b *testing.B) {
+			b.SetBytes(int64(size))
+			var results []langid.Result
+			for b.Loop() {
+				results = full.Detector().AppendDetectEach(results[:0], texts)
 			}
 		})
 	}

@@ -122,6 +122,7 @@ func (sp *Speller) Spell(m *Model, script *Script, letters []rune) (costs []uint
 			count++
 		}
 	}
+	kernel.PrefetchBuckets(script.Grams.Table, sp.hashes[:count])
 	kernel.Find(sp.values[:], script.Grams.Table, sp.hashes[:count])
 
 	rows, lists, buckets, first := sp.rows[:0], sp.lists[:0], Buckets(script.Grams.Table), 0
@@ -138,6 +139,7 @@ func (sp *Speller) Spell(m *Model, script *Script, letters []rune) (costs []uint
 		first = next
 	}
 
+	kernel.PrefetchRows(script.Grams.Rows, script.Width(), rows)
 	// Touching every list before any is needed lets their cache misses overlap.
 	for _, list := range lists {
 		if len(list) > 0 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -40,6 +41,9 @@ func ScriptNamed(name string) Script {
 	return Script(max(0, slices.Index(scriptNames(), name)))
 }
 
+// Hangul returns the script of Korean.
+var Hangul = sync.OnceValue(func() Script { return ScriptNamed("Hangul") })
+
 // String returns the script's Unicode name.
 func (s Script) String() string { return scriptNames()[s] }
 
@@ -48,8 +52,10 @@ func (s Script) String() string { return scriptNames()[s] }
 type char uint32
 
 const (
-	letterMask char = 1<<21 - 1
-	capital    char = 1 << 21
+	letterMask char = lastLetter
+	// described tells a separator in the table from a place not yet filled.
+	described char = 1 << 20
+	capital   char = 1 << 21
 	// An irregular char takes its word off the fast path. It is invisible (no
 	// letter), may combine with the letter before, or folds to ASCII.
 	irregular char = 1 << 22
@@ -66,28 +72,61 @@ func (c char) script() Script { return Script(c >> scriptShift) }
 // class is equal for the letters of one script that need no special handling.
 func (c char) class() char { return c >> classShift }
 
-const pageSize = 128
+const (
+	lastLetter = 1<<18 - 1 // Unicode has none past its fourth plane.
+	pageSize   = 128
+)
 
-// pages is filled as code points are met: all of Unicode would take longer than
-// the rest of a short run.
-var pages [(unicode.MaxRune + 1) / pageSize]atomic.Pointer[[pageSize]char]
+// chars is filled a page at a time, as code points are met: all of it would take
+// longer than the rest of a short run. It takes no memory until then.
+var chars [lastLetter + 1]atomic.Uint32
 
 func charOf(r rune) char {
-	page := pages[r/pageSize].Load()
-	if page == nil {
-		page = buildPage(r / pageSize)
+	if r > lastLetter || utf16.IsSurrogate(r) {
+		if isInvisible(r) {
+			return irregular
+		}
+		return 0
 	}
-	return page[r%pageSize]
+	if chars[r].Load() == 0 {
+		for next, script := r-r%pageSize, Latin; next <= r|(pageSize-1); next++ {
+			c := describePlain(next)
+			if c == 0 {
+				c = describe(next, &script)
+			}
+			chars[next].Store(uint32(c | described))
+		}
+	}
+	return char(chars[r].Load()) &^ described
 }
 
-func buildPage(number rune) *[pageSize]char {
-	page := new([pageSize]char)
-	script := Latin
-	for i := range page {
-		page[i] = describe(number*pageSize+rune(i), &script)
+// These give the char of the UTF-8 in b's low bytes without the calls that decode
+// makes. It has class 0 if the bytes are of another size, or its page is not filled.
+
+func twoByteChar(b uint32) char {
+	if b&0xC0E0 != 0x80C0 || b&0x1E == 0 {
+		return 0
 	}
-	pages[number].Store(page)
-	return page
+	return char(chars[b&0x1F<<6|b>>8&0x3F].Load())
+}
+
+func threeByteChar(b uint32) char {
+	if b&0xC0C0F0 != 0x8080E0 || b&0x200F == 0 {
+		return 0
+	}
+	return char(chars[b&0x0F<<12|b>>2&0xFC0|b>>16&0x3F].Load())
+}
+
+// describePlain is a short cut to describe for the two largest blocks of letters,
+// which have no case, marks or other forms. It returns 0 for the rest.
+func describePlain(r rune) char {
+	switch {
+	case 0x4E00 <= r && r <= 0x9FFF:
+		return char(r) | char(Han)<<scriptShift
+	case 0xAC00 <= r && r <= 0xD7A3:
+		return char(r) | char(Hangul())<<scriptShift
+	}
+	return 0
 }
 
 // describe works out r's char. It tries the script *likely first, and updates it.

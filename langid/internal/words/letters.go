@@ -40,14 +40,12 @@ func (s *Scanner) Letters(word Word) []rune {
 // scanIrregular reads the word at start letter by letter, and returns its end.
 func (s *Scanner) scanIrregular(start int) int {
 	first, _ := s.decodeEscaped(s.text, start)
-	word := Word{Start: start, Script: first.script(), Capital: first&capital != 0}
-	var letters []rune
-	letters, word.End = s.readLetters(s.text, start, word.Script, word.Script == Han)
-	if word.Script == Han && len(letters) == 1 {
-		s.addPair(word, letters[0])
+	letters, end := s.readLetters(s.text, start, first.script(), first.script() == Han)
+	if first.script() == Han && len(letters) == 1 {
+		s.addPair(start, end, letters[0])
 	}
-	s.add(Hash(letters), word)
-	return word.End
+	s.add(Hash(letters), start, end, first.script(), first&capital != 0)
+	return end
 }
 
 // readLetters reads the letters of script from i on, or just one with its

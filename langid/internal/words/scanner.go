@@ -6,6 +6,7 @@
 package words
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
 )
@@ -30,6 +31,7 @@ type Word struct {
 // and it stops allocating once warm.
 type Scanner struct {
 	text   string
+	tail   uint64 // its last eight bytes
 	pos    int
 	count  int
 	words  [Batch]Word
@@ -42,6 +44,13 @@ type Scanner struct {
 // Reset starts on a text.
 func (s *Scanner) Reset(text string) {
 	s.text, s.pos, s.count, s.noiseState = text, 0, 0, noiseState{}
+	if len(text) >= 8 {
+		s.tail = binary.LittleEndian.Uint64([]byte(text[len(text)-8:][:8]))
+		return
+	}
+	for i := range len(text) {
+		s.tail = s.tail>>8 | uint64(text[i])<<56
+	}
 }
 
 // Words returns the current batch, in order of their ends.
@@ -90,21 +99,30 @@ func (s *Scanner) scan() {
 
 func isASCIILetter(b byte) bool { return (b|0x20)-'a' < 26 }
 
-func (s *Scanner) add(hash uint64, word Word) {
-	// Copying word whole would stall on the small stores that have just made it.
-	w := &s.words[uint(s.count)%Batch]
-	w.Start, w.End, w.Script, w.Capital, w.Pair = word.Start, word.End, word.Script, word.Capital, word.Pair
-	s.hashes[uint(s.count)%Batch] = hash
+func (s *Scanner) add(hash uint64, start, end int, script Script, isCapital bool) {
+	// Copying a whole Word would stall on the small stores that have just made it.
+	at := uint(s.count) % Batch
+	w := &s.words[at]
+	w.Start, w.End, w.Script, w.Capital, w.Pair = start, end, script, isCapital, false
+	s.hashes[at] = hash
 	s.count++
 }
 
-// scanLatin reads the word at start and returns its end. It finds and hashes
-// ASCII letters eight at a time, which spares a branch for each.
+// load returns the eight bytes at i, with zeros for those past the end.
+func (s *Scanner) load(i int) uint64 {
+	if past := i + 8 - len(s.text); past > 0 {
+		return s.tail >> uint(8*past)
+	}
+	return binary.LittleEndian.Uint64([]byte(s.text[i : i+8]))
+}
+
+// scanLatin reads the word at start and the plain ones after it, and returns
+// their end. It finds and hashes ASCII letters eight at a time, which spares a
+// branch for each.
 func (s *Scanner) scanLatin(start int, isCapital bool) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	text, i, hash := s.text, start, uint64(Seed)
-	for {
-		block := load8(text, i) | 0x20*ones
+	for i, hash := start, uint64(Seed); ; {
+		block := s.load(i) | 0x20*ones
 		ascii := block &^ highs
 		others := (^(ascii + (0x80-'a')*ones) | (ascii + (0x7F-'z')*ones) | block) & highs
 		if others == 0 {
@@ -112,44 +130,43 @@ func (s *Scanner) scanLatin(start int, isCapital bool) int {
 			i += 8
 			continue
 		}
-		length := bits.TrailingZeros64(others) / 8
-		if length > 0 {
-			hash = Absorb(hash, block&(1<<(8*length&63)-1))
-			i += length
+		longer := Absorb(hash, block&((others&-others)>>7-1))
+		if byte(others) == 0 {
+			hash = longer
 		}
-		if byte(block>>(8*length&63)) < utf8.RuneSelf {
-			break
-		}
-		c, size := decode(text, i)
-		if c.class() != char(Latin)<<(scriptShift-classShift) {
-			if c&irregular != 0 {
+		i += bits.TrailingZeros64(others) / 8
+		next := uint32(s.load(i))
+		if byte(next) >= utf8.RuneSelf {
+			c, size := twoByteChar(next), 2
+			if c.class() == 0 {
+				c, size = decode(s.text, i)
+			}
+			if c.class() == char(Latin)<<(scriptShift-classShift) {
+				hash = absorbLetter(hash, c.letter())
+				i += size
+				continue
+			} else if c&irregular != 0 {
 				return s.scanIrregular(start)
 			}
-			break
 		}
-		hash = absorbLetter(hash, c.letter())
-		i += size
-	}
-	s.add(hash, Word{Start: start, End: i, Script: Latin, Capital: isCapital})
-	return i
-}
-
-// load8 returns the eight bytes at i, with zeros for those past the end.
-func load8(text string, i int) (block uint64) {
-	if len(text) < 8 {
-		for j := len(text) - 1; j >= i; j-- {
-			block = block<<8 | uint64(text[j])
+		s.add(hash, start, i, Latin, isCapital)
+		if byte(next) != ' ' || !isASCIILetter(byte(next>>8)) || s.count >= fullBatch {
+			return i
 		}
-		return block
+		i++
+		start, hash, isCapital = i, Seed, byte(next>>8) < 'a'
 	}
-	from := min(i, len(text)-8)
-	b := text[from : from+8]
-	block = uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-	return block >> uint(8*(i-from))
 }
 
 func decode(text string, i int) (char, int) {
+	if i+4 <= len(text) {
+		b := binary.LittleEndian.Uint32([]byte(text[i : i+4]))
+		if c := twoByteChar(b); c != 0 {
+			return c &^ described, 2
+		} else if c := threeByteChar(b); c != 0 {
+			return c &^ described, 3
+		}
+	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	return charOf(r), size
 }
@@ -157,7 +174,8 @@ func decode(text string, i int) (char, int) {
 // scanOther reads whatever starts with the non-ASCII character at start, and
 // returns its end.
 func (s *Scanner) scanOther(start int) int {
-	first, size := decode(s.text, start)
+	text := s.text
+	first, size := decode(text, start)
 	switch {
 	case first.script() == 0:
 		return start + size
@@ -167,46 +185,57 @@ func (s *Scanner) scanOther(start int) int {
 		return s.scanLatin(start, first&capital != 0)
 	}
 
-	text, i := s.text, start+size
-	hash := absorbLetter(Seed, first.letter())
-	for i < len(text) && text[i] >= utf8.RuneSelf {
-		// Decoding in line makes this loop twice as fast.
-		var r rune
-		if b := text[i]; b-0xC2 < 0xE0-0xC2 && i+1 < len(text) && !utf8.RuneStart(text[i+1]) {
-			r, size = rune(b&0x1F)<<6|rune(text[i+1]&0x3F), 2
-		} else if b-0xE1 < 0xED-0xE1 || b == 0xE0 && i+1 < len(text) && text[i+1] >= 0xA0 {
-			if i+2 >= len(text) || utf8.RuneStart(text[i+1]) || utf8.RuneStart(text[i+2]) {
-				break
-			}
-			r, size = rune(b&0x0F)<<12|rune(text[i+1]&0x3F)<<6|rune(text[i+2]&0x3F), 3
-		} else {
-			r, size = utf8.DecodeRuneInString(text[i:])
+	i, hash, isHan := start+size, absorbLetter(Seed, first.letter()), first.script() == Han
+	for {
+		if !isHan {
+			i, hash = absorbRun(text, i, hash, first.class())
 		}
-		page := pages[uint32(r)/pageSize].Load()
-		if page == nil {
-			page = buildPage(r / pageSize)
+		if i == len(text) || text[i] < utf8.RuneSelf {
+			break
 		}
-		c := page[uint32(r)%pageSize]
-		if c.class() != first.class() || first.script() == Han {
-			if c&irregular != 0 {
-				return s.scanIrregular(start)
-			}
+		c, size := decode(text, i)
+		if c&irregular != 0 {
+			return s.scanIrregular(start)
+		} else if isHan || c.class() != first.class() {
 			break
 		}
 		hash = absorbLetter(hash, c.letter())
 		i += size
 	}
-	word := Word{Start: start, End: i, Script: first.script(), Capital: first&capital != 0}
-	if word.Script == Han {
-		s.addPair(word, first.letter())
+	if isHan {
+		s.addPair(start, i, first.letter())
 	}
-	s.add(hash, word)
+	s.add(hash, start, i, first.script(), first&capital != 0)
 	return i
 }
 
+// absorbRun absorbs the letters of a class from i on, and returns where it
+// stopped, which may be early. It makes no call, so all stays in registers.
+//
+//go:noinline
+func absorbRun(text string, i int, hash uint64, class char) (int, uint64) {
+	rest := []byte(text[i:])
+	for ; len(rest) > 2; rest = rest[2:] {
+		c := twoByteChar(uint32(binary.LittleEndian.Uint16(rest)))
+		if c.class() != class {
+			break
+		}
+		hash = absorbLetter(hash, c.letter())
+	}
+	for ; len(rest) > 3; rest = rest[3:] {
+		c := threeByteChar(binary.LittleEndian.Uint32(rest))
+		if c.class() != class {
+			break
+		}
+		hash = absorbLetter(hash, c.letter())
+	}
+	return len(text) - len(rest), hash
+}
+
 // addPair adds the pair that a Han character makes with the one before it.
-func (s *Scanner) addPair(word Word, letter rune) {
-	if last := s.count - 1; last >= 0 && s.words[last].Script == Han && s.words[last].End == word.Start {
-		s.add(absorbLetter(s.hashes[last], letter), Word{Start: s.words[last].Start, End: word.End, Script: Han, Pair: true})
+func (s *Scanner) addPair(start, end int, letter rune) {
+	if last := s.count - 1; last >= 0 && s.words[last].Script == Han && s.words[last].End == start {
+		s.add(absorbLetter(s.hashes[last], letter), s.words[last].Start, end, Han, false)
+		s.words[last+1].Pair = true
 	}
 }

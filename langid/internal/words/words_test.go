@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,6 +29,28 @@ func split(t *testing.T, text string) (all []string) {
 		}
 	}
 	return all
+}
+
+func TestTheTableDescribesEveryCharacter(t *testing.T) {
+	script := Latin
+	for r := range unicode.MaxRune + 1 {
+		if got, want := charOf(r), describe(r, &script); got != want {
+			t.Fatalf("%U is %x, want %x", r, got, want)
+		}
+	}
+}
+
+func TestDecodeAgreesWithUTF8(t *testing.T) {
+	for start := range 1 << 16 {
+		for _, rest := range []string{"a ", "\x80 ", "\xAA\x80", "\xBF\xBF", "\xC3\xA9"} {
+			text := string([]byte{byte(start >> 8), byte(start)}) + rest
+			r, wantSize := utf8.DecodeRuneInString(text)
+			want := charOf(r)
+			if got, size := decode(text, 0); got != want || size != wantSize {
+				t.Fatalf("%q is %x in %d bytes, want %x in %d", text, got, size, want, wantSize)
+			}
+		}
+	}
 }
 
 func TestSplitting(t *testing.T) {
