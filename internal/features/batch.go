@@ -10,11 +10,13 @@ import (
 // depends on a slot, so the processor fetches many slots at once.
 func (t *Table) lookUpAll(ids []int32, text []byte, words []lex.Word, limit int, b *lookUpBuffer) {
 	key := func(i uint8) []byte { return text[words[i].Start:words[i].End] }
-	long := b.digestShort(text, words)
+	long := b.long[:t.digestShort(b, text, words)]
 	for _, i := range long {
-		b.wanted[i].head, b.wanted[i].tail = t.digest(key(i))
+		head, tail := t.digest(key(i))
+		b.wanted[i].head, b.wanted[i].tail, b.homes[i] = head, tail, uint32(t.home(head, tail))
+		prefetch(t.slots, b.homes[i:][:1])
 	}
-	t.tryHomes(ids[:len(words)], b)
+	b.tryHomes(ids[:len(words)], t.slots)
 	for _, i := range long {
 		if ids[i] != None && !bytes.Equal(t.Key(ids[i]), key(i)) {
 			ids[i] = None
@@ -32,41 +34,41 @@ type lookUpBuffer struct {
 	long, missed [lex.BatchSize]uint8
 }
 
-// digestShort digests the words that it can without a call, and returns the others.
-func (b *lookUpBuffer) digestShort(text []byte, words []lex.Word) []uint8 {
-	n := 0
+// digestShortPortable digests the words that it can without a call, and asks for
+// their slots. It lists the others in b.long, and returns their number.
+func (t *Table) digestShortPortable(b *lookUpBuffer, text []byte, words []lex.Word) (long int) {
 	for i := range words {
 		start, length := words[i].Start, words[i].End-words[i].Start
 		if start+16 > cap(text) {
 			length = maxShortKey + 1
 		} else {
-			wanted := &b.wanted[uint8(i)]
-			wanted.head, wanted.tail = shortDigest((*[16]byte)(text[start:start+16]), min(length, maxShortKey))
+			head, tail := shortDigest((*[16]byte)(text[start:start+16]), min(length, maxShortKey))
+			b.wanted[uint8(i)].head, b.wanted[uint8(i)].tail, b.homes[uint8(i)] = head, tail, uint32(t.home(head, tail))
 		}
-		b.long[uint8(n)] = uint8(i)
-		n += oneIf(length > maxShortKey)
+		b.long[uint8(long)] = uint8(i)
+		long += oneIf(length > maxShortKey)
 	}
-	return b.long[:n]
+	prefetch(t.slots, b.homes[:len(words)])
+	return long
 }
 
 // tryHomes gives the id in each wanted key's first slot, or None if that holds another digest.
-func (t *Table) tryHomes(ids []int32, b *lookUpBuffer) {
-	wanted, homes, slots := b.wanted[:len(ids)], b.homes[:len(ids)], t.slots
-	for i := range wanted {
-		homes[i] = uint32(t.home(wanted[i].head, wanted[i].tail))
-	}
-	prefetch(slots, homes)
-	for i, home := range homes {
+//
+//go:noinline
+func (b *lookUpBuffer) tryHomes(ids []int32, slots []slot) {
+	wanted := b.wanted[:len(ids)]
+	for i, home := range b.homes[:len(ids)] {
 		s := &slots[home]
 		ids[i] = s.id | -int32(oneIf(s.head^wanted[i].head|uint64(s.tail^wanted[i].tail) != 0))
 	}
 }
 
+//go:noinline
 func (b *lookUpBuffer) misses(ids []int32) []uint8 {
 	n := 0
 	for i, id := range ids {
 		b.missed[uint8(n)] = uint8(i)
-		n += oneIf(id == None)
+		n += int(uint32(id) >> 31) // Only None is negative.
 	}
 	return b.missed[:n]
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/gramsift/gramsift/internal/pages"
 )
 
 // maxKeyBytes is what a list of keys can hold in all.
@@ -68,7 +70,7 @@ type sortItem struct {
 
 // Sort orders ids by their keys' bytes, which for UTF-8 is code point order.
 func (k *Keys) Sort(ids []int32) {
-	items := make([]sortItem, 2*len(ids))
+	items := pages.Make[sortItem](2 * len(ids))
 	for i, id := range ids {
 		items[i].id = id
 	}

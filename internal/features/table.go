@@ -6,6 +6,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/gramsift/gramsift/internal/pages"
 )
 
 // None is the id of a key that a Table lacks.
@@ -146,7 +148,7 @@ func (t *Table) probe(key []byte, head uint64, tail uint32) *slot {
 
 func (t *Table) resize(size int) {
 	old := t.slots
-	t.slots, t.shift = make([]slot, size), uint(bits.LeadingZeros64(uint64(size-1)))
+	t.slots, t.shift = pages.Make[slot](size), uint(bits.LeadingZeros64(uint64(size-1)))
 	for _, s := range old {
 		if s.tail == 0 {
 			continue

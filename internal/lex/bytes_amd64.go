@@ -26,3 +26,15 @@ func copyASCII(dst []byte, text string, caseBit byte) int {
 	}
 	return n + copyASCIIPortable(dst[n:], text[n:], caseBit)
 }
+
+// listRunsBMI is for TZCNT. The compiler's BSF is several times slower on AMD.
+//
+//go:noescape
+func listRunsBMI(batch *[BatchSize]Word, n, base int, starts, ends uint64, minBytes int) int
+
+func listRuns(batch *[BatchSize]Word, n, base int, starts, ends uint64, minBytes int) int {
+	if cpu.X86.HasBMI1 {
+		return listRunsBMI(batch, n, base, starts, ends, minBytes)
+	}
+	return listRunsPortable(batch, n, base, starts, ends, minBytes)
+}

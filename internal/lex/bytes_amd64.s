@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 DATA powers<>+0(SB)/8, $0x8040201008040201
@@ -81,4 +82,36 @@ loop:
 done:
 	MOVQ AX, ret+48(FP)
 	VZEROUPPER
+	RET
+
+// func listRunsBMI(batch *[BatchSize]Word, n, base int, starts, ends uint64, minBytes int) int
+TEXT ·listRunsBMI(SB), NOSPLIT, $0-56
+	MOVQ  batch+0(FP), DI
+	MOVQ  n+8(FP), AX
+	MOVQ  base+16(FP), SI
+	MOVQ  starts+24(FP), R8
+	MOVQ  ends+32(FP), R9
+	MOVQ  minBytes+40(FP), R10
+	TESTQ R9, R9
+	JZ    done
+
+run:
+	TZCNTQ  R8, BX
+	TZCNTQ  R9, CX
+	ADDQ    SI, BX
+	ADDQ    SI, CX
+	MOVBLZX AX, DX
+	IMUL3Q  $Word__size, DX, DX
+	MOVQ    BX, Word_Start(DI)(DX*1)
+	MOVQ    CX, Word_End(DI)(DX*1)
+	MOVB    $0, Word_Joined(DI)(DX*1)
+	SUBQ    BX, CX
+	CMPQ    CX, R10
+	SBBQ    $-1, AX // adds 1 unless the run is too short
+	BLSRQ   R8, R8
+	BLSRQ   R9, R9
+	JNZ     run
+
+done:
+	MOVQ AX, ret+48(FP)
 	RET

@@ -18,3 +18,7 @@ func copyASCII(dst []byte, text string, caseBit byte) int {
 	n := copyASCIINEON(dst[:len(text)], text, caseBit)
 	return n + copyASCIIPortable(dst[n:], text[n:], caseBit)
 }
+
+func listRuns(batch *[BatchSize]Word, n, base int, starts, ends uint64, minBytes int) int {
+	return listRunsPortable(batch, n, base, starts, ends, minBytes)
+}

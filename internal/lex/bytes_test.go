@@ -1,6 +1,7 @@
 package lex
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -16,6 +17,20 @@ func TestClassifyEqualsItsPortableTwin(t *testing.T) {
 			if wantRuns, wantSpecials := rule.classifyPortable(&block); runs != wantRuns || specials != wantSpecials {
 				t.Fatalf("%q gives %x and %x, want %x and %x", block, runs, specials, wantRuns, wantSpecials)
 			}
+		}
+	}
+}
+
+func TestListRunsMatchesItsPortableTwin(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		runs, n, minBytes := random.Uint64()>>random.IntN(64)>>1, random.IntN(200), 1+random.IntN(3)
+		starts, ends := runs&^(runs<<1), runs<<1&^runs
+		var got [BatchSize]Word
+		got[n].Joined = true
+		want := got
+		if listRuns(&got, n, 100, starts, ends, minBytes) != listRunsPortable(&want, n, 100, starts, ends, minBytes) || got != want {
+			t.Fatalf("%b gives %v, want %v", runs, got[n:], want[n:])
 		}
 	}
 }

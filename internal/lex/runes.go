@@ -109,14 +109,33 @@ func (t *runeTable) classBefore(text string, i int) (class, int) {
 
 func (t *runeTable) fill(number rune) *[runePageSize]runeInfo {
 	page := new([runePageSize]runeInfo)
-	for i := range page {
-		r := number*runePageSize + rune(i)
-		page[i] = runeInfo{
-			normal:   t.options.normalForm(string(r)),
-			attaches: t.options.Normalize && attaches(r),
-			class:    classOf(r),
+	first := number * runePageSize
+	if firstHan <= first && first <= lastHan && !t.options.OnlyASCII {
+		describeHan(page, first)
+	} else {
+		for i := range page {
+			page[i] = t.options.describe(first + rune(i))
 		}
 	}
 	t.pages[number].Store(page)
 	return page
+}
+
+func (o *Options) describe(r rune) runeInfo {
+	return runeInfo{normal: o.normalForm(string(r)), attaches: o.Normalize && attaches(r), class: classOf(r)}
+}
+
+// The common Han characters fill whole pages, and no normalisation changes them.
+const firstHan, lastHan, hanBytes = 0x4E00, 0x9FFF, 3
+
+// describeHan spares the first Chinese texts the many pages' worth of describe that they would need.
+func describeHan(page *[runePageSize]runeInfo, first rune) {
+	var runes [runePageSize]rune
+	for i := range runes {
+		runes[i] = first + rune(i)
+	}
+	text := string(runes[:])
+	for i := range page {
+		page[i] = runeInfo{normal: text[i*hanBytes:][:hanBytes], class: unspaced}
+	}
 }

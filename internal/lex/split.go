@@ -101,14 +101,18 @@ func (s *Scanner) emitPlain(base int, starts, ends uint64, minBytes int) {
 	if s.batched+mostInBlock >= BatchSize {
 		s.flush()
 	}
-	n := s.batched
+	s.batched = listRuns(&s.batch, s.batched, base, starts, ends, minBytes)
+}
+
+// listRunsPortable adds the runs of at least minBytes to the n words of batch, and returns their number.
+func listRunsPortable(batch *[BatchSize]Word, n, base int, starts, ends uint64, minBytes int) int {
 	for ; ends != 0; starts, ends = starts&(starts-1), ends&(ends-1) {
 		start, end := bits.TrailingZeros64(starts), bits.TrailingZeros64(ends)
 		// Writing every run and counting only the long enough saves a branch.
-		s.batch[uint8(n)] = Word{Start: base + start, End: base + end}
+		batch[uint8(n)] = Word{Start: base + start, End: base + end}
 		n += oneIf(end-start >= minBytes)
 	}
-	s.batched = n
+	return n
 }
 
 func oneIf(condition bool) int {

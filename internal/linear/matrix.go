@@ -9,6 +9,8 @@ package linear
 import (
 	"math"
 	"slices"
+
+	"github.com/gramsift/gramsift/internal/pages"
 )
 
 // Width is the number of models that are trained in one pass.
@@ -115,9 +117,7 @@ func zeroedTable(table []Lanes, columns int) []Lanes {
 	if cap(table) >= columns {
 		return zeroed(table, columns)
 	}
-	table = make([]Lanes, columns)
-	preferHugePages(table)
-	return table
+	return pages.Make[Lanes](columns)
 }
 
 // zeroed returns n zeros, in the memory of s if it has room.

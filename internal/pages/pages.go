@@ -1,0 +1,15 @@
+// Package pages makes large tables with fewer page faults than make alone.
+package pages
+
+import "unsafe"
+
+// Make is make for a table that is about to be used all over. On Linux its pages
+// come in one call instead of a fault each, and are huge where they can be:
+// reading a large table at random is otherwise bound by address translation.
+func Make[T any](length int) []T {
+	table := make([]T, length)
+	if length > 0 {
+		prepare(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), uintptr(length)*unsafe.Sizeof(table[0])))
+	}
+	return table
+}
