@@ -113,9 +113,9 @@ func (f *facts) sigmoidInputs(dst, scores []float64) {
 		// Under the squared hinge loss it is the probability that rises evenly from a
 		// score of -1, so its logarithm is steepest there.
 		const bend = 4
-		atZero := math.Asinh(bend)
+		atZero := asinh(bend)
 		for label, score := range scores {
-			dst[label] = math.Asinh(bend*(score+1)) - atZero
+			dst[label] = asinh(bend*(score+1)) - atZero
 		}
 	default:
 		// The scores of naive Bayes fall, and spread, with a text's length.
@@ -127,9 +127,14 @@ func (f *facts) sigmoidInputs(dst, scores []float64) {
 	}
 }
 
-func (d decision) probability(label int) float64 { return d.odds[label] / d.total }
+// asinh is twice as fast as math.Asinh, as it keeps no relative precision near 0.
+func asinh(x float64) float64 {
+	return math.Copysign(math.Log(math.Abs(x)+math.Sqrt(float64(x*x)+1)), x)
+}
 
-func (d decision) accepts(label int) bool {
+func (d *decision) probability(label int) float64 { return d.odds[label] / d.total }
+
+func (d *decision) accepts(label int) bool {
 	p := d.probability(label)
 	if d.Sigmoids == nil {
 		return label == d.choice && p >= d.MinConfidence
@@ -137,12 +142,12 @@ func (d decision) accepts(label int) bool {
 	return (p >= d.Sigmoids[label].Threshold || label == d.choice && d.NeverEmpty) && p >= d.MinConfidence
 }
 
-func (d decision) prediction(label int) Prediction {
+func (d *decision) prediction(label int) Prediction {
 	return Prediction{d.Labels[label], d.probability(label), d.scores[label], d.accepts(label)}
 }
 
 // appendTop appends the n most probable labels.
-func (d decision) appendTop(dst []Prediction, n int) []Prediction {
+func (d *decision) appendTop(dst []Prediction, n int) []Prediction {
 	const few = 8
 	start := len(dst)
 	if n > few {

@@ -102,7 +102,20 @@ func (m *Model) Predict(text string) Prediction {
 // PredictAll returns the labels that the model gives text, most probable first.
 // Only a multi-label model gives more than one.
 func (m *Model) PredictAll(text string) []Prediction {
-	return slices.DeleteFunc(m.Rank(text, len(m.facts.Labels)), func(p Prediction) bool { return !p.Accepted })
+	w := m.workers.Get().(*worker)
+	defer m.workers.Put(w)
+	if !m.score(w, text) {
+		return nil
+	}
+	d := m.facts.decide(w.scores, w.odds, w.novelty)
+	var accepted []Prediction
+	for label := range d.Labels {
+		if d.accepts(label) {
+			accepted = append(accepted, d.prediction(label))
+		}
+	}
+	slices.SortFunc(accepted, byRank)
+	return accepted
 }
 
 // Rank returns up to n labels, most probable first, or none if text has no known term.
@@ -115,7 +128,8 @@ func (m *Model) AppendRank(dst []Prediction, text string, n int) []Prediction {
 	if n < 1 || !m.score(w, text) {
 		return dst
 	}
-	return m.facts.decide(w.scores, w.odds, w.novelty).appendTop(dst, n)
+	d := m.facts.decide(w.scores, w.odds, w.novelty)
+	return d.appendTop(dst, n)
 }
 
 // score sets w.scores, and reports whether text has a known term.

@@ -37,6 +37,9 @@ func (s *Scanner) normalize(w *rewriter) {
 				return
 			}
 		}
+		if end := s.runes.skipSettled(text, w.done); end > w.done {
+			w.out, w.done = append(w.out, text[w.done:end]...), end
+		}
 		info, size := s.runes.at(text, w.done)
 		start, end, alone := w.done, w.done+size, true
 		if info.attaches && copied > 0 {

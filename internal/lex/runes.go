@@ -65,6 +65,7 @@ func (c class) isAlphanumeric() bool { return c == letter || c == digit || c == 
 type runeInfo struct {
 	normal   string // what it becomes when nothing attaches to it
 	attaches bool   // it must be normalised together with what precedes it
+	settled  bool   // it is its own normal form, does not attach, and is not ASCII
 	class    class
 }
 
@@ -79,7 +80,10 @@ type runeTable struct {
 // at describes the character at text[i], and returns its size.
 func (t *runeTable) at(text string, i int) (*runeInfo, int) {
 	r, size := rune(text[i]), 1
-	if r >= utf8.RuneSelf {
+	if 0xE1 <= r && r <= 0xEF && r != 0xED && i+2 < len(text) && !utf8.RuneStart(text[i+1]) && !utf8.RuneStart(text[i+2]) {
+		// Most of Chinese, Japanese and Korean, without the two calls of package utf8.
+		r, size = r&0x0F<<12|rune(text[i+1]&0x3F)<<6|rune(text[i+2]&0x3F), 3
+	} else if r >= utf8.RuneSelf {
 		r, size = utf8.DecodeRuneInString(text[i:])
 	}
 	page := t.pages[uint32(r)/runePageSize].Load()
@@ -87,6 +91,20 @@ func (t *runeTable) at(text string, i int) (*runeInfo, int) {
 		page = t.fill(r / runePageSize)
 	}
 	return &page[uint32(r)%runePageSize], size
+}
+
+// skipSettled returns the start of the last of the settled characters from text[i]
+// on, as something may attach to that one. It returns i if there are none.
+func (t *runeTable) skipSettled(text string, i int) int {
+	last := i
+	for i < len(text) {
+		info, size := t.at(text, i)
+		if !info.settled {
+			break
+		}
+		last, i = i, i+size
+	}
+	return last
 }
 
 // classAt is the class of the character at text[i], or space at the end.
@@ -122,7 +140,10 @@ func (t *runeTable) fill(number rune) *[runePageSize]runeInfo {
 }
 
 func (o *Options) describe(r rune) runeInfo {
-	return runeInfo{normal: o.normalForm(string(r)), attaches: o.Normalize && attaches(r), class: classOf(r)}
+	info := runeInfo{normal: o.normalForm(string(r)), attaches: o.Normalize && attaches(r), class: classOf(r)}
+	// RuneError also stands for bytes that are not UTF-8.
+	info.settled = r >= utf8.RuneSelf && r != utf8.RuneError && !info.attaches && info.normal == string(r)
+	return info
 }
 
 // The common Han characters fill whole pages, and no normalisation changes them.
@@ -136,6 +157,6 @@ func describeHan(page *[runePageSize]runeInfo, first rune) {
 	}
 	text := string(runes[:])
 	for i := range page {
-		page[i] = runeInfo{normal: text[i*hanBytes:][:hanBytes], class: unspaced}
+		page[i] = runeInfo{normal: text[i*hanBytes:][:hanBytes], settled: true, class: unspaced}
 	}
 }

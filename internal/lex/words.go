@@ -23,7 +23,6 @@ func (s *Scanner) splitStandard(text string, start int) {
 	if last := len(text) - 1; !s.KeepPunctuation && (text[last] == '.' || text[last] == ',') {
 		text = text[:last]
 	}
-	previous := separator
 	for start < len(text) {
 		c, size := s.runes.classAt(text, start)
 		word, keep := Word{Start: start, End: start + size}, true
@@ -31,7 +30,8 @@ func (s *Scanner) splitStandard(text string, start int) {
 		case letter, digit:
 			word.End = s.wordEnd(text, start)
 		case unspaced:
-			word.End, word.Joined = s.skipClass(text, word.End, mark), previous == unspaced
+			start = s.splitUnspaced(text, word)
+			continue
 		case symbol:
 			word.End, keep = s.emojiEnd(text, start), !s.DropSymbols
 		case currency:
@@ -44,7 +44,23 @@ func (s *Scanner) splitStandard(text string, start int) {
 		if keep {
 			s.emit(word)
 		}
-		start, previous = word.End, c
+		start = word.End
+	}
+}
+
+// splitUnspaced emits the character at word and those like it that follow, each
+// with its marks, and returns their end.
+func (s *Scanner) splitUnspaced(text string, word Word) int {
+	for {
+		c, size := s.runes.classAt(text, word.End)
+		if c == mark {
+			word.End += size
+			continue
+		}
+		if s.emit(word); c != unspaced {
+			return word.End
+		}
+		word = Word{Start: word.End, End: word.End + size, Joined: true}
 	}
 }
 

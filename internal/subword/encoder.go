@@ -47,9 +47,10 @@ func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 	e.sequence = append(e.sequence, edge)
 	e.addPairs()
 	mass := e.missing
+	massOf, masses, seen := &e.massOf, e.masses, e.seen
 	for _, term := range e.terms {
-		mass += e.massOf[e.masses[term]]
-		e.seen[term/64] = 0
+		mass += massOf[masses[term]]
+		seen[uint32(term)/64] = 0
 	}
 	mass = max(mass, 1)
 	return e.terms, e.settings.Gain / math.Sqrt(mass), e.missing/mass - e.settings.Pruned
@@ -68,18 +69,22 @@ func (e *Encoder) reset() {
 // addOnce adds the words or pairs first+id, but for those that the text had before.
 // It returns how many ids are None. No branch depends on a term: it could not be predicted.
 func (e *Encoder) addOnce(first int32, ids []int32) (missing int) {
-	n := len(e.terms)
-	terms, seen := slices.Grow(e.terms, len(ids))[:n+len(ids)], e.seen
+	before := len(e.terms)
+	terms, seen := slices.Grow(e.terms, len(ids))[:before+len(ids)], e.seen
+	found := before
 	for _, id := range ids {
-		found, term := oneIf(id != features.None), uint32(first+max(id, 0))
-		bit := uint64(found) << (term % 64)
-		terms[n] = int32(term)
-		n += oneIf(bit&^seen[term/64] != 0)
-		seen[term/64] |= bit
-		missing += 1 - found
+		terms[found] = first + id
+		found += oneIf(id != features.None)
+	}
+	n := before
+	for _, term := range terms[before:found] {
+		word, bit := &seen[uint32(term)/64], uint64(1)<<(uint32(term)%64)
+		terms[n] = term
+		n += oneIf(*word&bit == 0)
+		*word |= bit
 	}
 	e.terms = terms[:n]
-	return missing
+	return before + len(ids) - found
 }
 
 func (e *Encoder) addWords(words []lex.Word) {
@@ -137,9 +142,9 @@ func (e *Encoder) addPairs() {
 	for start := 0; start < len(e.sequence); start += wordsAtOnce {
 		end, n, neighbours := min(start+wordsAtOnce, len(e.sequence)), 0, 0
 		for d := 1; d <= e.settings.Distance; d++ {
-			for i := max(start, d); i < end; i++ {
-				e.pairFinder.wanted[n] = makePair(e.sequence[i-d], e.sequence[i], d > 1)
-				n++
+			if from := max(start, d); from < end {
+				makePairs(e.pairFinder.wanted[n:], e.sequence[from-d:], e.sequence[from:end], d > 1)
+				n += end - from
 			}
 			if d == 1 {
 				neighbours = n

@@ -3,6 +3,8 @@ package subword
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/gramsift/gramsift/internal/pages"
 )
 
 // pair is two words in order, and whether others stand between them. It is never 0.
@@ -11,6 +13,14 @@ type pair uint64
 
 func makePair(first, second int32, gapped bool) pair {
 	return 1<<63 | pair(uint32(first))<<32 | pair(uint32(second)<<1) | pair(oneIf(gapped))
+}
+
+// makePairs pairs each of seconds with the one of firsts in the same place.
+func makePairs(dst []pair, firsts, seconds []int32, gapped bool) {
+	dst, firsts = dst[:len(seconds)], firsts[:len(seconds)]
+	for i, second := range seconds {
+		dst[i] = makePair(firsts[i], second, gapped)
+	}
 }
 
 func (p pair) first() int32  { return int32(p << 1 >> 33) }
@@ -42,7 +52,10 @@ func newPairTable(pairs []pair) *pairTable {
 }
 
 func (t *pairTable) index() {
-	t.slots = make([]uint32, 1<<bits.Len(uint(2*len(t.pairs)+32)))
+	// While the slots stay in cache, more of them mean fewer second looks.
+	const cachedSlots = 1 << 17
+	room := max(2*len(t.pairs), min(8*len(t.pairs), cachedSlots))
+	t.slots = pages.Make[uint32](1 << bits.Len(uint(room+32)))
 	t.mask = uint32(len(t.slots) - 1)
 	for id, p := range t.pairs {
 		slot, tag := t.probe(p)
@@ -91,7 +104,7 @@ const pairBatch = 256
 // pairFinder looks up many pairs at once. Its loops have no branch that depends on
 // the table, so their cache misses overlap.
 type pairFinder struct {
-	wanted         [pairBatch]pair
+	wanted, found  [pairBatch]pair
 	hashes, slots  [pairBatch]uint32
 	ids            [pairBatch]int32
 	likely, others [pairBatch]uint8
@@ -101,17 +114,24 @@ type pairFinder struct {
 func (f *pairFinder) find(t *pairTable, n int) []int32 {
 	for i, p := range f.wanted[:n] {
 		f.hashes[i] = t.hash(p)
-		f.slots[i] = t.slots[f.hashes[i]&t.mask]
+	}
+	slots, mask := t.slots, t.mask
+	for i, hash := range f.hashes[:n] {
+		f.slots[i] = slots[hash&mask]
 	}
 	likely, others := 0, 0
 	for i, slot := range f.slots[:n] {
-		taken, tagged := oneIf(slot != 0), oneIf((slot^f.hashes[i])&^t.mask == 0)
-		f.ids[i], f.likely[uint8(likely)], f.others[uint8(others)] = int32(slot&t.mask)-1, uint8(i), uint8(i)
+		taken, tagged := oneIf(slot != 0), oneIf((slot^f.hashes[i])&^mask == 0)
+		f.ids[i], f.likely[uint8(likely)], f.others[uint8(others)] = int32(slot&mask)-1, uint8(i), uint8(i)
 		likely, others = likely+taken&tagged, others+taken&^tagged
+	}
+	pairs := t.pairs
+	for _, i := range f.likely[:likely] {
+		f.found[i] = pairs[f.ids[i]]
 	}
 	for _, i := range f.likely[:likely] {
 		f.others[uint8(others)] = i
-		others += oneIf(t.pairs[f.ids[i]] != f.wanted[i])
+		others += oneIf(f.found[i] != f.wanted[i])
 	}
 	for _, i := range f.others[:others] {
 		f.ids[i] = t.find(f.wanted[i])

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gramsift/gramsift/internal/modelfile"
+	"github.com/gramsift/gramsift/internal/pages"
 )
 
 // MaxWidth is the most weights that a row can have.
@@ -36,7 +37,7 @@ func Parse(data []byte, rows, width int) (*Table, error) {
 	if !(largest >= 0 && largest <= math.MaxFloat32) {
 		return nil, modelfile.Damaged("the weights have no scale")
 	}
-	t := &Table{width: width, data: data, offsets: make([]uint32, rows+1), steps: stepsFrom(largest)}
+	t := &Table{width: width, data: data, offsets: pages.Make[uint32](rows + 1), steps: stepsFrom(largest)}
 	at := headerSize
 	t.offsets[0] = headerSize
 	for row := range rows {
@@ -114,7 +115,11 @@ func (t *Table) Width() int { return t.width }
 
 // Add adds each of the rows, times its factor, to sums, which has Width elements.
 func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
-	const batch = 64
+	if t.width == 1 {
+		sums[0] = t.addSingles(sums[0], rows, factors)
+		return
+	}
+	const batch = 128
 	var starts, ends [batch]uint32
 	for ; len(rows) > 0; rows, factors = rows[min(batch, len(rows)):], factors[min(batch, len(rows)):] {
 		some := rows[:min(batch, len(rows))]
@@ -128,6 +133,16 @@ func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
 	}
 }
 
+// addSingles is Add for rows of one weight, which are too small to be worth prefetching.
+func (t *Table) addSingles(sum float64, rows []int32, factors []float64) float64 {
+	for i, row := range rows {
+		if data := t.data[t.offsets[row]:]; data[0] != 0 {
+			sum += float64(factors[i] * t.steps[data[1]] * float64(int8(data[2])))
+		}
+	}
+	return sum
+}
+
 func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 	count := t.number(data)
 	if count == 0 {
@@ -136,8 +151,6 @@ func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 	data = data[numberSize(t.width):]
 	step, data := factor*t.steps[data[0]], data[1:]
 	switch {
-	case t.width == 1:
-		sums[0] += float64(step * float64(int8(data[0])))
 	case count == t.width:
 		addFull(sums[:count], data[:count], step)
 	case t.width <= math.MaxUint8:
