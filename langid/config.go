@@ -68,15 +68,32 @@ func (d *Detector) With(cfg Config) (*Detector, error) {
 		}
 	}
 	if len(cfg.Languages) > 0 {
-		for i, language := range d.model.Languages {
-			if allowed[i] {
-				boosts[i] += int(language.Prior)
-			}
+		for i, prior := range d.levelPriors(allowed) {
+			boosts[i] += int(d.model.Languages[i].Prior) - int(prior)
 		}
 	}
 	configured := &Detector{index: d.index, config: Config{Force: cfg.Force, MinConfidence: cfg.MinConfidence}}
 	configured.prepare(allowed, boosts)
 	return configured, nil
+}
+
+// levelPriors returns the priors that make the chosen languages equally likely. A
+// language in several scripts has one share, which those divide as they did before.
+func (d *Detector) levelPriors(chosen []bool) []uint8 {
+	shares := map[string]float64{}
+	for i, language := range d.model.Languages {
+		if chosen[i] {
+			shares[withoutScript(language.Tag)] += math.Exp(-float64(language.Prior) / model.PerNat)
+		}
+	}
+	priors := make([]uint8, len(chosen))
+	for i, language := range d.model.Languages {
+		if priors[i] = language.Prior; chosen[i] {
+			level := float64(language.Prior) + model.PerNat*math.Log(shares[withoutScript(language.Tag)])
+			priors[i] = uint8(min(level+0.5, math.MaxUint8))
+		}
+	}
+	return priors
 }
 
 // contest is a script as one Detector sees it.

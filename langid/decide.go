@@ -42,7 +42,11 @@ func (s *scorer) decide(d *Detector, c *contest) Result {
 		return unknown
 	}
 
-	confidence := s.scripts.share(c.id) * (s.languageOdds(c, field, best) / field.totalOdds)
+	odds := s.languageOdds(c, field, best)
+	if c.hasTwins {
+		best, odds = s.bestWithTwins(c, field, best, odds)
+	}
+	confidence := s.scripts.share(c.id) * (odds / field.totalOdds)
 	if confidence < d.config.MinConfidence {
 		return unknown
 	}
@@ -74,6 +78,19 @@ func (s *scorer) bestOf(c *contest, columns []uint8) int {
 		}
 	}
 	return best
+}
+
+// bestWithTwins gives the answer to a language whose columns together have better
+// odds than best, as zh-Hans and zh-Hant can for a character that both write.
+func (s *scorer) bestWithTwins(c *contest, f *field, best int, odds float64) (int, float64) {
+	for _, column := range f.columns {
+		if c.allowed[column] {
+			if rival := s.languageOdds(c, f, int(column)); rival > odds || rival == odds && s.sums[column] < s.sums[best] {
+				best, odds = int(column), rival
+			}
+		}
+	}
+	return best, odds
 }
 
 // field is the columns that are near the best one.

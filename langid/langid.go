@@ -166,7 +166,7 @@ func (d *Detector) Cut(languages ...string) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	cut := d.model.Cut(keep, unknownGapPerWord)
+	cut := d.model.Cut(keep, d.levelPriors(keep), unknownGapPerWord)
 	if len(cut.Scripts) == 0 {
 		return nil, modelfile.Damaged("these languages have no script")
 	}

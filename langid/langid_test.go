@@ -120,6 +120,21 @@ func TestLanguagesAndForce(t *testing.T) {
 	expect(t, forced, langid.Unknown, "123", "ᚠᚢᚦᚨᚱᚲ")
 }
 
+func TestALanguageInTwoScriptsHasOneShare(t *testing.T) {
+	odds := func(text, of, against string, languages ...string) float64 {
+		confidence := map[string]float64{}
+		for _, r := range with(t, langid.Config{Languages: languages, Force: true}).Rank(text, 2) {
+			confidence[r.Language] = r.Confidence
+		}
+		return confidence[of] / confidence[against]
+	}
+	// With "sr", Cyrillic takes a part of the share.
+	whole, part := odds("dobar dan", "sr-Latn", "hr", "hr", "sr-Latn"), odds("dobar dan", "sr-Latn", "hr", "hr", "sr")
+	if !(part > 0 && part < whole) {
+		t.Errorf("the odds of sr-Latn are %v as a language, and %v as one of two scripts", whole, part)
+	}
+}
+
 func TestMinConfidence(t *testing.T) {
 	strict := with(t, langid.Config{MinConfidence: 0.9})
 	expect(t, strict, langid.Unknown, "hotel")

@@ -77,7 +77,7 @@ func TestAccuracy(t *testing.T) {
 	for i, floor := range []float64{78.5, 90.5, 96.8, 96.5, 95.0} {
 		atLeast(t, sets[i], accuracy(full.Detector(), devSet(t, sets[i])), floor)
 	}
-	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.0, 99.4}} {
+	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.3, 99.4}} {
 		languages := languageList(t, list)
 		for i, floor := range floors {
 			atLeast(t, sets[i]+" among "+list+"'s languages", accuracy(limitedTo(t, languages...), devSet(t, sets[i], languages...)), floor)

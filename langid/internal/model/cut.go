@@ -8,11 +8,11 @@ import (
 	"github.com/gramsift/gramsift/internal/kernel"
 )
 
-// Cut returns a model that answers only the languages that keep is true for.
-// Their nearest relatives stay as rivals. A word costs each script's Other
+// Cut returns a model that answers only the languages that keep is true for,
+// with new priors. Their nearest relatives stay as rivals. A word costs each script's Other
 // column what it cost the cheapest of the rest, plus otherCost, so that text in
 // those languages is still recognised as such.
-func (m *Model) Cut(keep []bool, otherCost uint8) *Model {
+func (m *Model) Cut(keep []bool, priors []uint8, otherCost uint8) *Model {
 	stays := slices.Clone(keep)
 	for i := range m.Scripts {
 		m.Scripts[i].markRivals(keep, stays)
@@ -20,9 +20,7 @@ func (m *Model) Cut(keep []bool, otherCost uint8) *Model {
 	cut := &Model{Calibration: m.Calibration, Order: m.Order, MaxCost: m.MaxCost}
 	renumbered := make([]int, len(keep))
 	for i, language := range m.Languages {
-		if language.Rival = !keep[i]; keep[i] {
-			language.Prior = 0 // whoever names the languages expects them all
-		}
+		language.Rival, language.Prior = !keep[i], priors[i]
 		if stays[i] {
 			renumbered[i], cut.Languages = len(cut.Languages), append(cut.Languages, language)
 		}
