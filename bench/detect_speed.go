@@ -31,14 +31,24 @@ func detectSpeed(l *lab) {
 	printTable(rows...)
 	drawChart("detect-speed", "Detecting sentences on one thread, MB/s", bars)
 
-	long, megabytes := l.writeTexts("long", slices.Repeat(sentences, 20))
+	l.longSpeed(detectors[cld2], slices.Repeat(sentences, 20))
+}
+
+// longSpeed times an input on which starting up counts for little.
+func (l *lab) longSpeed(cld2 detector, texts []labelledText) {
+	long, megabytes := l.writeTexts("long", texts)
+	ours := func(flags ...string) command {
+		return command{args: append([]string{l.gramsift, "detect", long}, flags...), stdout: l.temp("answers")}
+	}
 	runs := l.fastest(
-		command{args: []string{l.gramsift, "detect", "--threads", "1", long}, stdout: l.temp("answers")},
-		command{args: []string{l.gramsift, "detect", "--threads", "2", long}, stdout: l.temp("answers")})
-	printTable(
-		[]any{fmt.Sprintf("gramsift on %.0f MB", megabytes), "MB/s", "× one thread", "Peak memory, MB"},
-		[]any{"One thread", megabytes / runs[0].wall.Seconds(), "1.00", runs[0].peakMB},
-		[]any{"Two threads", megabytes / runs[1].wall.Seconds(), fmt.Sprintf("%.2f", runs[0].wall.Seconds()/runs[1].wall.Seconds()), runs[1].peakMB})
+		command{args: cld2.args, stdin: long, stdout: l.temp("answers")},
+		ours("--threads", "1"), ours("--threads", "2"), ours("--threads", "1", "--spans"))
+	rows := [][]any{{fmt.Sprintf("%.0f MB of sentences", megabytes), "MB/s", "× CLD2", "Peak memory, MB"}}
+	for i, name := range []string{"CLD2", "gramsift, one thread", "gramsift, two threads", "gramsift, one thread, `--spans`"} {
+		seconds := runs[i].wall.Seconds()
+		rows = append(rows, []any{name, megabytes / seconds, fmt.Sprintf("%.2f", runs[0].wall.Seconds()/seconds), runs[i].peakMB})
+	}
+	printTable(rows...)
 }
 
 // rates returns each detector's speed on texts in MB/s, and its peak memory.

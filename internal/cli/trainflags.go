@@ -39,6 +39,7 @@ func (f *recipeFlags) add(cmd *cobra.Command) {
 	flags.Var((*positive)(&f.given.MaxLabels), "max-labels", "refuse more labels than this (default 2000)")
 	addThreadsFlag(cmd, &f.given.Threads)
 	f.features.add(cmd)
+	flags.Lookup("max-vocabulary").Usage = "refuse more than `N` distinct terms before pruning (default 5000000; 8388608 with the built-in features)"
 }
 
 // changed lists the flags given that shape a model, without their dashes.
