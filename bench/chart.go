@@ -39,5 +39,6 @@ func drawChart(name, title string, bars []bar) {
 		fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%.1f" height="19" fill="%s"/>`, left, y, length, colour)
 		fmt.Fprintf(&svg, `<text x="%.1f" y="%d">%.3g</text>`+"\n", left+length+6, y+14, b.value)
 	}
+	check(os.MkdirAll(*chartDir, 0o755))
 	check(os.WriteFile(filepath.Join(*chartDir, name+".svg"), []byte(svg.String()+"</svg>\n"), 0o644))
 }
