@@ -19,7 +19,7 @@ const (
 	fullBatch = Batch - 32
 )
 
-// Word is the place of a word in the text.
+// Word is the place of a word in the text. The assembly relies on its layout.
 type Word struct {
 	Start, End int
 	Script     Script
@@ -78,6 +78,9 @@ func (s *Scanner) scan() {
 	text, i := s.text, s.pos
 	s.count = 0
 	for i < len(text) && s.count < Batch-1 {
+		if i = s.scanPlain(i); i == len(text) {
+			break
+		}
 		switch b := text[i]; {
 		case isASCIILetter(b):
 			i = s.scanLatin(i, b < 'a')
