@@ -34,11 +34,55 @@ tail:                                 \
 	SHRXQ DX, BYTES, BYTES            \
 	JMP   loaded
 
-// ABSORB sets DX to Absorb(hash, DX). It changes AX.
-#define ABSORB(hash) \
-	XORQ  hash, DX     \
-	MULXQ MULT, AX, DX \
-	XORQ  AX, DX
+// ABSORB sets sum to Absorb(hash, DX). It changes AX.
+#define ABSORB(hash, sum) \
+	XORQ  hash, DX      \
+	MULXQ MULT, AX, sum \
+	XORQ  AX, sum
+
+// ABSORB_LETTER is absorbLetter, for the char in CX.
+#define ABSORB_LETTER(hash, sum) \
+	ANDL $const_letterMask, CX \
+	SHLL $8, CX                \
+	LEAL 0x80(CX), DX          \
+	ABSORB(hash, sum)
+
+// LOOK_UP ends the two macros below, which are twoByteChar and threeByteChar.
+// They put the char in CX and its class in AX, and compare that with CLASS.
+#define LOOK_UP \
+	ANDL $0x3F, AX             \
+	ORL  AX, CX                \
+	MOVL (CHARS)(CX*4), CX     \
+	MOVL CX, AX                \
+	SHRL $const_classShift, AX \
+	CMPL AX, CLASS
+
+#define TWO_BYTE_CHAR(otherSize) \
+	MOVL  AX, CX      \
+	ANDL  $0xC0E0, CX \
+	CMPL  CX, $0x80C0 \
+	JNE   otherSize   \
+	TESTB $0x1E, AL   \
+	JEQ   stop        \
+	RORXL $26, AX, CX \
+	SHRL  $8, AX      \
+	ANDL  $0x7C0, CX  \
+	LOOK_UP
+
+#define THREE_BYTE_CHAR(otherSize) \
+	MOVL  AX, CX        \
+	ANDL  $0xC0C0F0, CX \
+	CMPL  CX, $0x8080E0 \
+	JNE   otherSize     \
+	TESTL $0x200F, AX   \
+	JEQ   stop          \
+	RORXL $20, AX, CX   \
+	RORXL $2, AX, DX    \
+	SHRL  $16, AX       \
+	ANDL  $0xF000, CX   \
+	ANDL  $0xFC0, DX    \
+	ORL   DX, CX        \
+	LOOK_UP
 
 // ADD is Scanner.add, for a word that ends at PLACE. It changes CX.
 #define ADD(hash, start, kind) \
@@ -98,7 +142,7 @@ block:
 	ADDQ      CX, PLACE
 	SHLL      $3, CX
 	BZHIQ     CX, DX, DX
-	ABSORB(HASH)
+	ABSORB(HASH, DX)
 	TESTL     CX, CX
 	CMOVQNE   DX, HASH
 	LOAD(blockTail, blockLoaded)
@@ -133,55 +177,47 @@ stop:
 	MOVQ START, ret+16(FP)
 	RET
 
-	// These are threeByteChar and twoByteChar, with the size in DX.
-threeBytes:
-	MOVL  AX, CX
-	ANDL  $0xC0C0F0, CX
-	CMPL  CX, $0x8080E0
-	JNE   stop
-	TESTL $0x200F, AX
-	JEQ   stop
-	RORXL $20, AX, CX
-	RORXL $2, AX, DX
-	SHRL  $16, AX
-	ANDL  $0xF000, CX
-	ANDL  $0xFC0, DX
-	ORL   DX, CX
-	MOVL  $3, DX
-	JMP   lookUp
-
 decode:
-	MOVL  AX, CX
-	ANDL  $0xC0E0, CX
-	CMPL  CX, $0x80C0
-	JNE   threeBytes
-	TESTB $0x1E, AL
-	JEQ   stop
-	RORXL $26, AX, CX
-	SHRL  $8, AX
-	ANDL  $0x7C0, CX
-	MOVL  $2, DX
+	TWO_BYTE_CHAR(threeBytes)
+	MOVL $2, DX
+	JNE  otherClass
+	JMP  letter
 
-lookUp:
-	ANDL $0x3F, AX
-	ORL  AX, CX
-	MOVL (CHARS)(CX*4), CX
-	MOVL CX, AX
-	SHRL $const_classShift, AX
-	CMPL AX, CLASS
+threeBytes:
+	THREE_BYTE_CHAR(stop)
+	MOVL $3, DX
 	JNE  otherClass
 
 letter:
-	ADDQ  DX, PLACE
-	ANDL  $const_letterMask, CX
-	SHLL  $8, CX
-	ORL   $0x80, CX
-	MOVL  CX, DX
-	ABSORB(HASH)
-	MOVQ  DX, HASH
-	LOAD(letterTail, letterLoaded)
-	CMPL  CLASS, $LATIN_CLASS
-	JEQ   block
+	ADDQ DX, PLACE
+	CMPL CLASS, $LATIN_CLASS
+	JEQ  latinLetter
+	CMPL DX, $3
+	JEQ  threeByteRun
+
+	// A word's letters are nearly always of one size.
+twoByteRun:
+	ABSORB_LETTER(HASH, HASH)
+	LOAD(twoTail, twoLoaded)
+	TWO_BYTE_CHAR(runEnd)
+	JNE  otherClass
+	ADDQ $2, PLACE
+	JMP  twoByteRun
+
+threeByteRun:
+	ABSORB_LETTER(HASH, HASH)
+	LOAD(threeTail, threeLoaded)
+	THREE_BYTE_CHAR(runEnd)
+	JNE  otherClass
+	ADDQ $3, PLACE
+	JMP  threeByteRun
+
+latinLetter:
+	ABSORB_LETTER(HASH, HASH)
+	LOAD(latinTail, latinLoaded)
+	JMP block
+
+runEnd:
 	TESTB AL, AL
 	JMI   decode
 
@@ -198,11 +234,8 @@ end:
 	CMPQ  (Scanner_words-Word__size+Word_End)(DI)(CX*8), START
 	JNE   add
 	MOVQ  (Scanner_words-Word__size+Word_Start)(DI)(CX*8), CLASS
-	VMOVD X4, DX
-	ANDL  $const_letterMask, DX
-	SHLL  $8, DX
-	ORL   $0x80, DX
-	ABSORB((Scanner_hashes-8)(DI)(COUNT*8))
+	VMOVD X4, CX
+	ABSORB_LETTER((Scanner_hashes-8)(DI)(COUNT*8), DX)
 	ADD(DX, CLASS, $(const_Han|1<<16))
 	XORL  BYTES, BYTES
 	JMP   add
@@ -237,4 +270,6 @@ separator:
 
 	TAIL(tokenTail, tokenLoaded)
 	TAIL(blockTail, blockLoaded)
-	TAIL(letterTail, letterLoaded)
+	TAIL(twoTail, twoLoaded)
+	TAIL(threeTail, threeLoaded)
+	TAIL(latinTail, latinLoaded)
