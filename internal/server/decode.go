@@ -93,21 +93,26 @@ func (x *exchange) decodeTexts() error {
 	} else if start.Kind() != '[' {
 		return badRequestf("texts must be a list of strings")
 	}
-	for {
-		token, err := x.decoder.ReadToken()
-		switch {
-		case err != nil:
+	for x.decoder.PeekKind() == '"' {
+		quoted, err := x.decoder.ReadValue()
+		if err != nil {
 			return err
-		case token.Kind() == ']':
-			return nil
-		case token.Kind() != '"':
-			return badRequestf("texts[%d] must be a string", len(x.texts))
-		case len(x.texts) == x.capacity.Texts:
+		}
+		if len(x.texts) == x.capacity.Texts {
 			return problemf(http.StatusRequestEntityTooLarge,
 				"there are more texts than the limit of %d (--max-texts); send fewer at a time", x.capacity.Texts)
 		}
-		x.texts = append(x.texts, token.String())
+		text := []byte(quoted[1 : len(quoted)-1])
+		if bytes.IndexByte(text, '\\') >= 0 {
+			text, _ = jsontext.AppendUnquote(nil, quoted) // Its only error is for half a surrogate pair.
+		}
+		x.texts = append(x.texts, string(text))
 	}
+	end, err := x.decoder.ReadToken()
+	if err == nil && end.Kind() != ']' {
+		return badRequestf("texts[%d] must be a string", len(x.texts))
+	}
+	return err
 }
 
 func (x *exchange) decodeOption(req request, name string) error {

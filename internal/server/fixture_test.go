@@ -69,7 +69,7 @@ var modelFiles = sync.OnceValue(func() map[string][]byte {
 // fixture is a running server with every model of modelFiles.
 type fixture struct {
 	*Server
-	t       *testing.T
+	t       testing.TB
 	dir     string
 	address string
 	client  *http.Client
@@ -77,7 +77,7 @@ type fixture struct {
 	stop    func() error // as SIGTERM does
 }
 
-func start(t *testing.T, changes ...func(*Config)) *fixture {
+func start(t testing.TB, changes ...func(*Config)) *fixture {
 	t.Helper()
 	f := &fixture{t: t, dir: t.TempDir(), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}}
 	config := Config{Detector: full.Detector(), Limits: DefaultLimits(), Log: slog.New(slog.NewTextHandler(&f.log, nil))}
@@ -194,7 +194,7 @@ func wantIn(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func waitUntil(t *testing.T, what string, isDone func() bool) {
+func waitUntil(t testing.TB, what string, isDone func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !isDone(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {

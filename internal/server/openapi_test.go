@@ -22,7 +22,7 @@ var contract = sync.OnceValue(func() *openapi3.T {
 
 // checkContract fails unless a reply's status, headers and fields are all in
 // openapi.json. Every request of every test goes through it.
-func checkContract(t *testing.T, request *http.Request, r reply) {
+func checkContract(t testing.TB, request *http.Request, r reply) {
 	t.Helper()
 	parts := strings.Split(request.URL.Path, "/")
 	if len(parts) == 5 && parts[2] == "models" {

@@ -50,7 +50,7 @@ func startBrowser(t *testing.T) context.Context {
 // tab is the page, open in a browser. It fails its test if a script throws, or if
 // anything is fetched from elsewhere.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
