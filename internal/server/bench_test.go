@@ -33,8 +33,8 @@ func BenchmarkDetect(b *testing.B) {
 				b.Errorf("got %s", status)
 				return
 			}
-			for must(replies.ReadSlice('\n'))[0] != '{' { // The body is one line.
-			}
+			must(replies.ReadSlice('{'))
+			must(replies.ReadSlice('\n')) // The body is one line.
 		}
 	})
 }

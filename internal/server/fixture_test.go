@@ -77,9 +77,9 @@ type fixture struct {
 	stop    func() error // as SIGTERM does
 }
 
-func start(t testing.TB, changes ...func(*Config)) *fixture {
-	t.Helper()
-	f := &fixture{t: t, dir: t.TempDir(), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}}
+func start(tb testing.TB, changes ...func(*Config)) *fixture {
+	tb.Helper()
+	f := &fixture{t: tb, dir: tb.TempDir(), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}}
 	config := Config{Detector: full.Detector(), Limits: DefaultLimits(), Log: slog.New(slog.NewTextHandler(&f.log, nil))}
 	for _, name := range []string{"tickets", "markup", "tags", "terms", "two"} {
 		config.Models = append(config.Models, ModelFile{name, f.write(name, modelFiles()[name])})
@@ -90,17 +90,17 @@ func start(t testing.TB, changes ...func(*Config)) *fixture {
 	f.Server = must(New(config))
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	f.address = listener.Addr().String()
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := context.WithCancel(tb.Context())
 	ended := make(chan error)
 	go func() { ended <- f.Serve(ctx, listener) }()
 	f.stop = sync.OnceValue(func() error { cancel(); return <-ended })
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		f.client.CloseIdleConnections()
 		if err := f.stop(); err != nil {
-			t.Error(err)
+			tb.Error(err)
 		}
 		if requests, held, cores := f.capacity.requests.Load(), f.capacity.heldBytes.Load(), len(f.capacity.cores); requests != 0 || held != 0 || cores != 0 {
-			t.Errorf("still claimed: %d requests, %d bytes, %d cores", requests, held, cores)
+			tb.Errorf("still claimed: %d requests, %d bytes, %d cores", requests, held, cores)
 		}
 	})
 	return f
@@ -194,11 +194,11 @@ func wantIn(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func waitUntil(t testing.TB, what string, isDone func() bool) {
-	t.Helper()
+func waitUntil(tb testing.TB, what string, isDone func() bool) {
+	tb.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !isDone(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
+			tb.Fatalf("waited in vain until %s", what)
 		}
 	}
 }

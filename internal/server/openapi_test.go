@@ -22,8 +22,8 @@ var contract = sync.OnceValue(func() *openapi3.T {
 
 // checkContract fails unless a reply's status, headers and fields are all in
 // openapi.json. Every request of every test goes through it.
-func checkContract(t testing.TB, request *http.Request, r reply) {
-	t.Helper()
+func checkContract(tb testing.TB, request *http.Request, r reply) {
+	tb.Helper()
 	parts := strings.Split(request.URL.Path, "/")
 	if len(parts) == 5 && parts[2] == "models" {
 		parts[3] = "{name}"
@@ -33,7 +33,7 @@ func checkContract(t testing.TB, request *http.Request, r reply) {
 		return
 	}
 	route := &routers.Route{Spec: contract(), PathItem: item, Method: request.Method, Operation: item.GetOperation(request.Method)}
-	err := openapi3filter.ValidateResponse(t.Context(), &openapi3filter.ResponseValidationInput{
+	err := openapi3filter.ValidateResponse(tb.Context(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
 		Status:                 r.status,
 		Header:                 r.header,
@@ -41,7 +41,7 @@ func checkContract(t testing.TB, request *http.Request, r reply) {
 		Options:                &openapi3filter.Options{IncludeResponseStatus: true},
 	})
 	if err != nil {
-		t.Errorf("%s answered %d against openapi.json: %.1000v", request.URL.Path, r.status, err)
+		tb.Errorf("%s answered %d against openapi.json: %.1000v", request.URL.Path, r.status, err)
 	}
 }
 
