@@ -22,6 +22,9 @@ type DetectOptions struct {
 // Detect returns a function that adds a text's fields to r. It is for one
 // goroutine at a time.
 func Detect(detector *langid.Detector, options DetectOptions) func(text string, r *result.Result) {
+	if options == (DetectOptions{}) {
+		return func(text string, r *result.Result) { addLanguage(r, detector.Detect(text), result.Everywhere) }
+	}
 	var ranked []langid.Result
 	var spans []langid.Span
 	return func(text string, r *result.Result) {

@@ -53,8 +53,10 @@ func (x *exchange) readBody() error {
 		return x.tooLarge()
 	}
 	_, err := x.body.ReadFrom((*meteredBody)(x))
-	x.bodyEnded = err == nil
-	if _, isProblem := err.(*problem); err == nil || isProblem { //nolint:errorlint // Problems are never wrapped.
+	if x.bodyEnded = err == nil; x.bodyEnded {
+		return x.r.Body.Close() // or else net/http reads it once more
+	}
+	if _, isProblem := err.(*problem); isProblem { //nolint:errorlint // Problems are never wrapped.
 		return err
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {

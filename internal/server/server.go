@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -34,13 +35,14 @@ type Server struct {
 	capacity  *capacity
 	metrics   *metrics
 	mux       *http.ServeMux
+	fixed     map[string]http.Handler // by path, which is quicker than the mux
 	exchanges sync.Pool
 	reloading sync.Mutex
 }
 
 // New reads the token and the models.
 func New(config Config) (*Server, error) {
-	s := &Server{config: config, capacity: newCapacity(config.Limits), mux: http.NewServeMux()}
+	s := &Server{config: config, capacity: newCapacity(config.Limits), mux: http.NewServeMux(), fixed: map[string]http.Handler{}}
 	s.exchanges.New = func() any { return &exchange{capacity: s.capacity} }
 	s.metrics = newMetrics(s.capacity)
 	s.builtIn = &model{detector: config.Detector, texts: s.metrics.texts.WithLabelValues(builtInName)}
@@ -56,13 +58,23 @@ func New(config Config) (*Server, error) {
 		s.models = append(s.models, slot)
 	}
 	for _, route := range s.routes() {
-		s.mux.Handle(route.pattern(), s.handler(route))
+		handler := s.handler(route)
+		s.mux.Handle(route.pattern(), handler)
+		if !strings.Contains(route.path, "{") {
+			s.fixed[route.path] = handler
+		}
 	}
 	s.mux.Handle("/", s.handler(route{path: otherPaths, public: true, handle: noSuchPath}))
 	return s, nil
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if handler := s.fixed[r.RequestURI]; handler != nil {
+		handler.ServeHTTP(w, r)
+	} else {
+		s.mux.ServeHTTP(w, r)
+	}
+}
 
 // Serve answers on listener until ctx ends, and then finishes the requests in flight.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
@@ -81,7 +93,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	log.Info("listening", "url", "http://"+listener.Addr().String())
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(lazyListener{listener}) }()
 	select {
 	case err := <-failed:
 		return err
