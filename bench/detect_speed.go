@@ -30,18 +30,16 @@ func detectSpeed(l *lab) {
 	}
 	printTable(rows...)
 	drawChart("detect-speed", "Detecting sentences on one thread, MB/s", bars)
-
-	l.longSpeed(detectors[cld2], slices.Repeat(sentences, 20))
 }
 
-// longSpeed times an input on which starting up counts for little.
-func (l *lab) longSpeed(cld2 detector, texts []labelledText) {
-	long, megabytes := l.writeTexts("long", texts)
+// detectLong times an input on which starting up counts for little.
+func detectLong(l *lab) {
+	long, megabytes := l.writeTexts("long", slices.Repeat(l.devSet(nil, "sentences", "news"), 10))
 	ours := func(flags ...string) command {
 		return command{args: append([]string{l.gramsift, "detect", long}, flags...), stdout: l.temp("answers")}
 	}
 	runs := l.fastest(
-		command{args: cld2.args, stdin: long, stdout: l.temp("answers")},
+		command{args: l.cld2().args, stdin: long, stdout: l.temp("answers")},
 		ours("--threads", "1"), ours("--threads", "2"), ours("--threads", "1", "--spans"))
 	rows := [][]any{{fmt.Sprintf("%.0f MB of sentences", megabytes), "MB/s", "× CLD2", "Peak memory, MB"}}
 	for i, name := range []string{"CLD2", "gramsift, one thread", "gramsift, two threads", "gramsift, one thread, `--spans`"} {
