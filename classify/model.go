@@ -85,7 +85,7 @@ type Prediction struct {
 
 // Predict returns the most probable label that the model gives text. If it gives
 // none, the Label is "": the text has no known term, and the Probability is 0, or
-// the best label's Probability is too low. Predict allocates nothing.
+// the best label's Probability is too low. Once warm, Predict allocates nothing.
 func (m *Model) Predict(text string) Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)

@@ -56,6 +56,8 @@ func (s *Scanner) normalize(w *rewriter) {
 		switch {
 		case !alone:
 			w.replace(start, end, s.normalCluster(text[start:end]))
+		case info.settled:
+			w.replace(start, end, text[start:end])
 		case !s.Normalize && info.normal == "σ" && isFinalSigma(text, start):
 			w.replace(start, end, "ς")
 		default:

@@ -1,6 +1,7 @@
 package lex
 
 import (
+	"sync"
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
@@ -63,7 +64,7 @@ func (c class) isAlphanumeric() bool { return c == letter || c == digit || c == 
 
 // runeInfo is what an Analyzer needs to know of one character.
 type runeInfo struct {
-	normal   string // what it becomes when nothing attaches to it
+	normal   string // what it becomes when nothing attaches to it, unless it is settled
 	attaches bool   // it must be normalised together with what precedes it
 	settled  bool   // it is its own normal form, does not attach, and is not ASCII
 	class    class
@@ -71,10 +72,12 @@ type runeInfo struct {
 
 const runePageSize = 128
 
-// runeTable computes runeInfo a page at a time, when text first needs it.
+type runePage [runePageSize]atomic.Pointer[runeInfo]
+
+// runeTable describes each character when a text first has it.
 type runeTable struct {
 	options *Options
-	pages   [(unicode.MaxRune + 1) / runePageSize]atomic.Pointer[[runePageSize]runeInfo]
+	pages   [(unicode.MaxRune + 1) / runePageSize]atomic.Pointer[runePage]
 }
 
 // at describes the character at text[i], and returns its size.
@@ -86,11 +89,12 @@ func (t *runeTable) at(text string, i int) (*runeInfo, int) {
 	} else if r >= utf8.RuneSelf {
 		r, size = utf8.DecodeRuneInString(text[i:])
 	}
-	page := t.pages[uint32(r)/runePageSize].Load()
-	if page == nil {
-		page = t.fill(r / runePageSize)
+	if page := t.pages[uint32(r)/runePageSize].Load(); page != nil {
+		if info := page[uint32(r)%runePageSize].Load(); info != nil {
+			return info, size
+		}
 	}
-	return &page[uint32(r)%runePageSize], size
+	return t.learn(r), size
 }
 
 // skipSettled returns the start of the last of the settled characters from text[i]
@@ -125,38 +129,40 @@ func (t *runeTable) classBefore(text string, i int) (class, int) {
 	return t.classAt(text[:i], i-size)
 }
 
-func (t *runeTable) fill(number rune) *[runePageSize]runeInfo {
-	page := new([runePageSize]runeInfo)
-	first := number * runePageSize
-	if firstHan <= first && first <= lastHan && !t.options.OnlyASCII {
-		describeHan(page, first)
-	} else {
-		for i := range page {
-			page[i] = t.options.describe(first + rune(i))
-		}
+func (t *runeTable) learn(r rune) *runeInfo {
+	page := &t.pages[r/runePageSize]
+	if firstHan <= r && r <= lastHan && !t.options.OnlyASCII {
+		page.Store(hanPage())
+		return &han
 	}
-	t.pages[number].Store(page)
-	return page
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new(runePage))
+	}
+	info := t.options.describe(r)
+	page.Load()[r%runePageSize].Store(&info)
+	return &info
 }
 
 func (o *Options) describe(r rune) runeInfo {
 	info := runeInfo{normal: o.normalForm(string(r)), attaches: o.Normalize && attaches(r), class: classOf(r)}
 	// RuneError also stands for bytes that are not UTF-8.
 	info.settled = r >= utf8.RuneSelf && r != utf8.RuneError && !info.attaches && info.normal == string(r)
+	if info.settled {
+		info.normal = ""
+	}
 	return info
 }
 
 // The common Han characters fill whole pages, and no normalisation changes them.
-const firstHan, lastHan, hanBytes = 0x4E00, 0x9FFF, 3
+const firstHan, lastHan = 0x4E00, 0x9FFF
 
-// describeHan spares the first Chinese texts the many pages' worth of describe that they would need.
-func describeHan(page *[runePageSize]runeInfo, first rune) {
-	var runes [runePageSize]rune
-	for i := range runes {
-		runes[i] = first + rune(i)
-	}
-	text := string(runes[:])
+var han = runeInfo{settled: true, class: unspaced}
+
+// hanPage stands for each of those pages. One page stays in cache, and 164 do not.
+var hanPage = sync.OnceValue(func() *runePage {
+	page := new(runePage)
 	for i := range page {
-		page[i] = runeInfo{normal: text[i*hanBytes:][:hanBytes], settled: true, class: unspaced}
+		page[i].Store(&han)
 	}
-}
+	return page
+})
