@@ -25,7 +25,14 @@ type Table struct {
 	width   int
 	data    []byte
 	offsets []uint32 // where each row starts, and the last ends
+	singles []single // in place of offsets, if the width is 1
 	steps   [256]float64
+}
+
+// single is a row of one weight. It is smaller than an offset to it would be.
+type single struct {
+	step  uint8
+	value int8
 }
 
 // Parse returns the table in data, which it keeps.
@@ -37,16 +44,25 @@ func Parse(data []byte, rows, width int) (*Table, error) {
 	if !(largest >= 0 && largest <= math.MaxFloat32) {
 		return nil, modelfile.Damaged("the weights have no scale")
 	}
-	t := &Table{width: width, data: data, offsets: pages.Make[uint32](rows + 1), steps: stepsFrom(largest)}
+	t := &Table{width: width, data: data, steps: stepsFrom(largest)}
+	if width == 1 {
+		t.singles = pages.Make[single](rows)
+	} else {
+		t.offsets = pages.Make[uint32](rows + 1)
+		t.offsets[0] = headerSize
+	}
 	at := headerSize
-	t.offsets[0] = headerSize
 	for row := range rows {
 		size := t.checkRow(data[at:])
 		if size == 0 {
 			return nil, modelfile.Damaged("bad row %d of the weights", row)
 		}
+		if width > 1 {
+			t.offsets[row+1] = uint32(at + size)
+		} else if data[at] != 0 {
+			t.singles[row] = single{data[at+1], int8(data[at+2])}
+		}
 		at += size
-		t.offsets[row+1] = uint32(at)
 	}
 	if at != len(data) {
 		return nil, modelfile.Damaged("the weights have too many rows")
@@ -136,9 +152,8 @@ func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
 // addSingles is Add for rows of one weight, which are too small to be worth prefetching.
 func (t *Table) addSingles(sum float64, rows []int32, factors []float64) float64 {
 	for i, row := range rows {
-		if data := t.data[t.offsets[row]:]; data[0] != 0 {
-			sum += float64(factors[i] * t.steps[data[1]] * float64(int8(data[2])))
-		}
+		weight := t.singles[row]
+		sum += float64(factors[i] * t.steps[weight.step] * float64(weight.value))
 	}
 	return sum
 }
