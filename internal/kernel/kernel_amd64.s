@@ -95,32 +95,43 @@ test:
 	JB   next
 	RET
 
-// ADD adds to sum the 16 bytes at offset in the row at AX, each at most X13.
-#define ADD(offset, sum) \
-	VPMINUB   offset(AX), X13, X14 \
-	VPMOVZXBW X14, Y14             \
-	VPADDW    Y14, sum, sum
+#define CLEAR(offset, pairs, odds) \
+	VPXOR pairs, pairs, pairs \
+	VPXOR odds, odds, odds
 
-#define LOAD(offset, sum) VMOVDQU (2*offset)(DI), sum
-#define STORE(offset, sum) VMOVDQU sum, (2*offset)(DI)
+// ADD takes the 32 bytes at offset in the row at AX, each at most Y13. Widening
+// them would be slow, so it sums them as 16-bit pairs, and the odd ones alone.
+#define ADD(offset, pairs, odds) \
+	VPMINUB offset(AX), Y13, Y14 \
+	VPADDW  Y14, pairs, pairs    \
+	VPSRLW  $8, Y14, Y14         \
+	VPADDW  Y14, odds, odds
 
-#define STEP(op, offset, sum, end) \
-	CMPQ BX, $offset \
-	JLE  end         \
-	op(offset, sum)
+// STORE recovers the sums of the even bytes, and adds both kinds to sums in order.
+#define STORE(offset, pairs, odds) \
+	VPSLLW     $8, odds, Y14                \
+	VPSUBW     Y14, pairs, pairs            \
+	VPUNPCKLWD odds, pairs, Y13             \
+	VPUNPCKHWD odds, pairs, Y14             \
+	VPERM2I128 $0x20, Y14, Y13, Y11         \
+	VPERM2I128 $0x31, Y14, Y13, Y12         \
+	VPADDW     (2*offset)(DI), Y11, Y11     \
+	VPADDW     (2*offset+32)(DI), Y12, Y12  \
+	VMOVDQU    Y11, (2*offset)(DI)          \
+	VMOVDQU    Y12, (2*offset+32)(DI)
 
-// EACH is op on up to ten vectors of sums, which cover the first BX lanes.
+#define STEP(op, offset, pairs, odds, end) \
+	CMPQ BX, $(offset+32) \
+	JLT  end              \
+	op(offset, pairs, odds)
+
+// EACH is op on every whole 32 of the first BX lanes, up to 160.
 #define EACH(op, end) \
-	op(0, Y0)              \
-	STEP(op, 16, Y1, end)  \
-	STEP(op, 32, Y2, end)  \
-	STEP(op, 48, Y3, end)  \
-	STEP(op, 64, Y4, end)  \
-	STEP(op, 80, Y5, end)  \
-	STEP(op, 96, Y6, end)  \
-	STEP(op, 112, Y7, end) \
-	STEP(op, 128, Y8, end) \
-	STEP(op, 144, Y9, end) \
+	STEP(op, 0, Y0, Y1, end)   \
+	STEP(op, 32, Y2, Y3, end)  \
+	STEP(op, 64, Y4, Y5, end)  \
+	STEP(op, 96, Y6, Y7, end)  \
+	STEP(op, 128, Y8, Y9, end) \
 end:
 
 // func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
@@ -142,8 +153,9 @@ TEXT ·addRows(SB), NOSPLIT, $0-96
 	MOVQ  R8, BX  // lanes to go
 
 lanes:
-	EACH(LOAD, loaded)
-	XORL CX, CX
+	EACH(CLEAR, cleared)
+	VPXOR Y10, Y10, Y10 // the last 16 lanes, in case they are left over
+	XORL  CX, CX
 
 row:
 	MOVWQZX      (DX)(CX*2), AX
@@ -151,16 +163,29 @@ row:
 	CMPQ         AX, R10
 	CMOVQHI      R11, AX
 	ADDQ         SI, AX
-	VPBROADCASTB (R13)(CX*1), X13
+	VPBROADCASTB (R13)(CX*1), Y13
 	EACH(ADD, added)
+	VPMINUB      -16(AX)(BX*1), X13, X14
+	VPMOVZXBW    X14, Y14
+	VPADDW       Y14, Y10, Y10
 	INCQ         CX
 	CMPQ         CX, R9
 	JB           row
 	EACH(STORE, stored)
+	CMPQ         BX, $160
+	JLE          leftOver
 	ADDQ         $320, DI
 	ADDQ         $160, SI
 	SUBQ         $160, BX
-	JG           lanes
+	JMP          lanes
+
+leftOver:
+	TESTQ   $16, BX
+	JZ      summed
+	VPADDW  -32(DI)(BX*2), Y10, Y10
+	VMOVDQU Y10, -32(DI)(BX*2)
+
+summed:
 	VZEROUPPER
 
 done:
@@ -213,6 +238,16 @@ lanes:
 	VZEROUPPER
 	RET
 
+// LIST appends the places of the eight lanes that mask has bits for. Writing eight
+// whatever matched leaves no branch to mispredict.
+#define LIST(mask) \
+	MOVQ    (R9)(mask*8), R12 \
+	ADDQ    R11, R12          \
+	MOVQ    R12, (DI)(CX*1)   \
+	POPCNTL mask, mask        \
+	ADDQ    mask, CX          \
+	ADDQ    R10, R11
+
 // func atMost(dst *[MaxWidth]uint8, values []uint16, limit uint16) int
 TEXT ·atMost(SB), NOSPLIT, $0-48
 	NEED_AVX2(·atMostPortable)
@@ -221,28 +256,25 @@ TEXT ·atMost(SB), NOSPLIT, $0-48
 	MOVQ         values_len+16(FP), R8
 	MOVWLZX      limit+32(FP), AX
 	VMOVD        AX, X1
-	VPBROADCASTW X1, X1
+	VPBROADCASTW X1, Y1
 	LEAQ         ·placesOfBits(SB), R9
 	MOVQ         $0x0808080808080808, R10
 	XORL         R11, R11 // the first lane's place, in every byte
 	XORL         BX, BX
 	XORL         CX, CX
 
-	// Writing eight places whatever matched leaves no branch to mispredict.
 lanes:
-	VPMAXUW   (SI)(BX*2), X1, X0
-	VPCMPEQW  X1, X0, X0
-	VPACKSSWB X0, X0, X0
-	VPMOVMSKB X0, AX
-	MOVBLZX   AX, AX
-	MOVQ      (R9)(AX*8), DX
-	ADDQ      R11, DX
-	MOVQ      DX, (DI)(CX*1)
-	POPCNTL   AX, AX
-	ADDQ      AX, CX
-	ADDQ      R10, R11
-	ADDQ      $8, BX
+	VPMAXUW   (SI)(BX*2), Y1, Y0
+	VPCMPEQW  Y1, Y0, Y0
+	VPACKSSWB Y0, Y0, Y0
+	VPMOVMSKB Y0, DX
+	MOVBLZX   DX, AX
+	SHRL      $24, DX
+	LIST(AX)
+	LIST(DX)
+	ADDQ      $16, BX
 	CMPQ      BX, R8
 	JB        lanes
 	MOVQ      CX, ret+40(FP)
+	VZEROUPPER
 	RET
