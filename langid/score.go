@@ -24,16 +24,15 @@ type scorer struct {
 	sums      []uint16
 	wordCount int
 
-	limits         [words.Batch]uint8
-	rows, unlisted [words.Batch]uint16
-	unlistedCount  int
-	sumRoom        [kernel.MaxWidth]uint16
-	totals         [kernel.MaxWidth]int64
-	near           [kernel.MaxWidth]uint8
-	field          field
-	variant        [words.MaxLetters]rune
-	ranked         []Result
-	segmenter      *segmenter
+	limits, unlisted [words.Batch]uint8
+	rows             [words.Batch]uint16
+	sumRoom          [kernel.MaxWidth]uint16
+	totals           [kernel.MaxWidth]int64
+	near             [kernel.MaxWidth]uint8
+	field            field
+	variant          [words.MaxLetters]rune
+	ranked           []Result
+	segmenter        *segmenter
 }
 
 var scorers = sync.Pool{New: func() any { return new(scorer) }}
@@ -151,8 +150,11 @@ const (
 	speltCost = 10 * model.PerNat
 )
 
+// More unlisted words than this need no wider margin.
+const manyUnlisted = 4
+
 // spellingMargin returns the lead that so many unlisted words seldom overturn.
-func spellingMargin(unlisted int) int { return (3 + 2*min(unlisted, 4)) * model.PerNat }
+func spellingMargin(unlisted int) int { return (3 + 2*min(unlisted, manyUnlisted)) * model.PerNat }
 
 // findBatch looks up the scanner's batch of words.
 func (s *scorer) findBatch(d *Detector, c *contest) {
@@ -162,8 +164,7 @@ func (s *scorer) findBatch(d *Detector, c *contest) {
 	batch := s.scanner.Words()
 	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes())
 	// Working without branches spares a misprediction for most words.
-	var names, unlisted int
-	wordCount, limits := len(batch), [2]uint8{d.model.MaxCost, nameCost}
+	names, wordCount, limits := 0, len(batch), [2]uint8{d.model.MaxCost, nameCost}
 	for i, id := 0, c.id; i < len(batch); i++ {
 		w, at := &batch[i], uint8(i)
 		if w.Script != id {
@@ -172,9 +173,8 @@ func (s *scorer) findBatch(d *Detector, c *contest) {
 			continue
 		}
 		isName := count(w.Capital)
-		s.limits[at], s.unlisted[uint8(unlisted)] = limits[isName&1], uint16(i)
+		s.limits[at] = limits[isName&1]
 		names += isName
-		unlisted += count(s.rows[at] == 0) &^ count(w.Pair)
 	}
 	kernel.PrefetchRows(c.WordRows, len(c.priors), s.rows[:len(batch)])
 	if len(batch) > 0 { // The first word has a capital in any case.
@@ -186,7 +186,7 @@ func (s *scorer) findBatch(d *Detector, c *contest) {
 			s.limits[i] = d.model.MaxCost
 		}
 	}
-	s.wordCount, s.unlistedCount = wordCount, unlisted
+	s.wordCount = wordCount
 }
 
 // sumBatch sets sums for the batch that was looked up. Listed words cost one
@@ -199,12 +199,26 @@ func (s *scorer) sumBatch(d *Detector, c *contest) {
 	}
 	batch := s.scanner.Words()
 	kernel.AddRows(s.sums, c.WordRows, s.rows[:len(batch)], s.limits[:])
-	for done, i := range s.unlisted[:s.unlistedCount] {
-		if s.isSettled(d, c, spellingMargin(s.unlistedCount-done)) {
+	if len(batch) > manyUnlisted && s.isSettled(d, c, spellingMargin(manyUnlisted)) {
+		return // as most sentences do, whichever words are unlisted
+	}
+	unlisted := s.findUnlisted(c)
+	for done, i := range unlisted {
+		if s.isSettled(d, c, spellingMargin(len(unlisted)-done)) {
 			return
 		}
 		s.addUnlisted(d, c, s.sums, batch[i], s.limits[i])
 	}
+}
+
+// findUnlisted returns the places of the batch's words that could be spelt out.
+func (s *scorer) findUnlisted(c *contest) []uint8 {
+	batch, n := s.scanner.Words(), 0
+	for i := range batch {
+		s.unlisted[uint8(n)] = uint8(i)
+		n += count(s.rows[uint8(i)] == 0) & count(batch[i].Script == c.id) &^ count(batch[i].Pair)
+	}
+	return s.unlisted[:n]
 }
 
 func count(b bool) int {
