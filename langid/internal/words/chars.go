@@ -53,6 +53,11 @@ type char uint32
 
 const (
 	letterMask char = lastLetter
+	// A mark may combine with a base, and with no other letter.
+	base char = 1 << 18
+	// A mark that needsBase is irregular only after one. Several Indic vowel
+	// signs are in most words, but seldom combine.
+	needsBase char = 1 << 19
 	// described tells a separator in the table from a place not yet filled.
 	described char = 1 << 20
 	capital   char = 1 << 21
@@ -72,13 +77,15 @@ func (c char) script() Script { return Script(c >> scriptShift) }
 // class is equal for the letters of one script that need no special handling.
 func (c char) class() char { return c >> classShift }
 
-const (
-	lastLetter = 1<<18 - 1 // Unicode has none past its fourth plane.
-	pageSize   = 128
-)
+// isPlainAfter reports whether an irregular c needs no special handling after a letter.
+func (c char) isPlainAfter(letter char) bool {
+	return c&needsBase != 0 && letter&base == 0 && c.script() == letter.script()
+}
 
-// chars is filled a page at a time, as code points are met: all of it would take
-// longer than the rest of a short run. It takes no memory until then.
+const lastLetter = 1<<18 - 1 // Unicode has none past its fourth plane.
+
+// chars is filled as code points are met: all of it would take longer than the
+// rest of a short run. It takes no memory until then.
 var chars [lastLetter + 1]atomic.Uint32
 
 func charOf(r rune) char {
@@ -89,19 +96,17 @@ func charOf(r rune) char {
 		return 0
 	}
 	if chars[r].Load() == 0 {
-		for next, script := r-r%pageSize, Latin; next <= r|(pageSize-1); next++ {
-			c := describePlain(next)
-			if c == 0 {
-				c = describe(next, &script)
-			}
-			chars[next].Store(uint32(c | described))
+		c := describePlain(r)
+		if c == 0 {
+			c = describe(r)
 		}
+		chars[r].Store(uint32(c | described))
 	}
 	return char(chars[r].Load()) &^ described
 }
 
 // These give the char of the UTF-8 in b's low bytes without the calls that decode
-// makes. It has class 0 if the bytes are of another size, or its page is not filled.
+// makes. It has class 0 if the bytes are of another size, or it is not described yet.
 
 func twoByteChar(b uint32) char {
 	if b&0xC0E0 != 0x80C0 || b&0x1E == 0 {
@@ -124,13 +129,13 @@ func describePlain(r rune) char {
 	case 0x4E00 <= r && r <= 0x9FFF:
 		return char(r) | char(Han)<<scriptShift
 	case 0xAC00 <= r && r <= 0xD7A3:
-		return char(r) | char(Hangul())<<scriptShift
+		return char(r) | base | char(Hangul())<<scriptShift
 	}
 	return 0
 }
 
-// describe works out r's char. It tries the script *likely first, and updates it.
-func describe(r rune, likely *Script) char {
+// describe works out r's char.
+func describe(r rune) char {
 	if isInvisible(r) {
 		return irregular
 	}
@@ -146,15 +151,19 @@ func describe(r rune, likely *Script) char {
 		c |= irregular | ligature
 	}
 	letter := fold(letters[0])
-	script := scriptOf(letter, *likely)
-	switch {
-	case script != 0:
-		*likely = script
-	case !unicode.IsMark(letter):
+	script := scriptOf(letter)
+	if script == 0 && !unicode.IsMark(letter) {
 		return 0 // such as ʻ and ʼ, which people also type as an apostrophe
 	}
 	if script == 0 || letter < utf8.RuneSelf && r >= utf8.RuneSelf || combinesBackward(letter) {
 		c |= irregular
+	}
+	// Burmese words can pass MaxLetters, and models hold the hash that scanIrregular gives those.
+	if c == irregular && script != 0 && unicode.IsMark(letter) && !unicode.Is(unicode.Myanmar, letter) {
+		c |= needsBase
+	}
+	if !norm.NFC.PropertiesString(string(letter)).BoundaryAfter() {
+		c |= base
 	}
 	return c | char(letter) | char(script)<<scriptShift
 }
@@ -189,9 +198,12 @@ func fold(r rune) rune {
 	return r
 }
 
-func scriptOf(r rune, likely Script) Script {
+// lastScript is tried first, as new letters come in runs and there are many scripts to search.
+var lastScript atomic.Uint32
+
+func scriptOf(r rune) Script {
 	const prolongedSoundMark = 'ー' // Unicode gives it no script, but only kana have it
-	switch {
+	switch likely := max(Script(lastScript.Load()), Latin); {
 	case unicode.Is(unicode.Scripts[likely.String()], r):
 		return likely
 	case r == prolongedSoundMark || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Bopomofo):
@@ -201,6 +213,7 @@ func scriptOf(r rune, likely Script) Script {
 	}
 	for script, name := range scriptNames() {
 		if script != 0 && unicode.Is(unicode.Scripts[name], r) {
+			lastScript.Store(uint32(script))
 			return Script(script)
 		}
 	}

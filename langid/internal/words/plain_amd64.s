@@ -205,12 +205,26 @@ twoByteRun:
 	JMP  twoByteRun
 
 threeByteRun:
+	VMOVD CX, X4
 	ABSORB_LETTER(HASH, HASH)
 	LOAD(threeTail, threeLoaded)
 	THREE_BYTE_CHAR(runEnd)
-	JNE  otherClass
-	ADDQ $3, PLACE
-	JMP  threeByteRun
+	JNE   mark
+	ADDQ  $3, PLACE
+	JMP   threeByteRun
+
+	// This is char.isPlainAfter, for the letter in X4.
+mark:
+	TESTL $const_needsBase, CX
+	JEQ   otherClass
+	XORL  $(const_irregular>>const_classShift), AX
+	CMPL  AX, CLASS
+	JNE   stop
+	VMOVD X4, AX
+	TESTL $const_base, AX
+	JNE   stop
+	ADDQ  $3, PLACE
+	JMP   threeByteRun
 
 latinLetter:
 	ABSORB_LETTER(HASH, HASH)
@@ -241,7 +255,7 @@ end:
 	JMP   add
 
 otherClass:
-	TESTL CX, CX // Its page is not filled yet.
+	TESTL CX, CX // It is not described yet.
 	JEQ   stop
 	TESTL $const_irregular, CX
 	JNE   stop

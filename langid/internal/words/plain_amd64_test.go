@@ -29,7 +29,7 @@ func checkKernel(t *testing.T, text string) {
 	if !hasPlainKernel {
 		t.Skip("the processor has no BMI2")
 	}
-	// The kernel goes first, so that it meets pages that are not filled.
+	// The kernel goes first, so that it meets characters that are not described.
 	got, want := batchesOf(text, true), batchesOf(text, false)
 	if !slices.EqualFunc(got, want, func(a, b scanned) bool { return slices.Equal(a.words, b.words) && slices.Equal(a.hashes, b.hashes) }) {
 		t.Fatalf("%q:\nthe kernel gives %v\nwant %v", text, got, want)
@@ -38,7 +38,7 @@ func checkKernel(t *testing.T, text string) {
 
 func TestKernelEqualsPortableScanner(t *testing.T) {
 	pieces := strings.Split("a|Z|z|A|word|Eightish|extraordinarily| | | | |, |.|'|@|`|[|{|#|_|7|\x00|\n|<b>|&eacute;|http://x.y/z|"+
-		"é|É|ế|ß|İ|ﬁ|Ａ|\u0301|\u00ad|\u200d|—|«|д|Ж|слово|λ|ع|\u064e|क|ि|ா|한|中|文|の|ー|𠀀|😡|"+
+		"é|É|ế|ß|İ|ﬁ|Ａ|\u0301|\u00ad|\u200d|—|«|д|Ж|слово|λ|ع|\u064e|क|ि|ா|கா|ொ|ज़|\u0928\u093c|한|中|文|の|ー|𠀀|😡|"+
 		"\xc0\xa1|\xc3|\xe0\x81\xa1|\xe4\xb8|\xed\xa0\x80|\x80|\xff", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
@@ -52,7 +52,7 @@ func TestKernelEqualsPortableScanner(t *testing.T) {
 		checkKernel(t, text.String())
 	}
 	for r := range rune(0x10000) {
-		checkKernel(t, strings.ReplaceAll("__ a_ д_中_", "_", string(r)))
+		checkKernel(t, strings.ReplaceAll("__ a_ д_中_ க_ா ন_া", "_", string(r)))
 	}
 }
 

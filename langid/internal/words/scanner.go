@@ -198,7 +198,9 @@ func (s *Scanner) scanOther(start int) int {
 		}
 		c, size := decode(text, i)
 		if c&irregular != 0 {
-			return s.scanIrregular(start)
+			if before, _ := utf8.DecodeLastRuneInString(text[:i]); isHan || !c.isPlainAfter(charOf(before)) {
+				return s.scanIrregular(start)
+			}
 		} else if isHan || c.class() != first.class() {
 			break
 		}

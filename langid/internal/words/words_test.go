@@ -32,9 +32,8 @@ func split(t *testing.T, text string) (all []string) {
 }
 
 func TestTheTableDescribesEveryCharacter(t *testing.T) {
-	script := Latin
 	for r := range unicode.MaxRune + 1 {
-		if got, want := charOf(r), describe(r, &script); got != want {
+		if got, want := charOf(r), describe(r); got != want {
 			t.Fatalf("%U is %x, want %x", r, got, want)
 		}
 	}
@@ -121,6 +120,29 @@ func TestNormalFormsGiveTheSameWords(t *testing.T) {
 		for _, form := range []norm.Form{norm.NFD, norm.NFKC, norm.NFKD} {
 			if got := split(t, form.String(text)); !slices.Equal(got, want) {
 				t.Fatalf("%+q gives %+q in form %d, and %+q in NFC", text, got, form, want)
+			}
+		}
+	}
+}
+
+func TestAMarkIsPlainOnlyWhereItCannotCombine(t *testing.T) {
+	letters := map[Script][]rune{}
+	var marks []rune
+	for r := range rune(lastLetter) {
+		if c := charOf(r); c&needsBase != 0 {
+			marks = append(marks, r)
+		} else if c&irregular == 0 && c.letter() == r && norm.NFC.PropertiesString(string(r)).CCC() == 0 {
+			letters[c.script()] = append(letters[c.script()], r)
+		}
+	}
+	if !charOf('ா').isPlainAfter(charOf('க')) {
+		t.Error("Tamil kā takes the slow path")
+	}
+	for _, mark := range marks {
+		for _, letter := range letters[charOf(mark).script()] {
+			word := string([]rune{letter, mark, letter, mark, mark})
+			if got, want := split(t, word+" "+word), norm.NFC.String(word); !slices.Equal(got, []string{want, want}) {
+				t.Fatalf("%+q gives %+q, want %+q", word, got, want)
 			}
 		}
 	}
