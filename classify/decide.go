@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/internal/calibrate"
+	"github.com/gramsift/gramsift/internal/weights"
 )
 
 // decision is what a model makes of one text's scores.
@@ -59,15 +60,8 @@ type lead struct {
 	top, rival float64
 }
 
-func leadOf(scores []float64) lead {
-	l := lead{top: math.Inf(-1), rival: math.Inf(-1)}
-	for label, score := range scores {
-		if score > l.rival {
-			if l.rival = score; score > l.top {
-				l = lead{label, score, l.top}
-			}
-		}
-	}
+func leadOf(scores []float64) (l lead) {
+	l.label, l.top, l.rival = weights.Lead(scores)
 	return l
 }
 

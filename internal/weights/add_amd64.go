@@ -4,16 +4,28 @@ package weights
 
 import "golang.org/x/sys/cpu"
 
-func addFull(sums []float64, values []byte, step float64) {
-	if len(sums) >= 4 && cpu.X86.HasAVX2 {
-		addFullAVX2(sums, values, step)
+func (t *Table) addRows(sums []float64, starts []uint32, factors []float64) {
+	if cpu.X86.HasAVX2 {
+		addRowsAVX2(t, sums, starts, factors)
 	} else {
-		addFullGo(sums, values, step)
+		t.addRowsGo(sums, starts, factors)
 	}
 }
 
+// addRowsAVX2 relies on Parse to have checked the rows.
+//
 //go:noescape
-func addFullAVX2(sums []float64, values []byte, step float64)
+func addRowsAVX2(t *Table, sums []float64, starts []uint32, factors []float64)
+
+func topTwo(sums []float64) (top, rival float64) {
+	if len(sums) >= 8 && cpu.X86.HasAVX2 {
+		return topTwoAVX2(sums)
+	}
+	return topTwoGo(sums)
+}
+
+//go:noescape
+func topTwoAVX2(sums []float64) (top, rival float64)
 
 // prefetch starts to load the first, middle and last bytes of each stretch of data.
 //

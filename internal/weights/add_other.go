@@ -2,6 +2,10 @@
 
 package weights
 
-func addFull(sums []float64, values []byte, step float64) { addFullGo(sums, values, step) }
+func (t *Table) addRows(sums []float64, starts []uint32, factors []float64) {
+	t.addRowsGo(sums, starts, factors)
+}
+
+func topTwo(sums []float64) (top, rival float64) { return topTwoGo(sums) }
 
 func prefetch([]byte, []uint32, []uint32) {}

@@ -143,9 +143,7 @@ func (t *Table) Add(sums []float64, rows []int32, factors []float64) {
 			starts[i], ends[i] = t.offsets[row], t.offsets[row+1]
 		}
 		prefetch(t.data, starts[:len(some)], ends[:len(some)])
-		for i := range some {
-			t.addRow(sums, t.data[starts[i]:ends[i]], factors[i])
-		}
+		t.addRows(sums[:t.width], starts[:len(some)], factors[:len(some)])
 	}
 }
 
@@ -158,16 +156,25 @@ func (t *Table) addSingles(sum float64, rows []int32, factors []float64) float64
 	return sum
 }
 
+// addRowsGo is the portable twin of the assembly, and rounds as it does.
+func (t *Table) addRowsGo(sums []float64, starts []uint32, factors []float64) {
+	for i, start := range starts {
+		t.addRow(sums, t.data[start:], factors[i])
+	}
+}
+
 func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 	count := t.number(data)
 	if count == 0 {
 		return
 	}
-	data = data[numberSize(t.width):]
+	data = data[numberSize(t.width):rowSize(count, t.width)]
 	step, data := factor*t.steps[data[0]], data[1:]
 	switch {
 	case count == t.width:
-		addFull(sums[:count], data[:count], step)
+		for i, value := range data[:len(sums)] {
+			sums[i] += float64(step * float64(int8(value)))
+		}
 	case t.width <= math.MaxUint8:
 		for ; len(data) >= 2; data = data[2:] {
 			sums[data[0]] += float64(step * float64(int8(data[1])))
@@ -176,12 +183,5 @@ func (t *Table) addRow(sums []float64, data []byte, factor float64) {
 		for ; len(data) >= 3; data = data[3:] {
 			sums[binary.LittleEndian.Uint16(data)] += float64(step * float64(int8(data[2])))
 		}
-	}
-}
-
-// addFullGo is the portable twin of the assembly, and rounds as it does.
-func addFullGo(sums []float64, values []byte, step float64) {
-	for i, value := range values[:len(sums)] {
-		sums[i] += float64(step * float64(int8(value)))
 	}
 }

@@ -16,7 +16,7 @@ func rowOf(table *Table, row int32) []float64 {
 func TestQuantizedRowsAreClose(t *testing.T) {
 	const terms, gain = 100, 1.5
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, width := range []int{1, 2, 3, 7, 150, 255, 256, 700} {
+	for _, width := range []int{1, 2, 3, 4, 7, 16, 21, 150, 255, 256, 700} {
 		var cells []Cell
 		all, want := make([]int32, terms), make([][]float64, terms)
 		for term := range int32(terms) {
@@ -46,11 +46,26 @@ func TestQuantizedRowsAreClose(t *testing.T) {
 		if table.Add(together, all, slices.Repeat([]float64{1}, terms)); !slices.Equal(together, total) {
 			t.Errorf("width %d: adding all rows at once gives another sum", width)
 		}
+		if width > 1 {
+			checkTwin(t, table, all, random)
+		}
 		for size := range min(len(table.Bytes()), 400) {
 			if _, err := Parse(table.Bytes()[:size], terms, width); err == nil {
 				t.Fatalf("width %d: the first %d bytes parse", width, size)
 			}
 		}
+	}
+}
+
+func checkTwin(t *testing.T, table *Table, rows []int32, random *rand.Rand) {
+	t.Helper()
+	got, want, factors := make([]float64, table.width), make([]float64, table.width), make([]float64, len(rows))
+	for i := range factors {
+		factors[i] = random.NormFloat64()
+	}
+	table.Add(got, rows, factors)
+	if table.addRowsGo(want, table.offsets[:len(rows)], factors); !slices.Equal(got, want) {
+		t.Errorf("width %d: got %v, and the twin %v", table.width, got, want)
 	}
 }
 
@@ -70,16 +85,20 @@ func TestPruningWeighsByReach(t *testing.T) {
 	}
 }
 
-func TestAddFullMatchesItsTwin(t *testing.T) {
-	for width := range 40 {
-		got, values := make([]float64, width), make([]byte, width)
-		for i := range width {
-			got[i], values[i] = float64(i)/3, byte(i*37)
+func TestLead(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		sums, kinds := make([]float64, 1+random.IntN(40)), 1+random.IntN(60)
+		for i := range sums {
+			sums[i] = math.Log(float64(random.IntN(kinds)) / 20) // with ties, and -Inf
 		}
-		want := slices.Clone(got)
-		addFull(got, values, 0.1)
-		if addFullGo(want, values, 0.1); !slices.Equal(got, want) {
-			t.Errorf("got %v, want %v", got, want)
+		sorted := slices.Sorted(slices.Values(append([]float64{math.Inf(-1)}, sums...)))
+		want := [2]float64{sorted[len(sums)], sorted[len(sums)-1]}
+		if place, top, rival := Lead(sums); place != slices.Index(sums, want[0]) || [2]float64{top, rival} != want {
+			t.Fatalf("%v: got %v at %d and %v, want %v", sums, top, place, rival, want)
+		}
+		if top, rival := topTwoGo(sums); [2]float64{top, rival} != want {
+			t.Fatalf("%v: the twin gives %v and %v, want %v", sums, top, rival, want)
 		}
 	}
 }
