@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -38,28 +39,32 @@ func (l *lab) readSet(set, part string) []byte {
 	return l.read("classify/" + set + "/" + part + ".jsonl.zst")
 }
 
-// trainAndScore runs the commands, with their defaults, and times the library's predictions.
-func (l *lab) trainAndScore(train, test, predictor string) (run classifierRun) {
-	model := l.temp("model.model")
+// trainAndScore runs the commands, with their defaults.
+func (l *lab) trainAndScore(train, test, model string) (run classifierRun) {
 	used := l.measure(command{args: []string{l.gramsift, "train", train, "-o", model}})
 	run.TrainSeconds, run.TrainCPUSeconds, run.TrainMB = used.wall.Seconds(), used.cpu.Seconds(), used.peakMB
 	run.Bytes = must(os.Stat(model)).Size()
 	scores, _ := l.output(command{args: []string{l.gramsift, "eval", "--model", model, test, "--format=json"}})
 	check(json.Unmarshal(scores, &run))
-	for i := range l.runs {
-		var times classifierRun
-		output, _ := l.output(command{args: []string{predictor, model}, stdin: test, env: []string{"GOMAXPROCS=1"}})
-		check(json.Unmarshal(output, &times))
-		if i == 0 || times.BatchSeconds < run.BatchSeconds {
-			run.BatchSeconds, run.QuerySeconds = times.BatchSeconds, times.QuerySeconds
-		}
-	}
 	return run
+}
+
+// timePredictions runs a predictor once, and keeps in run the fastest times so far.
+func (l *lab) timePredictions(run *classifierRun, predictor command) {
+	var times classifierRun
+	output, _ := l.output(predictor)
+	check(json.Unmarshal(output, &times))
+	run.BatchSeconds = min(times.BatchSeconds, cmp.Or(run.BatchSeconds, times.BatchSeconds))
+	run.QuerySeconds = min(times.QuerySeconds, cmp.Or(run.QuerySeconds, times.QuerySeconds))
+}
+
+func (l *lab) expert(args ...string) command {
+	return command{args: append([]string{l.python(), "peers/sklearn_classify.py"}, args...), env: []string{"OMP_NUM_THREADS=1"}}
 }
 
 // benchClassify shows each figure as ours / the expert recipe's.
 func benchClassify(l *lab) {
-	predictor := l.goPeer("classify")
+	predictor, model, pickled := l.goPeer("classify"), l.temp("model.model"), l.temp("model.pickle")
 	quality := [][]any{{"Ours / expert", "Accuracy %", "Macro-F1", "Our calibration error", "File MB"}}
 	training := [][]any{{"Training, ours / expert", "s", "CPU s", "Peak MB"}}
 	predicting := [][]any{{"Prediction, ours / expert", "Batch, µs a text", "Speed", "One query, µs", "Speed"}}
@@ -69,9 +74,13 @@ func benchClassify(l *lab) {
 	var sums [2]classifierRun
 	for set := range strings.SplitSeq(l.sets, ",") {
 		train, test := l.write("train.jsonl", l.readSet(set, "train")), l.write("test.jsonl", l.readSet(set, "test"))
-		ours, expert := l.trainAndScore(train, test, predictor), classifierRun{}
-		output, _ := l.output(command{args: []string{l.python(), "peers/sklearn_classify.py", train, test}, env: []string{"OMP_NUM_THREADS=1"}})
+		ours, expert := l.trainAndScore(train, test, model), classifierRun{}
+		output, _ := l.output(l.expert("train", pickled, train, test))
 		check(json.Unmarshal(output, &expert))
+		for range l.runs { // in turns, so that a slow spell of the machine falls on both
+			l.timePredictions(&ours, command{args: []string{predictor, model}, stdin: test, env: []string{"GOMAXPROCS=1"}})
+			l.timePredictions(&expert, l.expert("predict", pickled, test))
+		}
 
 		quality = append(quality, []any{
 			set, pair(2, 100*ours.Accuracy, 100*expert.Accuracy), pair(3, ours.MacroF1, expert.MacroF1),

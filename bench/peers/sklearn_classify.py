@@ -1,4 +1,7 @@
-"""Time the expert recipe on two JSON Lines files, for training and for testing."""
+"""Time the expert recipe on JSON Lines files.
+
+usage: sklearn_classify.py train MODEL TRAIN TEST | predict MODEL TEST
+"""
 
 import json
 import pickle
@@ -17,21 +20,14 @@ from sklearn.svm import LinearSVC
 QUERIES = 100
 
 
-class ByteCounter:
-    size = 0
-
-    def write(self, data: bytes) -> None:
-        self.size += memoryview(data).nbytes
-
-
 def read(path: str) -> tuple[list[str], Any]:
     with open(path, "rb") as file:
         records = [json.loads(line) for line in file]
     return [r["text"] for r in records], [r["label"] for r in records]
 
 
-def main() -> None:
-    (texts, labels), (test_texts, test_labels) = read(sys.argv[1]), read(sys.argv[2])
+def train(model_path: str, train_path: str, test_path: str) -> dict[str, float]:
+    (texts, labels), (test_texts, test_labels) = read(train_path), read(test_path)
     classifier = LinearSVC(C=1)
     if isinstance(labels[0], list):
         binarizer = MultiLabelBinarizer().fit(labels)
@@ -49,21 +45,30 @@ def main() -> None:
         "train_cpu_seconds": time.process_time() - start_cpu,
         "train_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6,
     }
-    start_cpu = time.process_time()
+    with open(model_path, "wb") as file:
+        pickle.dump(model, file)
+        report["bytes"] = file.tell()
     predicted = model.predict(test_texts)
-    report["batch_seconds"] = (time.process_time() - start_cpu) / len(test_texts)
-    start_cpu = time.process_time()
-    for text in test_texts[:QUERIES]:
-        model.predict([text])
-    report["query_seconds"] = (time.process_time() - start_cpu) / QUERIES
-
-    file = ByteCounter()
-    pickle.dump(model, file)
-    report["bytes"] = file.size
     report["accuracy"] = accuracy_score(test_labels, predicted)
     report["macro_f1"] = f1_score(test_labels, predicted, average="macro")
-    json.dump(report, sys.stdout)
+    return report
+
+
+def predict(model_path: str, test_path: str) -> dict[str, float]:
+    texts, _ = read(test_path)
+    with open(model_path, "rb") as file:
+        model = pickle.load(file)
+    start = time.process_time()
+    for text in texts[:QUERIES]:
+        model.predict([text])
+    middle = time.process_time()
+    model.predict(texts)
+    return {
+        "query_seconds": (middle - start) / QUERIES,
+        "batch_seconds": (time.process_time() - middle) / len(texts),
+    }
 
 
 if __name__ == "__main__":
-    main()
+    step = train if sys.argv[1] == "train" else predict
+    json.dump(step(*sys.argv[2:]), sys.stdout)
