@@ -70,7 +70,7 @@ func (s *scorer) decide(d *Detector, c *contest) Result {
 		s.verdict = fitsNothing
 		return unknown
 	}
-	field := s.findField(d, c)
+	field := s.weighField(d, c)
 	s.known = field.known
 	var language int
 	var share float64
@@ -157,23 +157,26 @@ func (s *scorer) fallBack(d *Detector) Result {
 // field is the columns that are near the best one.
 type field struct {
 	columns    []uint8
-	first      int // the first of those that cost least
 	least      uint16
 	oddsByCost []float64
-	totalOdds  float64
-	known      float64 // from glance
+
+	first     int // the first of those that cost least
+	totalOdds float64
+	known     float64 // from glance
+
+	room [kernel.MaxWidth]uint8
 }
 
-func (s *scorer) findField(d *Detector, c *contest) *field {
-	sums, least, odds := &s.sumRoom, kernel.Min(s.sums), d.oddsByCost(s.wordCount)
-	columns := kernel.AtMost(&s.near, s.sums, above(least, len(odds)-1))
+// weighField completes the field that findNear began.
+func (s *scorer) weighField(d *Detector, c *contest) *field {
+	f := &s.field
+	sums, least, odds := &s.sumRoom, f.least, f.oddsByCost
 	total, first := 0.0, uint32(math.MaxUint32)
-	for _, column := range columns {
+	for _, column := range f.columns {
 		total += odds[sums[column]-least]
 		first = min(first, uint32(sums[column])<<8|uint32(column))
 	}
-	f := &s.field
-	f.columns, f.first, f.least, f.oddsByCost, f.totalOdds = columns, int(uint8(first)), least, odds, total
+	f.first, f.totalOdds = int(uint8(first)), total
 	f.known = s.glance(d, c, f.first)
 	return f
 }
@@ -272,7 +275,7 @@ func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
 	for i := range columns {
 		columns[i] = uint8(i)
 	}
-	t := s.tabulate(d, c, s.findField(d, c), columns)
+	t := s.tabulate(d, c, s.weighField(d, c), columns)
 	share := s.trust(c) * t.known / t.totalOdds
 	slices.SortStableFunc(t.standings, func(a, b standing) int { return cmp.Compare(a.cost, b.cost) })
 	for _, entry := range t.standings {

@@ -51,7 +51,7 @@ func (s *scorer) countUnspelt(c *contest) int {
 	if s.isLong {
 		return s.longUnspelt
 	}
-	return len(s.findUnlisted(c)) - s.spelt
+	return len(s.findUnlisted()) - s.spelt
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

@@ -17,7 +17,8 @@ type index struct {
 	// members holds those of all tails, one tail after another.
 	members []member
 	// scriptOf holds the place in scripts of each words.Script, or -1.
-	scriptOf [256]int16
+	scriptOf   [256]int16
+	wordTables words.Tables
 	// natsPerCost calibrates the costs of a text of so many words.
 	natsPerCost [words.Batch + 1]float64
 	// odds is filled as texts of each length are met.
@@ -59,7 +60,7 @@ func newIndex(m *model.Model) *index {
 			s.hasTwins = s.hasTwins || slices.Index(bare, tag) < len(s.twins)
 			s.twins = append(s.twins, uint8(slices.Index(bare, tag)))
 		}
-		x.scripts[i], x.scriptOf[s.id] = s, int16(i)
+		x.scripts[i], x.scriptOf[s.id], x.wordTables[s.id] = s, int16(i), s.Words
 	}
 	for i := range m.Tails {
 		t := &m.Tails[i]

@@ -122,22 +122,7 @@ func (d *Detector) DetectEach(texts []string) []Result {
 
 // AppendDetectEach appends what DetectEach returns to dst. It does not allocate if dst has room.
 func (d *Detector) AppendDetectEach(dst []Result, texts []string) []Result {
-	newest, middle, oldest := getScorer(), getScorer(), getScorer()
-	for i := range len(texts) + 2 {
-		if i < len(texts) {
-			newest.open(d, texts[i])
-		}
-		if 1 <= i && i <= len(texts) {
-			middle.lookUp(d)
-		}
-		if 2 <= i {
-			dst = append(dst, oldest.answer(d, oldest.finish(d)))
-		}
-		newest, middle, oldest = oldest, newest, middle
-	}
-	newest.release()
-	middle.release()
-	oldest.release()
+	d.scoreEach(texts, func(s *scorer, c *contest) { dst = append(dst, s.answer(d, c)) })
 	return dst
 }
 

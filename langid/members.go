@@ -20,9 +20,7 @@ type poll struct {
 	hashes  []uint64
 	buckets [sampleSize][]byte
 	touched byte
-	// gains holds each member's gain from those words, and is 0 except for the members in named.
-	gains []int16
-	named []int32
+	gains   []int16 // of each member, from those words
 
 	shortlist []candidate
 }
@@ -34,29 +32,15 @@ type candidate struct {
 
 // take looks up hashes, and returns the greatest of the gains.
 func (p *poll) take(d *Detector) (most int) {
-	for _, member := range p.named {
-		p.gains[member] = 0
-	}
-	if p.named = p.named[:0]; len(p.gains) < len(d.members) {
-		p.gains = make([]int16, len(d.members))
-	}
-	first := 0
+	p.gains = append(p.gains[:0], make([]int16, len(d.members))...)
+	gains := p.gains
 	for i := range d.model.Tails {
 		t := &d.model.Tails[i]
 		p.findBuckets(t, p.hashes)
-		gains := p.gains[first : first+t.Len()]
 		for word, hash := range p.hashes {
-			for l := range model.ListingsIn(p.buckets[word], hash) {
-				if member := l.Member(); member < len(gains) {
-					if gains[member] == 0 {
-						p.named = append(p.named, int32(first+member))
-					}
-					gains[member] += int16(l.Gain())
-					most = max(most, int(gains[member]))
-				}
-			}
+			most = max(most, model.AddGains(gains[:t.Len()], p.buckets[word], hash))
 		}
-		first += t.Len()
+		gains = gains[t.Len():]
 	}
 	clear(p.buckets[:len(p.hashes)]) // so that the pool keeps no model alive
 	return most
@@ -103,7 +87,7 @@ func (e *examiner) findMembers(d *Detector, c *contest, column int, onlyFavoured
 			p.hashes = append(p.hashes, hash)
 		}
 	}
-	least := p.take(d) * 4 / 5
+	least := max(p.take(d)*4/5, 1)
 	for _, member := range c.favoured {
 		p.consider(d, candidate{member: member, isFavoured: true}, 0)
 	}
@@ -111,12 +95,12 @@ func (e *examiner) findMembers(d *Detector, c *contest, column int, onlyFavoured
 		return p.shortlist
 	}
 	favoured := len(p.shortlist)
-	for _, member := range p.named {
-		if int(p.gains[member]) < least || d.members[member].Script != c.place {
+	for member, gain := range p.gains {
+		if int(gain) < least || d.members[member].Script != c.place {
 			continue
 		}
-		if _, isFavoured := slices.BinarySearch(c.favoured, int(member)); !isFavoured {
-			p.consider(d, candidate{member: int(member)}, favoured)
+		if _, isFavoured := slices.BinarySearch(c.favoured, member); !isFavoured {
+			p.consider(d, candidate{member: member}, favoured)
 		}
 	}
 	return p.shortlist

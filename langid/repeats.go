@@ -8,36 +8,43 @@ import (
 
 // repeats remembers the words of a text. It may forget some of a long one.
 type repeats struct {
-	hashes [1024]uint64
-	inUse  bool
+	marks [1024]uint64
+	// salt differs for each text, which spares clearing the marks.
+	salt uint64
 }
 
-func (r *repeats) reset() {
-	if r.inUse {
-		*r = repeats{}
-	}
-}
+func (r *repeats) reset() { r.salt++ }
 
 // isNew reports whether a word is met for the first time.
 func (r *repeats) isNew(hash uint64) bool {
-	slot := &r.hashes[hash>>32%uint64(len(r.hashes))]
-	isNew := *slot != hash
-	*slot, r.inUse = hash, true
+	slot, mark := &r.marks[hash>>32%uint64(len(r.marks))], hash+r.salt
+	isNew := *slot != mark
+	*slot = mark
 	return isNew
 }
 
-// seemsRepetitive reports whether few words make up much of a batch. It counts
-// distinct hashes only roughly, as ordinary text must get past it quickly.
-func seemsRepetitive(hashes []uint64) bool {
-	const enoughDistinct, manyEchoes = 32, 6
-	var seen, last, lastButOne uint64
-	echoes := 0
-	for _, hash := range hashes {
-		seen |= 1 << (hash % 64)
-		echoes += count(hash == last) | count(hash == lastButOne)
-		last, lastButOne = hash, last
+// variety counts distinct hashes only roughly, as ordinary text must get past it quickly.
+type variety uint64
+
+func (v variety) with(hash uint64) variety { return v | 1<<(hash%64) }
+
+// isLow reports whether few words make up much of a batch of so many.
+func (v variety) isLow(length int) bool {
+	const enoughDistinct = 32
+	return bits.OnesCount64(uint64(v)) < min((length*3+3)/4, enoughDistinct)
+}
+
+// hasManyEchoes finds runs of one or two words in a batch that is long enough to be varied all the same.
+func hasManyEchoes(hashes []uint64) bool {
+	const manyEchoes = 6
+	if len(hashes) <= 32 {
+		return false
 	}
-	return echoes >= max(manyEchoes, len(hashes)/8) || bits.OnesCount64(seen) < min((len(hashes)*3+3)/4, enoughDistinct)
+	echoes := 0
+	for i := 2; i < len(hashes); i++ {
+		echoes += count(hashes[i] == hashes[i-1]) | count(hashes[i] == hashes[i-2])
+	}
+	return echoes >= max(manyEchoes, len(hashes)/8)
 }
 
 // isEcho reports whether the i-th word is one of the two before it again.
@@ -50,9 +57,6 @@ func isEcho(hashes []uint64, i int) bool {
 // had a capital.
 func (s *scorer) dropRepeats(id words.Script) (capitals int) {
 	hashes := s.scanner.Hashes()
-	if !seemsRepetitive(hashes) {
-		return 0
-	}
 	for i, w := range s.scanner.Words() {
 		if w.Script == id && !s.repeats.isNew(hashes[i]) {
 			s.limits[i] = 0

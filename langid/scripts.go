@@ -26,21 +26,13 @@ func (t *scriptTally) reset() {
 	t.present, t.touches = t.present[:0], 0
 }
 
-// tallyWhole tallies a text of one batch. With one script, the amount does not matter.
-func (s *scorer) tallyWhole(d *Detector) {
+// tallyMixed tallies a text of one batch and several scripts.
+func (s *scorer) tallyMixed(d *Detector) {
 	const sentence = 40 // words
-	all, t := s.scanner.Words(), &s.scripts
-	id, differences := all[0].Script, words.Script(0)
-	for i := range all {
-		differences |= all[i].Script ^ id
-	}
-	switch {
-	case differences == 0:
-		t.addAmount(id, 1)
-	case len(all) <= sentence && d.model.Scripts[0].HasBackground():
+	if len(s.scanner.Words()) <= sentence && d.model.Scripts[0].HasBackground() {
 		s.tallyByRole(d)
-	default:
-		t.add(&s.scanner)
+	} else {
+		s.scripts.add(&s.scanner)
 	}
 }
 
@@ -79,11 +71,6 @@ func (s *scorer) tallyByRole(d *Detector) {
 	latinAmounts := [...]int64{rare: 3, common: 6, grammar: 20}
 	const symbolAmount, bytesOfUnspacedWord = 1, 18
 	all, t := s.scanner.Words(), &s.scripts
-	for i, w := range all {
-		if c := d.contestOf(w.Script); c != nil && c.HasTables() && w.Script != words.Han {
-			kernel.PrefetchBuckets(c.Words, s.scanner.Hashes()[i:i+1])
-		}
-	}
 	for i, w := range all {
 		if w.Pair || isEcho(s.scanner.Hashes(), i) {
 			continue

@@ -136,11 +136,15 @@ func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uin
 		limit = nameCost
 	}
 	clear(costs)
-	if kernel.Find(s.rows[:], c.Words, s.scanner.Hashes()[i:i+1]); s.rows[0] != 0 {
-		kernel.AddRows(costs, c.WordRows, s.rows[:1], []uint8{limit})
-	} else if !w.Pair && !isName { // an unlisted name says too little to be worth spelling out
-		s.addUnlisted(d, c, costs, w, limit)
+	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes()[i:i+1])
+	if s.rows[0] == 0 && !w.Pair && !isName { // an unlisted name says too little to be worth spelling out
+		var letters []rune
+		if letters, s.rows[0] = s.unstretch(c, s.scanner.Letters(w)); s.rows[0] == 0 {
+			spelling, _ := s.speller.Spell(d.model, c.Script, letters)
+			kernel.AddExcess(costs, spelling, uint16(min(limit, speltCost)))
+		}
 	}
+	kernel.AddRows(costs, c.WordRows, s.rows[:1], []uint8{limit})
 	return costs[:c.Other()+1], c.priors
 }
 

@@ -36,6 +36,9 @@ func PrefetchBuckets(table []byte, hashes []uint64) { prefetchBuckets(table, has
 // PrefetchRows starts to bring what AddRows will read into the cache.
 func PrefetchRows(rows []byte, width int, ids []uint16) { prefetchRows(rows, width, ids) }
 
+// PrefetchAt starts to bring a few bytes from each of places in table into the cache.
+func PrefetchAt(table []byte, places []uint32) { prefetchAt(table, places) }
+
 // AddRows adds to sums each row that ids names, with no value above that row's
 // limit. A row is len(sums) bytes of rows. An id past the last row means row 0.
 func AddRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {

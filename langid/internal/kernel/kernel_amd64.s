@@ -27,7 +27,25 @@ TEXT ·prefetchBuckets(SB), NOSPLIT, $0-48
 next:
 	BUCKET
 	PREFETCHT0 (SI)(AX*1)
-	PREFETCHT0 31(SI)(AX*1) // An embedded table has no alignment.
+	INCQ       CX
+
+test:
+	CMPQ CX, R9
+	JB   next
+	RET
+
+// func prefetchAt(table []byte, places []uint32)
+TEXT ·prefetchAt(SB), NOSPLIT, $0-48
+	MOVQ table_base+0(FP), SI
+	MOVQ places_base+24(FP), DX
+	MOVQ places_len+32(FP), R9
+	XORL CX, CX
+	JMP  test
+
+next:
+	MOVL       (DX)(CX*4), AX
+	PREFETCHT0 (SI)(AX*1)
+	PREFETCHT0 15(SI)(AX*1)
 	INCQ       CX
 
 test:

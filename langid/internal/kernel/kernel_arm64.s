@@ -29,6 +29,23 @@ next:
 done:
 	RET
 
+// func prefetchAt(table []byte, places []uint32)
+TEXT ·prefetchAt(SB), NOSPLIT, $0-48
+	MOVD table_base+0(FP), R1
+	MOVD places_base+24(FP), R6
+	MOVD places_len+32(FP), R4
+	CBZ  R4, done
+
+next:
+	MOVWU.P 4(R6), R8
+	ADD     R1, R8
+	PRFM    (R8), PLDL1KEEP
+	SUBS    $1, R4
+	BNE     next
+
+done:
+	RET
+
 // func find(values []uint16, table []byte, hashes []uint64)
 TEXT ·find(SB), NOSPLIT, $0-72
 	MOVD values_base+0(FP), R0

@@ -6,6 +6,8 @@ func prefetchBuckets([]byte, []uint64) {}
 
 func prefetchRows([]byte, int, []uint16) {}
 
+func prefetchAt([]byte, []uint32) {}
+
 func find(values []uint16, table []byte, hashes []uint64) { findPortable(values, table, hashes) }
 
 func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {

@@ -26,6 +26,9 @@ func prefetchBuckets(table []byte, hashes []uint64)
 func prefetchRows(rows []byte, width int, ids []uint16)
 
 //go:noescape
+func prefetchAt(table []byte, places []uint32)
+
+//go:noescape
 func find(values []uint16, table []byte, hashes []uint64)
 
 //go:noescape

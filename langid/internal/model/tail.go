@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"encoding/binary"
-	"iter"
 	"slices"
 
 	"github.com/gramsift/gramsift/langid/internal/kernel"
@@ -111,27 +110,31 @@ func GainIn(bucket []byte, hash uint64, member int) int {
 }
 
 // firstFrom returns a bucket, whose listings are in order, without those below least.
+// It halves by arithmetic, as a branch would be mispredicted half of the time.
 func firstFrom(bucket []byte, least uint32) []byte {
-	low, high := 0, len(bucket)/listingSize
-	for low < high {
-		if middle := (low + high) / 2; binary.LittleEndian.Uint32(bucket[middle*listingSize:]) < least {
-			low = middle + 1
-		} else {
-			high = middle
-		}
+	first := 0
+	for n := len(bucket) / listingSize; n > 0; n /= 2 {
+		isBelow := (int64(binary.LittleEndian.Uint32(bucket[(first+(n-1)/2)*listingSize:])) - int64(least)) >> 63
+		first += (n + 1) / 2 & int(isBelow)
 	}
-	return bucket[low*listingSize:]
+	return bucket[first*listingSize:]
 }
 
-// ListingsIn yields a word's listings from its bucket.
-func ListingsIn(bucket []byte, hash uint64) iter.Seq[Listing] {
-	return func(yield func(Listing) bool) {
-		for rest := firstFrom(bucket, uint32(hash)<<16); len(rest) >= listingSize; rest = rest[listingSize:] {
-			if l := binary.LittleEndian.Uint32(rest); uint16(l>>16) != uint16(hash) || !yield(Listing(l)) {
-				return
-			}
+// AddGains adds a word's gain, from its bucket, to each member that lists it. It returns
+// the greatest of the sums that it changed.
+func AddGains(gains []int16, bucket []byte, hash uint64) (most int) {
+	listings := firstFrom(bucket, uint32(hash)<<16)
+	for at := 0; at+listingSize <= len(listings); at += listingSize {
+		l := Listing(binary.LittleEndian.Uint32(listings[at : at+listingSize]))
+		if uint16(l>>16) != uint16(hash) {
+			break
+		}
+		if member := l.Member(); member < len(gains) {
+			sum := int(gains[member]) + l.Gain()
+			gains[member], most = int16(sum), max(most, sum)
 		}
 	}
+	return most
 }
 
 // Placed is a listing with its bucket.

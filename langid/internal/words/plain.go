@@ -3,6 +3,7 @@
 package words
 
 import (
+	"cmp"
 	"runtime"
 
 	"golang.org/x/sys/cpu"
@@ -16,8 +17,10 @@ func (s *Scanner) scanPlain(i int) int {
 	if !hasPlainKernel {
 		return i
 	}
-	return plainKernel(s, i)
+	return plainKernel(s, i, cmp.Or(s.Tables, &noTables))
 }
 
+var noTables Tables
+
 //go:noescape
-func plainKernel(s *Scanner, i int) int
+func plainKernel(s *Scanner, i int, tables *Tables) int

@@ -84,21 +84,28 @@ tail:                                 \
 	ORL   DX, CX        \
 	LOOK_UP
 
-// ADD is Scanner.add, for a word that ends at PLACE. It changes CX.
+// ADD is Scanner.add, for a word that ends at PLACE, with the prefetch. It changes CX and DX.
 #define ADD(hash, start, kind) \
-	LEAQ (COUNT)(COUNT*2), CX                        \
-	MOVQ hash, Scanner_hashes(DI)(COUNT*8)           \
-	MOVQ start, (Scanner_words+Word_Start)(DI)(CX*8) \
-	MOVQ PLACE, (Scanner_words+Word_End)(DI)(CX*8)   \
-	MOVL kind, (Scanner_words+Word_Script)(DI)(CX*8) \
-	INCQ COUNT
+	LEAQ       (COUNT)(COUNT*2), CX                        \
+	MOVQ       hash, Scanner_hashes(DI)(COUNT*8)           \
+	MOVQ       start, (Scanner_words+Word_Start)(DI)(CX*8) \
+	MOVQ       PLACE, (Scanner_words+Word_End)(DI)(CX*8)   \
+	MOVL       kind, (Scanner_words+Word_Script)(DI)(CX*8) \
+	INCQ       COUNT                                       \
+	MOVBLZX    KIND, CX                                    \
+	IMUL3Q     $24, CX, CX                                 \
+	ADDQ       tables+16(FP), CX                           \
+	MOVQ       hash, DX                                    \
+	MULXQ      8(CX), DX, DX                               \
+	ADDQ       (CX), DX                                    \
+	PREFETCHT0 (DX)
 
 #define SPLAT(value, vector) \
 	MOVQ  $(value*0x0101010101010101), AX \
 	VMOVQ AX, vector
 
-// func plainKernel(s *Scanner, i int) int
-TEXT ·plainKernel(SB), NOSPLIT, $0-24
+// func plainKernel(s *Scanner, i int, tables *Tables) int
+TEXT ·plainKernel(SB), NOSPLIT, $0-32
 	MOVQ s+0(FP), DI
 	MOVQ i+8(FP), PLACE
 	MOVQ Scanner_text(DI), TEXTP
@@ -174,7 +181,7 @@ noASCIILetter:
 
 stop:
 	MOVQ COUNT, Scanner_count(DI)
-	MOVQ START, ret+16(FP)
+	MOVQ START, ret+24(FP)
 	RET
 
 decode:

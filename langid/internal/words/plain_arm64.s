@@ -22,6 +22,7 @@
 #define X       R13
 #define Y       R14
 #define Z       R15
+#define TABLES  R16
 #define CHARS   R19
 #define MULT    R20
 #define SEED    R21
@@ -102,18 +103,26 @@ tail:                                 \
 	ADD COUNT<<1, COUNT, X \
 	ADD X<<3, WORDS, X
 
-// ADD_WORD is Scanner.add, for a word that ends at PLACE. It changes X.
+// ADD_WORD is Scanner.add, for a word that ends at PLACE, with the prefetch. It changes X and Y.
 #define ADD_WORD(hash, start, kind) \
-	LAST_WORD                                       \
-	STP  (start, PLACE), (Word__size+Word_Start)(X) \
-	MOVW kind, (Word__size+Word_Script)(X)          \
-	MOVD hash, (HASHES)(COUNT<<3)                   \
-	ADD  $1, COUNT
+	LAST_WORD                                        \
+	STP   (start, PLACE), (Word__size+Word_Start)(X) \
+	MOVW  kind, (Word__size+Word_Script)(X)          \
+	MOVD  hash, (HASHES)(COUNT<<3)                   \
+	ADD   $1, COUNT                                  \
+	AND   $0xFF, KIND, X                             \
+	ADD   X<<1, X                                    \
+	ADD   X<<3, TABLES, X                            \
+	LDP   (X), (X, Y)                                \
+	UMULH hash, Y                                    \
+	ADD   Y, X                                       \
+	PRFM  (X), PLDL1KEEP
 
-// func plainKernel(s *Scanner, i int) int
-TEXT ·plainKernel(SB), NOSPLIT, $0-24
+// func plainKernel(s *Scanner, i int, tables *Tables) int
+TEXT ·plainKernel(SB), NOSPLIT, $0-32
 	MOVD s+0(FP), SCANNER
 	MOVD i+8(FP), PLACE
+	MOVD tables+16(FP), TABLES
 	LDP  Scanner_text(SCANNER), (TEXTP, LAST8)
 	SUB  $8, LAST8
 	MOVD Scanner_count(SCANNER), COUNT
@@ -191,7 +200,7 @@ noASCIILetter:
 
 stop:
 	MOVD COUNT, Scanner_count(SCANNER)
-	MOVD START, ret+16(FP)
+	MOVD START, ret+24(FP)
 	RET
 
 decode:

@@ -27,9 +27,16 @@ type Word struct {
 	Pair       bool // two Han characters, each of which is also a word
 }
 
+// Tables holds a hash table for each Script, in which a hash's top bits give its place.
+type Tables [256][]byte
+
 // Scanner reads a text's words in batches. Its zero value is ready for Reset,
 // and it stops allocating once warm.
 type Scanner struct {
+	// Tables, if set, have each word's place in them brought into the cache as the word
+	// is found. A burst of such requests afterwards would stall.
+	Tables *Tables
+
 	text   string
 	tail   uint64 // its last eight bytes
 	pos    int
