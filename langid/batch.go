@@ -17,24 +17,25 @@ const nameCost = 3 * model.PerNat
 type census struct {
 	script          words.Script
 	words, capitals int
-	isRepetitive    bool
 }
 
 // survey sets the limit of each word's cost. That of a word in another script is 0, which takes it out.
 func (s *scorer) survey(id words.Script, maxCost uint8) census {
-	batch, hashes := s.scanner.Words(), s.scanner.Hashes()
-	hashes = hashes[:len(batch)]
+	batch := s.scanner.Words()
 	// A table in place of a branch spares a misprediction for most words.
-	limitByKind := [4]uint8{maxCost, nameCost}
-	var foreign, capitals int
-	var seen variety
-	for i := range batch {
-		kind := count(batch[i].Capital) + 2*count(batch[i].Script != id)
-		s.limits[uint8(i)] = limitByKind[kind&3]
-		foreign, capitals = foreign+kind>>1, capitals+count(kind == 1)
-		seen = seen.with(hashes[i])
+	limits, limitByCapital := s.limits[:len(batch)], [2]uint8{maxCost, nameCost}
+	capitals, differences := 0, words.Script(0)
+	for i, w := range batch {
+		limits[i] = limitByCapital[count(w.Capital)&1]
+		capitals, differences = capitals+count(w.Capital), differences|(w.Script^id)
 	}
-	return census{id, len(batch) - foreign, capitals, seen.isLow(len(batch)) || hasManyEchoes(hashes)}
+	found := census{id, len(batch), capitals}
+	for i := 0; differences != 0 && i < len(batch); i++ {
+		if batch[i].Script != id {
+			limits[i], found.words, found.capitals = 0, found.words-1, found.capitals-count(batch[i].Capital)
+		}
+	}
+	return found
 }
 
 // findBatch looks up the words that were surveyed.
@@ -45,7 +46,7 @@ func (s *scorer) findBatch(d *Detector, c *contest, found census) {
 	hashes := s.scanner.Hashes()
 	kernel.Find(s.rows[:], c.Words, hashes)
 	kernel.PrefetchRows(c.WordRows, len(c.priors), s.rows[:len(hashes)])
-	if s.wordCount = found.words; found.isRepetitive {
+	if s.wordCount = found.words; seemsRepetitive(hashes) {
 		found.capitals -= s.dropRepeats(c.id)
 	}
 	s.trustNonNames(c.id, found.capitals, d.model.MaxCost)
@@ -78,12 +79,13 @@ func (s *scorer) trustNonNames(id words.Script, capitals int, maxCost uint8) {
 // It begins to spell out the first of the others, if that could change the answer.
 func (s *scorer) sumListed(d *Detector, c *contest) {
 	s.sums, s.unlisted, s.spelt = s.sumRoom[:len(c.priors)], nil, 0
-	if copy(s.sums, c.priors); !c.HasTables() {
+	if !c.HasTables() {
+		copy(s.sums, c.priors)
 		s.findNear(d)
 		return
 	}
 	length := len(s.scanner.Words())
-	kernel.AddRows(s.sums, c.WordRows, s.rows[:length], s.limits[:])
+	kernel.SumRows(s.sums, c.priors, c.WordRows, s.rows[:length], s.limits[:])
 	s.findNear(d)
 	if length > manyUnlisted && s.isSettled(d, c, spellingMargin(manyUnlisted)) {
 		return // as most sentences do, whichever words are unlisted

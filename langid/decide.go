@@ -2,7 +2,6 @@ package langid
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -29,24 +28,48 @@ func unitsPerWord(c *contest) int { return 1 + 3*count(c.id == words.Han) }
 // sure is the confidence that leaves no doubt worth looking into.
 const sure = 0.9
 
-func (s *scorer) detect(d *Detector, text string) Result { return s.answer(d, s.scoreMain(d, text)) }
+// guess is a Result by the language's number, which is small enough to pass in registers.
+type guess struct {
+	language   int
+	confidence float64
+}
+
+var noGuess = guess{language: -1}
+
+func (d *Detector) result(g guess) (r Result) {
+	d.setResult(&r, g)
+	return r
+}
+
+// setResult spares a batch the copy of each Result, which would stall on the stores that made it.
+func (d *Detector) setResult(r *Result, g guess) {
+	if g == noGuess {
+		*r = unknown
+		return
+	}
+	r.Language, r.Name, r.Confidence = d.code(g.language), d.model.Languages[g.language].Name, g.confidence
+}
+
+func (s *scorer) detect(d *Detector, text string) Result {
+	return d.result(s.answer(d, s.scoreMain(d, text)))
+}
 
 // answer is for the text that was just scored in c. Where that leaves a doubt, it
 // looks for a disguise, and then leaves the scorer with the plain text.
-func (s *scorer) answer(d *Detector, c *contest) Result {
+func (s *scorer) answer(d *Detector, c *contest) guess {
 	s.wasUnmasked = false
-	result := s.decide(d, c)
-	isShortAndUnsure := result.Confidence < sure && (s.wordCount <= shortText || result == unknown)
+	best := s.decide(d, c)
+	isShortAndUnsure := best.confidence < sure && (s.wordCount <= shortText || best == noGuess)
 	if isShortAndUnsure || s.known < sure || s.verdict == memberLeads || s.isEntwined() {
-		result = s.unmasked(d, c, result)
+		best = s.unmasked(d, c, best)
 	}
-	if result.Confidence < d.config.MinConfidence {
-		return unknown
+	if best.confidence < d.config.MinConfidence {
+		return noGuess
 	}
-	return result
+	return best
 }
 
-func (s *scorer) unmasked(d *Detector, c *contest, masked Result) Result {
+func (s *scorer) unmasked(d *Detector, c *contest, masked guess) guess {
 	text := s.text
 	plain, isGuess := s.unmasker.unmask(text, s.scripts.touches > 0)
 	if plain == nil {
@@ -62,13 +85,13 @@ func (s *scorer) unmasked(d *Detector, c *contest, masked Result) Result {
 }
 
 // decide answers for the text that was just scored in c.
-func (s *scorer) decide(d *Detector, c *contest) Result {
+func (s *scorer) decide(d *Detector, c *contest) guess {
 	if s.verdict, s.known = unexamined, 0; c == nil {
 		return s.fallBack(d)
 	}
-	if c.id != words.Latin && !d.config.Force && isMisdecoded(s.text) {
+	if c.mayBeMisdecoded && !d.config.Force && isMisdecoded(s.text) {
 		s.verdict = fitsNothing
-		return unknown
+		return noGuess
 	}
 	field := s.weighField(d, c)
 	s.known = field.known
@@ -80,10 +103,10 @@ func (s *scorer) decide(d *Detector, c *contest) Result {
 		language, share = s.choose(d, c, field)
 	}
 	if language < 0 {
-		return unknown
+		return noGuess
 	}
 	s.isDoubtful = share < sure || s.verdict != unexamined
-	return d.result(language, s.trust(c)*share)
+	return guess{language, s.trust(c) * share}
 }
 
 // trust returns the probability that the text is prose in a language of c's script.
@@ -138,9 +161,9 @@ func (s *scorer) withBestAllowed(c *contest, columns []uint8) []uint8 {
 }
 
 // fallBack answers for text in no script that has an allowed language.
-func (s *scorer) fallBack(d *Detector) Result {
+func (s *scorer) fallBack(d *Detector) guess {
 	if !d.config.Force || !slices.ContainsFunc(s.scripts.present, func(id words.Script) bool { return d.contestOf(id) != nil }) {
-		return unknown
+		return noGuess
 	}
 	commonest := -1
 	for language, isAllowed := range d.allowed {
@@ -149,9 +172,9 @@ func (s *scorer) fallBack(d *Detector) Result {
 		}
 	}
 	if commonest < 0 {
-		return unknown
+		return noGuess
 	}
-	return d.result(commonest, 0)
+	return guess{language: commonest}
 }
 
 // field is the columns that are near the best one.
@@ -171,12 +194,14 @@ type field struct {
 func (s *scorer) weighField(d *Detector, c *contest) *field {
 	f := &s.field
 	sums, least, odds := &s.sumRoom, f.least, f.oddsByCost
-	total, first := 0.0, uint32(math.MaxUint32)
-	for _, column := range f.columns {
-		total += odds[sums[column]-least]
-		first = min(first, uint32(sums[column])<<8|uint32(column))
+	total, first := 0.0, uint8(0)
+	for _, column := range slices.Backward(f.columns) {
+		excess := sums[column] - least
+		if total += odds[excess]; excess == 0 {
+			first = column
+		}
 	}
-	f.first, f.totalOdds = int(uint8(first)), total
+	f.first, f.totalOdds = int(first), total
 	f.known = s.glance(d, c, f.first)
 	return f
 }
@@ -236,10 +261,6 @@ func (t *table) oddsOf(of standing) (odds float64) {
 	return odds
 }
 
-func (d *Detector) result(language int, confidence float64) Result {
-	return Result{Language: d.code(language), Name: d.model.Languages[language].Name, Confidence: confidence}
-}
-
 // rank returns the answer and up to n-1 runners-up, valid until the next call.
 func (s *scorer) rank(d *Detector, text string, n int) []Result {
 	answer := s.detect(d, text)
@@ -282,7 +303,7 @@ func (s *scorer) appendRunnersUp(d *Detector, c *contest, n int) {
 		if entry.language < 0 || !d.allowed[entry.language] {
 			continue
 		}
-		result := d.result(entry.language, share*t.oddsOf(entry))
+		result := d.result(guess{entry.language, share * t.oddsOf(entry)})
 		language := languageOf(result)
 		if !slices.ContainsFunc(s.ranked, func(r Result) bool { return languageOf(r) == language }) {
 			s.ranked = append(s.ranked, result)

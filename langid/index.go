@@ -37,6 +37,8 @@ type script struct {
 	hasTwins bool
 	// members counts its languages in the tails.
 	members int
+	// mayBeMisdecoded is set for the scripts that isMisdecoded knows.
+	mayBeMisdecoded bool
 }
 
 // member is a language of a tail.
@@ -53,6 +55,7 @@ func newIndex(m *model.Model) *index {
 	}
 	for i := range m.Scripts {
 		s := script{Script: &m.Scripts[i], id: m.Scripts[i].ID(), place: i}
+		s.mayBeMisdecoded = s.Name == "Cyrillic" || s.Name == "Arabic" || s.Name == "Thai"
 		var bare []string
 		for _, language := range s.Languages {
 			tag := langcode.WithoutScript(m.Languages[language].Tag)

@@ -122,7 +122,11 @@ func (d *Detector) DetectEach(texts []string) []Result {
 
 // AppendDetectEach appends what DetectEach returns to dst. It does not allocate if dst has room.
 func (d *Detector) AppendDetectEach(dst []Result, texts []string) []Result {
-	d.scoreEach(texts, func(s *scorer, c *contest) { dst = append(dst, s.answer(d, c)) })
+	dst = slices.Grow(dst, len(texts))
+	d.scoreEach(texts, func(s *scorer, c *contest) {
+		dst = dst[:len(dst)+1]
+		d.setResult(&dst[len(dst)-1], s.answer(d, c))
+	})
 	return dst
 }
 

@@ -18,6 +18,9 @@ import (
 func isSymbols(text string, all []words.Word) bool {
 	const few = 3
 	const firstLoneJamo, lastLoneJamo = 'ㄱ', 'ㆎ'
+	if all[0].End-all[0].Start > utf8.UTFMax {
+		return false // as for most texts
+	}
 	isMixed, hasPair, meaningful, kana := false, false, 0, 0
 	for _, w := range all {
 		letter, size := utf8.DecodeRuneInString(text[w.Start:])

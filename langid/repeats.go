@@ -23,22 +23,17 @@ func (r *repeats) isNew(hash uint64) bool {
 	return isNew
 }
 
-// variety counts distinct hashes only roughly, as ordinary text must get past it quickly.
-type variety uint64
-
-func (v variety) with(hash uint64) variety { return v | 1<<(hash%64) }
-
-// isLow reports whether few words make up much of a batch of so many.
-func (v variety) isLow(length int) bool {
-	const enoughDistinct = 32
-	return bits.OnesCount64(uint64(v)) < min((length*3+3)/4, enoughDistinct)
-}
-
-// hasManyEchoes finds runs of one or two words in a batch that is long enough to be varied all the same.
-func hasManyEchoes(hashes []uint64) bool {
-	const manyEchoes = 6
-	if len(hashes) <= 32 {
-		return false
+// seemsRepetitive reports whether few words make up much of a batch. It counts
+// distinct hashes only roughly, as ordinary text must get past it quickly.
+func seemsRepetitive(hashes []uint64) bool {
+	const enoughDistinct, manyEchoes = 32, 6
+	var seen uint64
+	for _, hash := range hashes {
+		seen |= 1 << (hash % 64)
+	}
+	distinct := bits.OnesCount64(seen)
+	if distinct < enoughDistinct {
+		return 4*distinct < 3*len(hashes)
 	}
 	echoes := 0
 	for i := 2; i < len(hashes); i++ {

@@ -144,7 +144,7 @@ func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uin
 			kernel.AddExcess(costs, spelling, uint16(min(limit, speltCost)))
 		}
 	}
-	kernel.AddRows(costs, c.WordRows, s.rows[:1], []uint8{limit})
+	kernel.SumRows(costs, costs, c.WordRows, s.rows[:1], []uint8{limit})
 	return costs[:c.Other()+1], c.priors
 }
 

@@ -33,7 +33,7 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	s := getScorer()
 	defer s.release()
 	c := s.scoreMain(d, text)
-	whole := Span{Result: s.answer(d, c), End: len(text)}
+	whole := Span{Result: d.result(s.answer(d, c)), End: len(text)}
 	if s.whole == "" && s.isOneSpan(c) {
 		return append(dst, whole)
 	}

@@ -41,7 +41,7 @@ func (s *scorer) spellNext(d *Detector, c *contest) {
 			s.speller.Begin(d.model, c.Script, letters)
 			return
 		}
-		kernel.AddRows(s.sums, c.WordRows, []uint16{row}, s.limits[i:])
+		kernel.SumRows(s.sums, s.sums, c.WordRows, []uint16{row}, s.limits[i:])
 		s.findNear(d)
 	}
 }
@@ -96,6 +96,13 @@ func (s *scorer) unstretch(c *contest, letters []rune) (plain []rune, row uint16
 // isStretched reports whether a word has one letter three times running, as in
 // "nooo". A word made mostly of such runs is more likely a hand on a keyboard.
 func isStretched(letters []rune) bool {
+	hasTriple := false
+	for i := 2; i < len(letters); i++ {
+		hasTriple = hasTriple || (letters[i]^letters[i-1])|(letters[i]^letters[i-2]) == 0
+	}
+	if !hasTriple {
+		return false
+	}
 	runs, stretched := 0, 0
 	for i, letter := range letters {
 		if i == 0 || letter != letters[i-1] {
@@ -103,7 +110,7 @@ func isStretched(letters []rune) bool {
 			stretched += count(i+2 < len(letters) && letter == letters[i+1] && letter == letters[i+2])
 		}
 	}
-	return stretched > 0 && 2*stretched <= runs
+	return 2*stretched <= runs
 }
 
 // shorten appends letters to dst, with each run of three or more cut to length.

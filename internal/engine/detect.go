@@ -61,7 +61,7 @@ func detectEach(detector *langid.Detector, o observer) Worker {
 	var answers []langid.Result
 	answer := func(i int, r *result.Result) {
 		o.hear(answers[i].Language, answers[i].Confidence)
-		addLanguage(r, answers[i], result.Everywhere)
+		addLanguage(r, &answers[i], result.Everywhere)
 	}
 	return func(texts []string) func(int, *result.Result) {
 		answers = detector.AppendDetectEach(answers[:0], texts)
@@ -75,15 +75,15 @@ func (d *Detect) detectInDetail(detector *langid.Detector, o observer) Worker {
 	return oneByOne(func(text string, r *result.Result) {
 		if d.Top == 0 {
 			ranked = append(ranked[:0], detector.Detect(text))
-			addLanguage(r, ranked[0], result.Everywhere)
+			addLanguage(r, &ranked[0], result.Everywhere)
 		} else {
 			ranked = detector.AppendRank(ranked[:0], text, d.Top)
-			addLanguage(r, ranked[0], result.InJSON)
+			addLanguage(r, &ranked[0], result.InJSON)
 			r.Show(result.Everywhere)
 			r.List("candidates")
 			for _, candidate := range ranked {
 				r.Object("")
-				addLanguage(r, candidate, result.Everywhere)
+				addLanguage(r, &candidate, result.Everywhere)
 				r.End()
 			}
 			r.End()
@@ -102,9 +102,9 @@ func (d *Detect) detectInDetail(detector *langid.Detector, o observer) Worker {
 }
 
 // AddLanguage adds the fields of a plain answer.
-func AddLanguage(r *result.Result, answer langid.Result) { addLanguage(r, answer, result.Everywhere) }
+func AddLanguage(r *result.Result, answer langid.Result) { addLanguage(r, &answer, result.Everywhere) }
 
-func addLanguage(r *result.Result, answer langid.Result, where result.Audience) {
+func addLanguage(r *result.Result, answer *langid.Result, where result.Audience) {
 	r.Show(where)
 	r.String("language", answer.Language)
 	r.Probability("confidence", answer.Confidence)
@@ -138,7 +138,7 @@ func addSpans(r *result.Result, spans []langid.Span) {
 	r.List("spans")
 	for i, span := range spans {
 		r.Object("")
-		addLanguage(r, span.Result, result.InJSON)
+		addLanguage(r, &span.Result, result.InJSON)
 		r.Int("start", span.Start)
 		r.Int("end", span.End)
 		r.End()

@@ -78,12 +78,28 @@ func (r *Result) AppendText(dst []byte) []byte {
 		first = false
 		switch t.kind {
 		case String, Bool, Number:
-			dst = appendEscaped(dst, t.text, false)
+			dst = appendCell(dst, t.text)
 		case Int:
 			dst = strconv.AppendInt(dst, t.integer, 10)
 		case Float:
 			dst = appendDecimal(dst, t.float)
 		}
+	}
+	return dst
+}
+
+// appendCell is appendEscaped, with a short cut for tags and labels.
+func appendCell(dst []byte, s string) []byte {
+	const short = 8
+	if len(s) > short {
+		return appendEscaped(dst, s, false)
+	}
+	start := len(dst)
+	for i := range len(s) {
+		if s[i]-' ' >= 0x7f-' ' || s[i] == '\\' {
+			return appendEscaped(dst[:start], s, false)
+		}
+		dst = append(dst, s[i])
 	}
 	return dst
 }

@@ -22,7 +22,8 @@ const (
 // its low 16 bits.
 func Bucket(hash uint64, n int) int { return int((hash >> 32) * uint64(n) >> 32) }
 
-// Find sets values[i] to the value that table holds for hashes[i], or to 0.
+// Find sets values[i] to the value that table holds for hashes[i], or to 0. If a
+// damaged bucket holds several, it may give any number.
 func Find(values []uint16, table []byte, hashes []uint64) {
 	if len(values) < len(hashes) || len(table) < BucketSize {
 		panic("kernel: Find needs a bucket, and room for every value")
@@ -33,21 +34,24 @@ func Find(values []uint16, table []byte, hashes []uint64) {
 // PrefetchBuckets starts to bring what Find will read into the cache.
 func PrefetchBuckets(table []byte, hashes []uint64) { prefetchBuckets(table, hashes) }
 
-// PrefetchRows starts to bring what AddRows will read into the cache.
+// PrefetchRows starts to bring what SumRows will read into the cache.
 func PrefetchRows(rows []byte, width int, ids []uint16) { prefetchRows(rows, width, ids) }
 
 // PrefetchAt starts to bring a few bytes from each of places in table into the cache.
 func PrefetchAt(table []byte, places []uint32) { prefetchAt(table, places) }
 
-// AddRows adds to sums each row that ids names, with no value above that row's
+// SumRows sets sums to start plus each row that ids names, with no value above that row's
 // limit. A row is len(sums) bytes of rows. An id past the last row means row 0.
-func AddRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
+func SumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8) {
 	checkWidth(sums)
-	if len(rows) < len(sums) || len(limits) < len(ids) {
-		panic("kernel: AddRows needs a row, and a limit for every id")
+	if len(start) < len(sums) || len(rows) < len(sums) || len(limits) < len(ids) {
+		panic("kernel: SumRows needs a start, a row, and a limit for every id")
 	}
-	addRows(sums, rows, ids, limits)
+	sumRows(sums, start, rows, ids, limits)
 }
+
+// Zeros is a start for SumRows. Nothing may change it.
+var Zeros = make([]uint16, MaxWidth)
 
 // AddExcess adds min(costs[i]-Min(costs), limit) to sums[i].
 func AddExcess(sums, costs []uint16, limit uint16) {

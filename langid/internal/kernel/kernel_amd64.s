@@ -65,18 +65,17 @@ TEXT ·find(SB), NOSPLIT, $0-72
 	TESTQ R9, R9
 	JZ    done
 	XORL  CX, CX
+	VPCMPEQW X1, X1, X1
 
+	// The value that is left is the least once all are inverted.
 compare:
 	BUCKET
 	VPBROADCASTW (DX)(CX*8), X0
 	VPCMPEQW     (SI)(AX*1), X0, X0
 	VPAND        16(SI)(AX*1), X0, X0
-	VPSRLDQ      $8, X0, X1
-	VPOR         X1, X0, X0
-	VPSRLQ       $32, X0, X1
-	VPOR         X1, X0, X0
-	VPSRLD       $16, X0, X1
-	VPOR         X1, X0, X0
+	VPXOR        X1, X0, X0
+	VPHMINPOSUW  X0, X0
+	VPXOR        X1, X0, X0
 	VPEXTRW      $0, X0, (DI)(CX*2)
 	INCQ         CX
 	CMPQ         CX, R9
@@ -91,22 +90,22 @@ TEXT ·prefetchRows(SB), NOSPLIT, $0-56
 	MOVQ width+24(FP), R8
 	MOVQ ids_base+32(FP), DX
 	MOVQ ids_len+40(FP), R9
+	LEAQ -1(SI)(R8*1), R10 // Four even steps from a row's start to its end touch every line of most.
+	IMUL3Q $21, R8, R11
+	SHRQ $6, R11
+	LEAQ (SI)(R11*2), R12
+	ADDQ SI, R11
 	XORL CX, CX
 	JMP  test
 
 next:
-	MOVWQZX (DX)(CX*2), AX
-	IMULQ   R8, AX
-	ADDQ    SI, AX
-	LEAQ    -1(AX)(R8*1), BX
-	INCQ    CX
-
-line:
-	PREFETCHT0 (AX)
-	ADDQ       $64, AX
-	CMPQ       AX, BX
-	JB         line
-	PREFETCHT0 (BX)
+	MOVWQZX    (DX)(CX*2), AX
+	IMULQ      R8, AX
+	PREFETCHT0 (SI)(AX*1)
+	PREFETCHT0 (R11)(AX*1)
+	PREFETCHT0 (R12)(AX*1)
+	PREFETCHT0 (R10)(AX*1)
+	INCQ       CX
 
 test:
 	CMPQ CX, R9
@@ -125,7 +124,7 @@ test:
 	VPSRLW  $8, Y14, Y14         \
 	VPADDW  Y14, odds, odds
 
-// STORE recovers the sums of the even bytes, and adds both kinds to sums in order.
+// STORE recovers the sums of the even bytes, and stores both kinds in order, with their start.
 #define STORE(offset, pairs, odds) \
 	VPSLLW     $8, odds, Y14                \
 	VPSUBW     Y14, pairs, pairs            \
@@ -133,8 +132,8 @@ test:
 	VPUNPCKHWD odds, pairs, Y14             \
 	VPERM2I128 $0x20, Y14, Y13, Y11         \
 	VPERM2I128 $0x31, Y14, Y13, Y12         \
-	VPADDW     (2*offset)(DI), Y11, Y11     \
-	VPADDW     (2*offset+32)(DI), Y12, Y12  \
+	VPADDW     (2*offset)(R12), Y11, Y11    \
+	VPADDW     (2*offset+32)(R12), Y12, Y12 \
 	VMOVDQU    Y11, (2*offset)(DI)          \
 	VMOVDQU    Y12, (2*offset+32)(DI)
 
@@ -152,47 +151,75 @@ test:
 	STEP(op, 128, Y8, Y9, end) \
 end:
 
-// func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
+// ALL is EACH where there are 160 lanes.
+#define ALL(op) \
+	op(0, Y0, Y1)  \
+	op(32, Y2, Y3) \
+	op(64, Y4, Y5) \
+	op(96, Y6, Y7) \
+	op(128, Y8, Y9)
+
+// ROW sets AX to row number CX, and Y13 to its limit.
+#define ROW \
+	MOVWQZX      (DX)(CX*2), AX \
+	IMULQ        R8, AX         \
+	CMPQ         AX, R10        \
+	CMOVQHI      R11, AX        \
+	ADDQ         SI, AX         \
+	VPBROADCASTB (R13)(CX*1), Y13
+
+// NEXT_ROW adds the last 16 lanes, and goes on.
+#define NEXT_ROW(row) \
+	VPMINUB   -16(AX)(BX*1), X13, X14 \
+	VPMOVZXBW X14, Y14                \
+	VPADDW    Y14, Y10, Y10           \
+	INCQ      CX                      \
+	CMPQ      CX, R9                  \
+	JB        row
+
+// func sumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8)
 //
 // Sums stay in registers while the rows go by, 160 lanes at a time.
-TEXT ·addRows(SB), NOSPLIT, $0-96
-	NEED_AVX2(·addRowsPortable)
+TEXT ·sumRows(SB), NOSPLIT, $0-120
+	NEED_AVX2(·sumRowsPortable)
 	MOVQ  sums_base+0(FP), DI
 	MOVQ  sums_len+8(FP), R8
-	MOVQ  rows_base+24(FP), SI
-	MOVQ  rows_len+32(FP), R10
-	MOVQ  ids_base+48(FP), DX
-	MOVQ  ids_len+56(FP), R9
-	TESTQ R9, R9
-	JZ    done
-	MOVQ  limits_base+72(FP), R13
+	MOVQ  rows_base+48(FP), SI
+	MOVQ  rows_len+56(FP), R10
+	MOVQ  ids_base+72(FP), DX
+	MOVQ  ids_len+80(FP), R9
+	MOVQ  start_base+24(FP), R12
+	MOVQ  limits_base+96(FP), R13
 	SUBQ  R8, R10 // the last row's offset
 	XORL  R11, R11
 	MOVQ  R8, BX  // lanes to go
 
 lanes:
-	EACH(CLEAR, cleared)
+	ALL(CLEAR)
 	VPXOR Y10, Y10, Y10 // the last 16 lanes, in case they are left over
 	XORL  CX, CX
+	TESTQ R9, R9
+	JZ    store
+	CMPQ  BX, $160
+	JLT   row
+
+wideRow:
+	ROW
+	ALL(ADD)
+	NEXT_ROW(wideRow)
+	JMP store
 
 row:
-	MOVWQZX      (DX)(CX*2), AX
-	IMULQ        R8, AX
-	CMPQ         AX, R10
-	CMOVQHI      R11, AX
-	ADDQ         SI, AX
-	VPBROADCASTB (R13)(CX*1), Y13
+	ROW
 	EACH(ADD, added)
-	VPMINUB      -16(AX)(BX*1), X13, X14
-	VPMOVZXBW    X14, Y14
-	VPADDW       Y14, Y10, Y10
-	INCQ         CX
-	CMPQ         CX, R9
-	JB           row
+	NEXT_ROW(row)
+
+store:
 	EACH(STORE, stored)
 	CMPQ         BX, $160
 	JLE          leftOver
 	ADDQ         $320, DI
+	ADDQ         $320, R12
 	ADDQ         $160, SI
 	SUBQ         $160, BX
 	JMP          lanes
@@ -200,13 +227,11 @@ row:
 leftOver:
 	TESTQ   $16, BX
 	JZ      summed
-	VPADDW  -32(DI)(BX*2), Y10, Y10
+	VPADDW  -32(R12)(BX*2), Y10, Y10
 	VMOVDQU Y10, -32(DI)(BX*2)
 
 summed:
 	VZEROUPPER
-
-done:
 	RET
 
 // func addExcess(sums, costs []uint16, floor, limit uint16)

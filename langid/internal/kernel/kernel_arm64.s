@@ -105,20 +105,29 @@ next:
 done:
 	RET
 
-// func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
-TEXT ·addRows(SB), NOSPLIT, $0-96
+// func sumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8)
+TEXT ·sumRows(SB), NOSPLIT, $0-120
 	MOVD  sums_base+0(FP), R0
 	MOVD  sums_len+8(FP), R1
-	MOVD  rows_base+24(FP), R2
-	MOVD  rows_len+32(FP), R3
-	MOVD  ids_base+48(FP), R4
-	MOVD  ids_len+56(FP), R5
-	CBZ   R5, done
-	MOVD  limits_base+72(FP), R10
+	MOVD  rows_base+48(FP), R2
+	MOVD  rows_len+56(FP), R3
+	MOVD  ids_base+72(FP), R4
+	MOVD  ids_len+80(FP), R5
+	MOVD  limits_base+96(FP), R10
 	SUB   R1, R3
 	ADD   R5<<1, R4, R5
 	ADD   R1<<1, R0, R9
 	MOVD  R4, R6
+	MOVD  start_base+24(FP), R7
+	MOVD  R0, R8
+
+start:
+	VLD1.P 32(R7), [V0.H8, V1.H8]
+	VST1.P [V0.H8, V1.H8], 32(R8)
+	CMP    R9, R8
+	BLO    start
+	CMP    R5, R6
+	BEQ    done
 
 row:
 	ROW

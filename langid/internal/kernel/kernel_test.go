@@ -44,8 +44,11 @@ func TestFind(t *testing.T) {
 		want := make([]uint16, len(hashes))
 		for i, hash := range hashes {
 			for slot := range Slots {
-				if binary.LittleEndian.Uint16(bucket(hash)[2*slot:]) == uint16(hash) {
-					want[i] |= binary.LittleEndian.Uint16(bucket(hash)[2*(Slots+slot):])
+				if value := bucket(hash)[2*(Slots+slot):]; binary.LittleEndian.Uint16(bucket(hash)[2*slot:]) == uint16(hash) {
+					if want[i] != 0 {
+						clear(value[:2]) // so that the bucket is sound
+					}
+					want[i] |= binary.LittleEndian.Uint16(value)
 				}
 			}
 		}
@@ -56,12 +59,12 @@ func TestFind(t *testing.T) {
 	})
 }
 
-func TestAddRows(t *testing.T) {
+func TestSumRows(t *testing.T) {
 	eachWidth(func(r *rand.Rand, width int) {
 		count := 1 + r.IntN(9)
 		rows, limits := random[uint8](r, count*width+r.IntN(width)), random[uint8](r, 30)
 		ids, want := random[uint16](r, r.IntN(30)), random[uint16](r, width)
-		selected, portable := slices.Clone(want), slices.Clone(want)
+		start, inPlace, selected, portable := slices.Clone(want), slices.Clone(want), random[uint16](r, width), random[uint16](r, width)
 		for i := range ids {
 			ids[i] %= 12
 			row := rows
@@ -72,8 +75,10 @@ func TestAddRows(t *testing.T) {
 				want[lane] += uint16(min(row[lane], limits[i]))
 			}
 		}
-		AddRows(selected, rows, ids, limits)
-		addRowsPortable(portable, rows, ids, limits)
+		SumRows(selected, start, rows, ids, limits)
+		SumRows(inPlace, inPlace, rows, ids, limits)
+		sumRowsPortable(portable, start, rows, ids, limits)
+		same(t, want, inPlace, portable)
 		same(t, want, selected, portable)
 	})
 }

@@ -29,14 +29,14 @@ func zeroLanes(x uint64) uint64 {
 	return (^nonzero & laneHighs >> 15) * 0xFFFF
 }
 
-func addRowsPortable(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
-	width := len(sums)
+func sumRowsPortable(sums, start []uint16, rows []byte, ids []uint16, limits []uint8) {
+	width := copy(sums, start)
 	for n, id := range ids {
-		start, limit := int(id)*width, uint32(limits[n])
-		if start > len(rows)-width {
-			start = 0
+		at, limit := int(id)*width, uint32(limits[n])
+		if at > len(rows)-width {
+			at = 0
 		}
-		for i, cost := range rows[start:][:width] {
+		for i, cost := range rows[at:][:width] {
 			sums[i] += uint16(min(uint32(cost), limit))
 		}
 	}

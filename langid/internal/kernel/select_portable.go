@@ -10,8 +10,8 @@ func prefetchAt([]byte, []uint32) {}
 
 func find(values []uint16, table []byte, hashes []uint64) { findPortable(values, table, hashes) }
 
-func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8) {
-	addRowsPortable(sums, rows, ids, limits)
+func sumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8) {
+	sumRowsPortable(sums, start, rows, ids, limits)
 }
 
 func addExcess(sums, costs []uint16, floor, limit uint16) {

@@ -32,7 +32,7 @@ func prefetchAt(table []byte, places []uint32)
 func find(values []uint16, table []byte, hashes []uint64)
 
 //go:noescape
-func addRows(sums []uint16, rows []byte, ids []uint16, limits []uint8)
+func sumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8)
 
 //go:noescape
 func addExcess(sums, costs []uint16, floor, limit uint16)

@@ -8,7 +8,8 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
-const mostGrams = (words.MaxLetters + 1) * MaxOrder
+// mostGrams is above a word's (MaxLetters + 1) × MaxOrder. As a power of two, it spares checks of bounds.
+const mostGrams = 512
 
 // Speller is the room for working out the cost of spellings.
 type Speller struct {
@@ -22,7 +23,7 @@ type Speller struct {
 	hashes [mostGrams]uint64
 	values [mostGrams]uint16
 	// lists holds the places in values of those that count, and starts their places in Weights.
-	lists   [mostGrams + 1]uint16
+	lists   [mostGrams]uint16
 	starts  [mostGrams]uint32
 	weights [64 * 2 * MaxList]byte
 }
@@ -48,20 +49,7 @@ func (sp *Speller) LookUp() {
 	g := &sp.script.Grams
 	kernel.Find(sp.values[:], g.Table, sp.hashes[:sp.gramCount])
 
-	// Arithmetic stands in for branches, of which two a letter would be mispredicted.
-	rows, lists, i := 0, 0, 0
-	for end := range sp.ends {
-		earlierLists, row := lists, 0
-		for last := i + min(end+2, sp.order); i < last; i++ {
-			value := int(sp.values[i])
-			sp.lists[lists] = uint16(i)
-			lists += value / listFlag
-			isRow := int(int16(-value)&^int16(value)) >> 15 // all ones or none
-			lists, row = lists^(lists^earlierLists)&isRow, row^(row^value)&isRow
-		}
-		sp.rows[rows] = uint16(row)
-		rows += (row + math.MaxUint16) >> 16
-	}
+	rows, lists := sp.choose()
 	kernel.PrefetchRows(g.Rows, sp.script.Width(), sp.rows[:rows])
 
 	buckets := Buckets(g.Table)
@@ -72,20 +60,43 @@ func (sp *Speller) LookUp() {
 	sp.rowCount, sp.listCount = rows, lists
 }
 
+// choose fills rows and lists, and returns their lengths. Its conditions compile to
+// moves: as branches, two a letter would be mispredicted.
+//
+//go:noinline
+func (sp *Speller) choose() (rowCount, listCount int) {
+	first := uint(0)
+	for end := range sp.ends {
+		next := first + uint(min(end+2, sp.order))
+		earlierLists, row := listCount, int16(0)
+		for ; first < next; first++ {
+			value := int16(sp.values[first%mostGrams]) // below zero for a list
+			sp.lists[uint(listCount)%mostGrams] = uint16(first)
+			listCount -= int(value >> 15)
+			if value > 0 {
+				listCount, row = earlierLists, value
+			}
+		}
+		if sp.rows[rowCount] = uint16(row); row != 0 {
+			rowCount++
+		}
+	}
+	return rowCount, listCount
+}
+
 var noLimits = bytes.Repeat([]byte{math.MaxUint8}, words.MaxLetters+1)
 
 // Sum returns the costs.
 func (sp *Speller) Sum() []uint16 {
 	g, costs := &sp.script.Grams, sp.costs[:sp.script.Width()]
 	sp.script = nil // so that a pool keeps no model alive
-	clear(costs)
-	kernel.AddRows(costs, g.Rows, sp.rows[:sp.rowCount], noLimits)
+	kernel.SumRows(costs, kernel.Zeros, g.Rows, sp.rows[:sp.rowCount], noLimits)
 
 	// Joining the lists, by copies of one size, spares a mispredicted end of each.
 	const usual = 16
 	joined := 0
 	for n, i := range sp.lists[:sp.listCount] {
-		if joined > len(sp.weights)-2*MaxList {
+		if joined > len(sp.weights)-4*MaxList {
 			sp.addWeights(joined)
 			joined = 0
 		}
@@ -101,9 +112,13 @@ func (sp *Speller) Sum() []uint16 {
 }
 
 func (sp *Speller) addWeights(size int) {
-	weights := sp.weights[:size]
-	for i := 1; i < len(weights); i += 2 {
-		sp.costs[weights[i-1]] += uint16(int8(weights[i]))
+	const step = 8
+	*(*[step]byte)(sp.weights[size:]) = [step]byte{} // which adds nothing
+	for weights := sp.weights[:size+step-1]; len(weights) >= step; weights = weights[step:] {
+		sp.costs[weights[0]] += uint16(int8(weights[1]))
+		sp.costs[weights[2]] += uint16(int8(weights[3]))
+		sp.costs[weights[4]] += uint16(int8(weights[5]))
+		sp.costs[weights[6]] += uint16(int8(weights[7]))
 	}
 }
 
@@ -114,8 +129,21 @@ func pad(dst, letters []rune) []rune {
 // hashGrams fills hashes with the n-grams that end at each letter, the shortest first,
 // and returns their number. A hash absorbs letters from last to first, so that it
 // extends its suffix's hash.
+//
+//go:noinline
 func hashGrams(hashes []uint64, padded []rune, order int) (count int) {
+	const usualOrder = 5
 	for end := 1; end < len(padded); end++ {
+		if order == usualOrder && end >= usualOrder-1 { // as most do, in half the instructions
+			letters, to := (*[usualOrder]rune)(padded[end-usualOrder+1:]), (*[usualOrder]uint64)(hashes[count:])
+			to[0] = words.Absorb(words.Seed, uint64(letters[4]))
+			to[1] = words.Absorb(to[0], uint64(letters[3]))
+			to[2] = words.Absorb(to[1], uint64(letters[2]))
+			to[3] = words.Absorb(to[2], uint64(letters[1]))
+			to[4] = words.Absorb(to[3], uint64(letters[0]))
+			count += usualOrder
+			continue
+		}
 		hash := uint64(words.Seed)
 		for i := end; i >= max(0, end-order+1); i-- {
 			hash = words.Absorb(hash, uint64(padded[i]))

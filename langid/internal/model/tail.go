@@ -123,18 +123,19 @@ func firstFrom(bucket []byte, least uint32) []byte {
 // AddGains adds a word's gain, from its bucket, to each member that lists it. It returns
 // the greatest of the sums that it changed.
 func AddGains(gains []int16, bucket []byte, hash uint64) (most int) {
-	listings := firstFrom(bucket, uint32(hash)<<16)
-	for at := 0; at+listingSize <= len(listings); at += listingSize {
-		l := Listing(binary.LittleEndian.Uint32(listings[at : at+listingSize]))
-		if uint16(l>>16) != uint16(hash) {
+	// With the word's fingerprint taken off, any other word's listing has a member past the last.
+	word, greatest := uint32(hash)<<16, int16(0)
+	listings := firstFrom(bucket, word)
+	for at := 0; at <= len(listings)-listingSize; at += listingSize {
+		l := binary.LittleEndian.Uint32(listings[at:at+listingSize]) - word
+		member := uint(l >> gainBits)
+		if member >= uint(len(gains)) {
 			break
 		}
-		if member := l.Member(); member < len(gains) {
-			sum := int(gains[member]) + l.Gain()
-			gains[member], most = int16(sum), max(most, sum)
-		}
+		sum := gains[member] + int16(Listing(l).Gain())
+		gains[member], greatest = sum, max(greatest, sum)
 	}
-	return most
+	return int(greatest)
 }
 
 // Placed is a listing with its bucket.
