@@ -2,6 +2,7 @@ package langid
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -194,14 +195,13 @@ type field struct {
 func (s *scorer) weighField(d *Detector, c *contest) *field {
 	f := &s.field
 	sums, least, odds := &s.sumRoom, f.least, f.oddsByCost
-	total, first := 0.0, uint8(0)
-	for _, column := range slices.Backward(f.columns) {
+	total, first := 0.0, uint32(math.MaxUint32)
+	for _, column := range f.columns {
 		excess := sums[column] - least
-		if total += odds[excess]; excess == 0 {
-			first = column
-		}
+		total += odds[excess]
+		first = min(first, uint32(excess)<<8|uint32(column))
 	}
-	f.first, f.totalOdds = int(first), total
+	f.first, f.totalOdds = int(uint8(first)), total
 	f.known = s.glance(d, c, f.first)
 	return f
 }

@@ -91,8 +91,8 @@ func (x *index) oddsByCost(wordCount int) []float64 {
 	}
 	scale := x.natsPerCost[wordCount]
 	odds := make([]float64, min(int(negligibleNats/scale), math.MaxUint16)+1)
-	for cost := range odds {
-		odds[cost] = math.Exp(-float64(cost) * scale)
+	for cost, next, factor := 0, 1.0, math.Exp(-scale); cost < len(odds); cost++ {
+		odds[cost], next = next, next*factor
 	}
 	x.odds[wordCount].Store(&odds)
 	return odds

@@ -227,7 +227,7 @@ func checkAnswers(t *testing.T, d *langid.Detector, text string) {
 		}
 		end = span.End
 	}
-	if end != len(text) {
+	if end != len(text) || len(spans) == 1 && spans[0].Result != ranked[0] {
 		t.Fatalf("%+q has spans %v", text, spans)
 	}
 }

@@ -12,48 +12,17 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
-// segmenter finds the cheapest way to give each word a language, where a change
-// of language has a cost too (the Viterbi algorithm).
-//
-// A word in another script costs every language the same. That is taken off the
-// word's own script instead, so each word updates the paths of one script only.
+// segmenter is the room for finding where a text changes language.
 type segmenter struct {
-	scripts []scriptPaths // those met so far
-	changes []change
-	ends    []int // of the best path's stretches
-	fixed   []int // ends that hold whatever the path
+	trellis
+	fixed []int // ends that hold whatever the path
 	// sentences holds the start of each, and the end of the last.
 	sentences []int
 	costs     [kernel.MaxWidth]uint16
 
-	hasSettled bool
+	doubts []stretch
+	cuts   []int
 }
-
-// scriptPaths holds the cheapest path that ends in each column of a script.
-type scriptPaths struct {
-	id    words.Script
-	paths [kernel.MaxWidth]path
-	best  path
-}
-
-type path struct {
-	cost int32
-	last int32 // in changes, or noChange
-}
-
-// change is a change of language at a place in the text.
-type change struct {
-	at       int
-	previous int32
-}
-
-const (
-	noChange = -1
-	// The best path is settled after this many words, which bounds memory.
-	maxChanges = 1 << 14
-	// ruledOut is the cost of a path that must change before it goes on.
-	ruledOut = math.MaxInt32 / 2
-)
 
 // A change of language costs less the more of a break there is between words.
 const (
@@ -62,14 +31,11 @@ const (
 	changeAtSpace    = 24 * model.PerNat
 )
 
-// findEnds returns the end of each stretch of text, valid until the next call. The
-// whole text has just been answered.
-func (s *scorer) findEnds(d *Detector, text string, whole Result) []int {
-	if s.segmenter == nil {
-		s.segmenter = new(segmenter)
-	}
+// findEnds returns the end of each stretch of text, valid until the next call. If whole
+// is not nil, it is the answer for the text, which was the last to be scored.
+func (s *scorer) findEnds(d *Detector, text string, whole *Result) []int {
 	g := s.segmenter
-	g.scripts, g.changes, g.ends, g.hasSettled = g.scripts[:0], g.changes[:0], g.ends[:0], false
+	g.reset()
 	g.fixed, g.sentences = g.fixed[:0], append(g.sentences[:0], 0)
 	previousEnd, previousScript := -1, words.Script(0)
 	for s.scanner.Reset(text); s.scanner.Next(); {
@@ -95,7 +61,7 @@ func (s *scorer) findEnds(d *Detector, text string, whole Result) []int {
 			}
 		}
 	}
-	g.settle()
+	g.trace()
 	g.sentences = append(g.sentences, len(text))
 	s.reviewSentences(d, text, whole)
 	g.markSilence(text, max(previousEnd, 0), len(text))
@@ -128,25 +94,30 @@ func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uin
 	w, costs := s.scanner.Words()[i], s.segmenter.costs[:]
 	c := d.contestOf(w.Script)
 	if c == nil || !c.HasTables() {
-		costs[0], costs[1] = 0, priorFloor
-		return costs[:1], costs[1:2]
+		return kernel.Zeros, onePrior
 	}
 	costs, limit := costs[:len(c.priors)], d.model.MaxCost
 	if isName {
 		limit = nameCost
 	}
-	clear(costs)
+	var letters []rune
 	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes()[i:i+1])
 	if s.rows[0] == 0 && !w.Pair && !isName { // an unlisted name says too little to be worth spelling out
-		var letters []rune
-		if letters, s.rows[0] = s.unstretch(c, s.scanner.Letters(w)); s.rows[0] == 0 {
-			spelling, _ := s.speller.Spell(d.model, c.Script, letters)
-			kernel.AddExcess(costs, spelling, uint16(min(limit, speltCost)))
-		}
+		letters, s.rows[0] = s.unstretch(c, s.scanner.Letters(w))
 	}
-	kernel.SumRows(costs, costs, c.WordRows, s.rows[:1], []uint8{limit})
-	return costs[:c.Other()+1], c.priors
+	kernel.SumRows(costs, kernel.Zeros, c.WordRows, s.rows[:1], []uint8{limit})
+	if s.rows[0] == 0 && letters != nil {
+		spelling, _ := s.speller.Spell(d.model, c.Script, letters)
+		kernel.AddExcess(costs, spelling, uint16(min(limit, speltCost)))
+	}
+	if c.HasBackground() {
+		costs[c.Background()] = math.MaxUint8 // so that no path stays there
+	}
+	return costs, c.priors
 }
+
+// onePrior is for a script in which there is nothing to choose between.
+var onePrior = slices.Repeat([]uint16{priorFloor}, kernel.Lanes)
 
 // foreignCost returns what a word costs the languages of other scripts.
 func foreignCost(text string, w words.Word) int32 {
@@ -162,86 +133,18 @@ func foreignCost(text string, w words.Word) int32 {
 	return 5 * model.PerNat
 }
 
-// step extends the paths by a word, before which they may change language.
-func (g *segmenter) step(id words.Script, costs, priors []uint16, at int, changeCost, foreignCost int32) {
-	if len(g.changes) == maxChanges {
-		g.settle()
-	}
-	best := g.best()
-	changed := path{cost: best.cost + changeCost, last: int32(len(g.changes))}
-	g.changes = append(g.changes, change{at: at, previous: best.last})
-
-	script := g.script(id, priors[:len(costs)])
-	paths, least := script.paths[:len(costs)], path{cost: math.MaxInt32}
-	for column, cost := range costs {
-		p := paths[column]
-		if entry := changed.cost + int32(priors[column]) - priorFloor; entry < p.cost {
-			p = path{entry, changed.last}
-		}
-		p.cost += int32(cost) - foreignCost
-		if paths[column] = p; p.cost < least.cost {
-			least = p
-		}
-	}
-	script.best = least
-}
-
-// script returns a script's paths. In one not met before, all words so far were foreign.
-func (g *segmenter) script(id words.Script, priors []uint16) *scriptPaths {
-	for i := range g.scripts {
-		if g.scripts[i].id == id {
-			return &g.scripts[i]
-		}
-	}
-	g.scripts = append(g.scripts, scriptPaths{id: id})
-	script := &g.scripts[len(g.scripts)-1]
-	for column, prior := range priors {
-		script.paths[column] = path{int32(prior) - priorFloor, noChange}
-		if g.hasSettled {
-			script.paths[column].cost = ruledOut
-		}
-	}
-	return script
-}
-
-func (g *segmenter) best() path {
-	best := path{last: noChange}
-	for i := range g.scripts {
-		if i == 0 || g.scripts[i].best.cost < best.cost {
-			best = g.scripts[i].best
-		}
-	}
-	return best
-}
-
-// settle adds the best path's changes to ends, and rules out the other paths.
-func (g *segmenter) settle() {
-	best, first := g.best(), len(g.ends)
-	for i := best.last; i != noChange; i = g.changes[i].previous {
-		g.ends = append(g.ends, g.changes[i].at)
-	}
-	slices.Reverse(g.ends[first:])
-	g.changes, g.hasSettled = g.changes[:0], true
-	restart := func(p *path) {
-		if p.last == best.last && p.cost < ruledOut {
-			*p = path{p.cost - best.cost, noChange}
-		} else {
-			*p = path{ruledOut, noChange}
-		}
-	}
-	for i := range g.scripts {
-		restart(&g.scripts[i].best)
-		for column := range g.scripts[i].paths {
-			restart(&g.scripts[i].paths[column])
-		}
-	}
-}
-
 // breakIn returns where to cut the gap between two words, and the cost of
 // changing language there. Punctuation stays with the words that it ends.
 func breakIn(gap string) (at int, cost int32) {
-	if gap == " " {
+	switch gap { // the commonest
+	case "":
+		return 0, changeAtSpace
+	case " ":
 		return 1, changeAtSpace
+	case ", ":
+		return 2, changeAtPause
+	case ". ":
+		return 2, changeAtSentence
 	}
 	if markup := strings.IndexByte(gap, '<'); markup >= 0 {
 		return markup, changeAtSentence

@@ -12,16 +12,16 @@ import (
 // reviewSentences mends the segmenter's path where it takes a whole sentence to see
 // the truth. The path knows only the columns, so it cuts a sentence in any other
 // language into pieces; and it takes a short translation for a name.
-func (s *scorer) reviewSentences(d *Detector, text string, whole Result) {
+func (s *scorer) reviewSentences(d *Detector, text string, whole *Result) {
 	g := s.segmenter
 	path, kept := g.ends, g.ends[:0]
 	held := "" // the answer for the last sentence, if it is not a column's
 	for i := 1; i < len(g.sentences); i++ {
 		start, end := g.sentences[i-1], g.sentences[i]
-		answer := whole
-		if end-start < len(text) || s.whole != "" {
+		var answer Result
+		if whole == nil || end-start < len(text) || s.whole != "" {
 			answer = s.detect(d, text[start:end])
-		} else if len(s.scripts.present) > 1 {
+		} else if answer = *whole; len(s.scripts.present) > 1 {
 			s.scanner.Reset(text)
 			s.scanner.Next()
 		}

@@ -23,6 +23,7 @@ type Share struct {
 // order, and never split a character. Neighbours differ in language. A word or
 // a name in another language is not a change, but a short sentence is.
 // A long stretch without words, such as a script in a web page, is Unknown.
+// An only span has the answer of Detect.
 func (d *Detector) Spans(text string) []Span { return d.AppendSpans(nil, text) }
 
 // AppendSpans appends what Spans returns to dst. It does not allocate if dst has room.
@@ -33,25 +34,42 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	s := getScorer()
 	defer s.release()
 	c := s.scoreMain(d, text)
-	whole := Span{Result: d.result(s.answer(d, c)), End: len(text)}
-	if s.whole == "" && s.isOneSpan(c) {
-		return append(dst, whole)
-	}
-	ends := s.findEnds(d, text, whole.Result)
-	if len(ends) == 1 {
-		return append(dst, whole)
-	}
-	first, start := len(dst), 0
-	for _, end := range ends {
-		span := Span{Result: s.detect(d, text[start:end]), Start: start, End: end}
-		if last := len(dst) - 1; last >= first && dst[last].Language == span.Language {
-			dst[last].absorb(span)
-		} else {
-			dst = append(dst, span)
+	whole, first, start := d.result(s.answer(d, c)), len(dst), 0
+	if cuts := s.findCuts(d, c, text, &whole); len(cuts) > 1 {
+		for _, end := range cuts {
+			span := Span{Result: s.detect(d, text[start:end]), Start: start, End: end}
+			if last := len(dst) - 1; last >= first && dst[last].Language == span.Language {
+				dst[last].absorb(span)
+			} else {
+				dst = append(dst, span)
+			}
+			start = end
 		}
-		start = end
 	}
-	return dst
+	if len(dst) > first+1 {
+		return dst
+	}
+	return append(dst[:first], Span{Result: whole, End: len(text)})
+}
+
+// findCuts returns the end of each stretch of the text that was just answered in c.
+func (s *scorer) findCuts(d *Detector, c *contest, text string, whole *Result) []int {
+	if s.segmenter == nil {
+		s.segmenter = new(segmenter)
+	}
+	g := s.segmenter
+	g.cuts = g.cuts[:0]
+	for _, doubt := range s.findDoubts(c, text) {
+		if doubt.end-doubt.start < len(text) {
+			whole = nil
+		}
+		ends := s.findEnds(d, text[doubt.start:doubt.end], whole)
+		for _, end := range ends[:len(ends)-1] {
+			g.cuts = append(g.cuts, doubt.start+end)
+		}
+	}
+	g.cuts = append(g.cuts, len(text))
+	return g.cuts
 }
 
 func (s *Span) absorb(next Span) {

@@ -73,8 +73,15 @@ func (d *Detect) detectInDetail(detector *langid.Detector, o observer) Worker {
 	var ranked []langid.Result
 	var spans []langid.Span
 	return oneByOne(func(text string, r *result.Result) {
+		if d.Spans || d.Shares {
+			spans = detector.AppendSpans(spans[:0], text)
+		}
 		if d.Top == 0 {
-			ranked = append(ranked[:0], detector.Detect(text))
+			if len(spans) == 1 {
+				ranked = append(ranked[:0], spans[0].Result)
+			} else {
+				ranked = append(ranked[:0], detector.Detect(text))
+			}
 			addLanguage(r, &ranked[0], result.Everywhere)
 		} else {
 			ranked = detector.AppendRank(ranked[:0], text, d.Top)
@@ -89,9 +96,6 @@ func (d *Detect) detectInDetail(detector *langid.Detector, o observer) Worker {
 			r.End()
 		}
 		o.hear(ranked[0].Language, ranked[0].Confidence)
-		if d.Spans || d.Shares {
-			spans = detector.AppendSpans(spans[:0], text)
-		}
 		if d.Shares {
 			addShares(r, langid.Shares(spans))
 		}
@@ -133,7 +137,7 @@ func addShares(r *result.Result, shares []langid.Share) {
 }
 
 func addSpans(r *result.Result, spans []langid.Span) {
-	brief := make([]string, len(spans))
+	brief := make([]byte, 0, 64)
 	r.Show(result.InJSON)
 	r.List("spans")
 	for i, span := range spans {
@@ -142,11 +146,16 @@ func addSpans(r *result.Result, spans []langid.Span) {
 		r.Int("start", span.Start)
 		r.Int("end", span.End)
 		r.End()
-		brief[i] = fmt.Sprintf("%s:%d-%d", span.Language, span.Start, span.End)
+		if i > 0 {
+			brief = append(brief, ',')
+		}
+		brief = append(append(brief, span.Language...), ':')
+		brief = append(strconv.AppendInt(brief, int64(span.Start), 10), '-')
+		brief = strconv.AppendInt(brief, int64(span.End), 10)
 	}
 	r.End()
 	r.Show(result.InText)
-	r.String("spans", strings.Join(brief, ","))
+	r.String("spans", string(brief))
 }
 
 func parseHints(written []string) ([]langid.Hint, error) {

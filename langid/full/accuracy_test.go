@@ -199,6 +199,31 @@ func TestSpansOfJoinedSentences(t *testing.T) {
 	}
 }
 
+func TestSpansFindOneSentenceInAPage(t *testing.T) {
+	const pages, sentences = 1000, 16
+	examples, random, found := devSet(t, "wide"), rand.New(rand.NewPCG(1, 2)), 0.0
+	for done := 0; done < pages; {
+		own, other := examples[random.IntN(len(examples)-sentences):][:sentences], examples[random.IntN(len(examples))]
+		if own[0].language != own[sentences-1].language || own[0].language == other.language {
+			continue
+		}
+		var page strings.Builder
+		place, middle := random.IntN(sentences), 0
+		for i, e := range own {
+			if i == place {
+				e, middle = other, page.Len()+len(other.text)/2
+			}
+			page.WriteString(e.text + " ")
+		}
+		spans := full.Detector().Spans(page.String())
+		at := slices.IndexFunc(spans, func(s langid.Span) bool { return s.End > middle })
+		if done++; primary(spans[at].Result) == other.language {
+			found++
+		}
+	}
+	atLeast(t, "sentences found", 100*found/pages, 93)
+}
+
 func BenchmarkDetect(b *testing.B) {
 	for _, set := range []string{"pairs", "sentences", "news"} {
 		var texts []string

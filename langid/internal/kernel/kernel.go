@@ -58,6 +58,16 @@ func AddExcess(sums, costs []uint16, limit uint16) {
 	addExcess(sums, costs[:len(sums)], Min(costs[:len(sums)]), limit)
 }
 
+// Step is what Extend does to every lane.
+type Step struct{ Shift, Entry, Origin uint16 }
+
+// Extend takes a step of the Viterbi algorithm. Each path goes on at paths[i]+Shift or,
+// if that is less, starts anew from Origin at priors[i]+Entry. Then it adds costs[i].
+func Extend(paths, origins, priors, costs []uint16, step Step) {
+	checkWidth(paths)
+	extend(paths, origins[:len(paths)], priors[:len(paths)], costs[:len(paths)], step)
+}
+
 // Min returns the least of values.
 func Min(values []uint16) uint16 {
 	checkWidth(values)

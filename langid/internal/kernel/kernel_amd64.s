@@ -260,6 +260,39 @@ lanes:
 	VZEROUPPER
 	RET
 
+#define SPLAT(field, low, vector) \
+	MOVWLZX      field, AX \
+	VMOVD        AX, low   \
+	VPBROADCASTW low, vector
+
+// func extend(paths, origins, priors, costs []uint16, step Step)
+TEXT ·extend(SB), NOSPLIT, $0-102
+	NEED_AVX2(·extendPortable)
+	MOVQ paths_base+0(FP), DI
+	MOVQ paths_len+8(FP), R8
+	MOVQ origins_base+24(FP), R9
+	MOVQ priors_base+48(FP), SI
+	MOVQ costs_base+72(FP), DX
+	SPLAT(step_Shift+96(FP), X3, Y3)
+	SPLAT(step_Entry+98(FP), X4, Y4)
+	SPLAT(step_Origin+100(FP), X5, Y5)
+	XORL BX, BX
+
+lanes:
+	VPADDW    (DI)(BX*2), Y3, Y0
+	VPADDW    (SI)(BX*2), Y4, Y1
+	VPMINUW   Y0, Y1, Y1
+	VPCMPEQW  Y0, Y1, Y0 // those that go on
+	VPBLENDVB Y0, (R9)(BX*2), Y5, Y0
+	VPADDW    (DX)(BX*2), Y1, Y1
+	VMOVDQU   Y0, (R9)(BX*2)
+	VMOVDQU   Y1, (DI)(BX*2)
+	ADDQ      $16, BX
+	CMPQ      BX, R8
+	JB        lanes
+	VZEROUPPER
+	RET
+
 // func least(values []uint16) uint16
 TEXT ·least(SB), NOSPLIT, $0-26
 	NEED_AVX2(·leastPortable)

@@ -171,6 +171,37 @@ lanes:
 	BNE    lanes
 	RET
 
+// func extend(paths, origins, priors, costs []uint16, step Step)
+TEXT ·extend(SB), NOSPLIT, $0-102
+	MOVD  paths_base+0(FP), R0
+	MOVD  paths_len+8(FP), R1
+	MOVD  origins_base+24(FP), R2
+	MOVD  priors_base+48(FP), R3
+	MOVD  costs_base+72(FP), R4
+	MOVHU step_Shift+96(FP), R5
+	VDUP  R5, V4.H8
+	MOVHU step_Entry+98(FP), R5
+	VDUP  R5, V5.H8
+	MOVHU step_Origin+100(FP), R5
+	VDUP  R5, V6.H8
+
+lanes:
+	VLD1   (R0), [V0.H8]
+	VLD1.P 16(R3), [V1.H8]
+	VLD1   (R2), [V2.H8]
+	VLD1.P 16(R4), [V3.H8]
+	VADD   V4.H8, V0.H8, V0.H8
+	VADD   V5.H8, V1.H8, V1.H8
+	VUMIN  V0.H8, V1.H8, V1.H8
+	VCMEQ  V0.H8, V1.H8, V0.H8 // those that go on
+	VBSL   V6.B16, V2.B16, V0.B16
+	VADD   V3.H8, V1.H8, V1.H8
+	VST1.P [V0.H8], 16(R2)
+	VST1.P [V1.H8], 16(R0)
+	SUBS   $8, R1
+	BNE    lanes
+	RET
+
 // FOLD leaves in V0's low lanes the lesser of each and the one that many bytes on.
 #define FOLD(bytes) \
 	VEXT  $bytes, V0.B16, V0.B16, V1.B16 \

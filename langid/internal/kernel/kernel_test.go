@@ -96,6 +96,25 @@ func TestAddExcess(t *testing.T) {
 	})
 }
 
+func TestExtend(t *testing.T) {
+	eachWidth(func(r *rand.Rand, width int) {
+		// The first half of each vector is its paths, and the second their origins.
+		want, priors, costs := random[uint16](r, 2*width), random[uint16](r, width), random[uint16](r, width)
+		step := Step{Shift: uint16(r.Uint32()), Entry: uint16(r.Uint32()), Origin: uint16(r.Uint32())}
+		priors[0] = want[0] + step.Shift - step.Entry // a tie, which goes on
+		selected, portable := slices.Clone(want), slices.Clone(want)
+		for i := range width {
+			if priors[i]+step.Entry < want[i]+step.Shift {
+				want[width+i] = step.Origin
+			}
+			want[i] = min(priors[i]+step.Entry, want[i]+step.Shift) + costs[i]
+		}
+		Extend(selected[:width], selected[width:], priors, costs, step)
+		extendPortable(portable[:width], portable[width:], priors, costs, step)
+		same(t, want, selected, portable)
+	})
+}
+
 func TestAtMost(t *testing.T) {
 	eachWidth(func(r *rand.Rand, width int) {
 		values := random[uint16](r, width)

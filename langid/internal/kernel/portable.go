@@ -48,6 +48,16 @@ func addExcessPortable(sums, costs []uint16, floor, limit uint16) {
 	}
 }
 
+func extendPortable(paths, origins, priors, costs []uint16, step Step) {
+	for i := range paths {
+		path := paths[i] + step.Shift
+		if anew := priors[i] + step.Entry; anew < path {
+			path, origins[i] = anew, step.Origin
+		}
+		paths[i] = path + costs[i]
+	}
+}
+
 func leastPortable(values []uint16) uint16 { return slices.Min(values) }
 
 func atMostPortable(dst *[MaxWidth]uint8, values []uint16, limit uint16) (n int) {

@@ -18,6 +18,10 @@ func addExcess(sums, costs []uint16, floor, limit uint16) {
 	addExcessPortable(sums, costs, floor, limit)
 }
 
+func extend(paths, origins, priors, costs []uint16, step Step) {
+	extendPortable(paths, origins, priors, costs, step)
+}
+
 func least(values []uint16) uint16 { return leastPortable(values) }
 
 func atMost(dst *[MaxWidth]uint8, values []uint16, limit uint16) int {

@@ -38,6 +38,9 @@ func sumRows(sums, start []uint16, rows []byte, ids []uint16, limits []uint8)
 func addExcess(sums, costs []uint16, floor, limit uint16)
 
 //go:noescape
+func extend(paths, origins, priors, costs []uint16, step Step)
+
+//go:noescape
 func least(values []uint16) uint16
 
 //go:noescape
