@@ -114,6 +114,14 @@ type contest struct {
 	favoured []int
 }
 
+// cost returns a column of one of WordRows, or 0 for a row past the last.
+func (c *contest) cost(row uint16, column int) int {
+	if at := int(row)*len(c.priors) + column; uint(at) < uint(len(c.WordRows)) {
+		return int(c.WordRows[at])
+	}
+	return 0
+}
+
 const (
 	// priorFloor leaves room below every prior for the strongest hint.
 	priorFloor = 1500

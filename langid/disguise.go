@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -205,6 +206,23 @@ var (
 
 // alphabetOf returns a letter's place in alphabets, or -1, and its place among the twins, or -1.
 func alphabetOf(r rune) (alphabet, twin int) {
+	if known := commonLetters(); int(r) < len(known) {
+		return int(known[r][0]), int(known[r][1])
+	}
+	return searchAlphabets(r)
+}
+
+// commonLetters has the answers up to the end of Cyrillic. Much Ukrainian is typed with a Latin i.
+var commonLetters = sync.OnceValue(func() [][2]int8 {
+	known := make([][2]int8, 0x530)
+	for r := range known {
+		alphabet, twin := searchAlphabets(rune(r))
+		known[r] = [2]int8{int8(alphabet), int8(twin)}
+	}
+	return known
+})
+
+func searchAlphabets(r rune) (alphabet, twin int) {
 	for i, a := range alphabets {
 		if unicode.Is(a.script, r) {
 			return i, slices.Index(a.twins, r)

@@ -58,7 +58,7 @@ type rival struct {
 
 func (r *rival) follow(s *scorer, c *contest) {
 	const rivalCost, unlistedCost = model.PerNat, 2 * model.PerNat
-	text, column, width := s.scanner.Text(), s.field.first, len(c.priors)
+	text, column := s.scanner.Text(), s.field.first
 	limitByCapital := [2]int{math.MaxUint8, nameCost}
 	for i, w := range s.scanner.Words() {
 		if !w.Pair {
@@ -78,11 +78,8 @@ func (r *rival) follow(s *scorer, c *contest) {
 			r.doubt(r.lastSentence)
 		} else if r.hasColumn {
 			// Arithmetic spares a misprediction for each unlisted word, whose row is zeros.
-			row := int(s.rows[uint8(i)])
-			cost := unlistedCost * (count(row == 0) &^ count(w.Pair))
-			if at := row*width + column; at < len(c.WordRows) {
-				cost += int(c.WordRows[at])
-			}
+			row := s.rows[uint8(i)]
+			cost := c.cost(row, column) + unlistedCost*(count(row == 0)&^count(w.Pair))
 			gain := min(cost, limitByCapital[count(w.Capital)&1]) - rivalCost
 			r.lead, r.openingLead = r.lead+gain, r.openingLead+gain
 		}

@@ -9,7 +9,7 @@ import (
 // isStray reports whether a word is unlisted, or clearly more at home in another column.
 func isStray(c *contest, row uint16, column int) bool {
 	const strayCost = 1.5 * model.PerNat
-	return row == 0 || c.Row(row)[column] >= strayCost
+	return count(row == 0)|count(c.cost(row, column) >= strayCost) != 0
 }
 
 // shortlisted is the most favoured members, and the most others, that a text is scored in.
@@ -18,6 +18,7 @@ const shortlisted = 4
 // poll finds the members of the tails that list a text's strays.
 type poll struct {
 	hashes  []uint64
+	room    [sampleSize + 1]uint64 // for them
 	buckets [sampleSize][]byte
 	touched byte
 	gains   []int16 // of each member, from those words
@@ -64,13 +65,13 @@ func (s *scorer) hintsAtMember(d *Detector, c *contest, column int) bool {
 	if c.members == 0 || s.isLong {
 		return c.members > 0
 	}
-	p, hashes := &s.getExaminer().poll, s.scanner.Hashes()
-	p.hashes = p.hashes[:0]
-	for i, w := range s.scanner.Words() {
-		if w.Script == c.id && len(p.hashes) < sampleSize && isStray(c, s.rows[i], column) {
-			p.hashes = append(p.hashes, hashes[i])
-		}
+	p, batch := &s.getExaminer().poll, s.scanner.Words()
+	strays := 0
+	for i, hash := range s.scanner.Hashes() {
+		p.room[min(strays, sampleSize)] = hash
+		strays += count(batch[i].Script == c.id) & count(isStray(c, s.rows[uint8(i)], column))
 	}
+	p.hashes = p.room[:min(strays, sampleSize)]
 	const leastGain, gainPerWord, usualGainOfStray = 16, 9.6, 19
 	needed := leastGain + int(gainPerWord*float64(s.wordCount))
 	return len(p.hashes)*usualGainOfStray >= needed && p.take(d) >= needed
@@ -79,7 +80,7 @@ func (s *scorer) hintsAtMember(d *Detector, c *contest, column int) bool {
 // findMembers returns the few members that do best on the sample's strays.
 func (e *examiner) findMembers(d *Detector, c *contest, column int, onlyFavoured bool) []candidate {
 	p := &e.poll
-	if p.hashes, p.shortlist = p.hashes[:0], p.shortlist[:0]; c.members == 0 {
+	if p.hashes, p.shortlist = p.room[:0], p.shortlist[:0]; c.members == 0 {
 		return nil
 	}
 	for i, hash := range e.hashes {

@@ -51,13 +51,13 @@ func isEcho(hashes []uint64, i int) bool {
 // outvote a sentence. A word's limit of 0 takes it out. It returns how many of those
 // had a capital.
 func (s *scorer) dropRepeats(id words.Script) (capitals int) {
-	hashes := s.scanner.Hashes()
-	for i, w := range s.scanner.Words() {
-		if w.Script == id && !s.repeats.isNew(hashes[i]) {
-			s.limits[i] = 0
-			s.wordCount--
-			capitals += count(w.Capital)
-		}
+	batch, dropped := s.scanner.Words(), 0
+	for i, hash := range s.scanner.Hashes() {
+		// Arithmetic spares a misprediction for each repeat.
+		isDropped := count(batch[i].Script == id) &^ count(s.repeats.isNew(hash))
+		s.limits[uint8(i)] &= uint8(isDropped - 1)
+		dropped, capitals = dropped+isDropped, capitals+isDropped&count(batch[i].Capital)
 	}
+	s.wordCount -= dropped
 	return capitals
 }

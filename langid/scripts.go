@@ -143,8 +143,13 @@ func (t *scriptTally) add(scanner *words.Scanner) {
 		id, amount := batch[start].Script, 0
 		for ; end < len(batch) && batch[end].Script == id; end++ {
 			// The words that open a later batch may echo those of the last.
-			at := end + 2*count(end < 2 && isLater && end+2 < len(batch))
-			amount += wordAmount(&batch[end], end == 0) * count(!isEcho(hashes, at))
+			at := end
+			if end < 2 && isLater && end+2 < len(batch) {
+				at += 2
+			}
+			if !isEcho(hashes, at) {
+				amount += wordAmount(&batch[end], end == 0)
+			}
 		}
 		if isAlone := end == start+1; isAlone && isOneLetter(text, batch[start]) {
 			amount = (amount + fullAmount - 1) / fullAmount // a symbol, or part of a face

@@ -23,8 +23,9 @@ type version struct {
 
 // tracker follows the bytes of one pass over an input.
 type tracker struct {
-	read *atomic.Int64 // for the progress of the whole pass
-	seen version
+	read       *atomic.Int64 // for the progress of the whole pass
+	seen       version
+	isOnlyPass bool
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -32,7 +33,9 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func (t *tracker) Write(data []byte) (int, error) {
 	t.read.Add(int64(len(data)))
 	t.seen.size += int64(len(data))
-	t.seen.checksum = crc32.Update(t.seen.checksum, castagnoli, data)
+	if !t.isOnlyPass {
+		t.seen.checksum = crc32.Update(t.seen.checksum, castagnoli, data)
+	}
 	return len(data), nil
 }
 

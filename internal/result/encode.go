@@ -120,7 +120,10 @@ func appendDecimal(dst []byte, value float64) []byte {
 	} else {
 		dst = strconv.AppendUint(dst, whole, 10)
 	}
-	return append(dst, '.', '0'+byte(part/1000), '0'+byte(part/100%10), '0'+byte(part/10%10), '0'+byte(part%10))
+	// Both pairs of digits are split at once, in the halves of a word: n×103>>10 is n/10 below 100.
+	pairs := part/100 | part%100<<16
+	tens := pairs * 103 >> 10 & 0xF000F
+	return binary.LittleEndian.AppendUint32(append(dst, '.'), tens|(pairs-10*tens)<<8|0x30303030)
 }
 
 // AppendString appends s as a JSON string. Bytes that are not UTF-8 become U+FFFD.

@@ -86,6 +86,7 @@ type Options struct {
 
 	Lenient bool
 	Reread  bool // keep pipes in a temporary file, for a second pass
+	OnePass bool // there will be no other, so no checksum is kept to compare it with
 
 	MaxRecordSize   int64
 	MaxExpandedSize int64

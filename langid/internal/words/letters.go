@@ -33,31 +33,34 @@ func remember[K comparable](known *map[K]rune, key K, value rune) {
 // Letters returns a word's folded letters, which stay valid until the next call
 // of a Scanner's method.
 func (s *Scanner) Letters(word Word) []rune {
-	if n := s.readPlainLetters(s.text[word.Start:word.End]); n > 0 {
+	if n := s.readPlainLetters(word); n > 0 {
 		return s.letters[:n]
 	}
 	letters, _ := s.readLetters(s.text[:word.End], word.Start, word.Script, false)
 	return letters
 }
 
-// readPlainLetters is a short cut for a word whose letters have one or two bytes and
-// need no special handling. It returns their number, or 0 for any other word.
-func (s *Scanner) readPlainLetters(word string) (n int) {
-	for i := 0; i < len(word); i, n = i+1, n+1 {
-		letter := rune(word[i] | 0x20)
-		if uint(letter-'a') >= 26 {
-			if i++; i == len(word) {
-				return 0
-			}
-			c := twoByteChar(uint32(word[i-1]) | uint32(word[i])<<8)
-			if letter = c.letter(); c&irregular != 0 || letter == 0 {
-				return 0
-			}
-		}
-		if uint(n) >= MaxLetters {
+// readPlainLetters is a short cut for a word whose letters need no special handling.
+// It returns their number, or 0 for any other word.
+func (s *Scanner) readPlainLetters(word Word) (n int) {
+	var before char
+	for i := word.Start; i < word.End; n++ {
+		if n == MaxLetters {
 			return 0
 		}
-		s.letters[n] = letter
+		if b := s.text[i]; isASCIILetter(b) {
+			s.letters[n], i = rune(b|0x20), i+1
+			continue
+		}
+		bytes := uint32(s.load(i))
+		c, size := twoByteChar(bytes), 2
+		if c == 0 {
+			c, size = threeByteChar(bytes), 3
+		}
+		if c.letter() == 0 || c&irregular != 0 && !c.isPlainAfter(before) {
+			return 0
+		}
+		s.letters[n], i, before = c.letter(), i+size, c
 	}
 	return n
 }

@@ -31,7 +31,7 @@ func (s *Scanner) skipNoise(i int) int {
 		s.judged = max(s.judged, end)
 		return end
 	case i < s.judged:
-		return i + 1
+		return s.skipJudged(i)
 	}
 
 	text, start, end := s.text, i, i
@@ -47,7 +47,7 @@ func (s *Scanner) skipNoise(i int) int {
 	anyScript := strings.IndexByte("#@/=_", text[end-1]) >= 0
 	kind := judge(text[start:end], letterSize(text, end, anyScript) > 0)
 	if kind == prose || kind == name && s.keepNames {
-		return i + 1
+		return s.skipJudged(i)
 	}
 	s.skippedNames = s.skippedNames || kind == name
 	for end < len(text) {
@@ -65,6 +65,14 @@ func (s *Scanner) skipNoise(i int) int {
 	}
 	s.judged = end
 	return end
+}
+
+// skipJudged passes over the byte at i and the rest of any number, which are known to be no noise.
+func (s *Scanner) skipJudged(i int) int {
+	for i++; i < s.judged && isDigit(s.text[i]); {
+		i++
+	}
+	return i
 }
 
 // scanEntity reads the HTML character reference at i, with the word it is in.
