@@ -52,6 +52,17 @@ func (s *scorer) isBeyondDoubt(d *Detector, c *contest) bool {
 	if !c.HasTables() {
 		return len(s.scanner.Words()) >= fewestWords
 	}
-	near := kernel.AtMost(&s.near, s.sums, above(kernel.Min(s.sums), leadPerWord*s.wordCount))
-	return s.wordCount >= fewestWords && len(near) == 1 && c.allowed[near[0]] && c.HasBackground() && s.glance(d, c, int(near[0])) > wellKnown
+	near := kernel.AtMost(&s.near, s.sums, above(kernel.Min(s.sums), leadPerWord*max(s.wordCount, fewestWords)))
+	return (s.wordCount >= fewestWords || s.hasLongWords()) && len(near) == 1 && c.allowed[near[0]] && c.HasBackground() && s.glance(d, c, int(near[0])) > wellKnown
+}
+
+// hasLongWords reports whether a few words are as much evidence as many short ones,
+// as in Tamil or Thai, where a passage holds only one.
+func (s *scorer) hasLongWords() bool {
+	const fewestWords, fewestBytes = fewestPassages, 200
+	bytes := 0
+	for i, w := range s.scanner.Words() {
+		bytes += (w.End - w.Start) * count(s.limits[i] != 0)
+	}
+	return s.wordCount >= fewestWords && bytes >= fewestBytes
 }
