@@ -25,7 +25,8 @@ func (s *scorer) survey(id words.Script, maxCost uint8) census {
 	// A table in place of a branch spares a misprediction for most words.
 	limits, limitByCapital := s.limits[:len(batch)], [2]uint8{maxCost, nameCost}
 	capitals, differences := 0, words.Script(0)
-	for i, w := range batch {
+	for i := range batch {
+		w := &batch[i]
 		limits[i] = limitByCapital[count(w.Capital)&1]
 		capitals, differences = capitals+count(w.Capital), differences|(w.Script^id)
 	}

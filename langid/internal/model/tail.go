@@ -122,6 +122,8 @@ func firstFrom(bucket []byte, least uint32) []byte {
 
 // AddGains adds a word's gain, from its bucket, to each member that lists it. It returns
 // the greatest of the sums that it changed.
+//
+//go:noinline
 func AddGains(gains []int16, bucket []byte, hash uint64) (most int) {
 	// With the word's fingerprint taken off, any other word's listing has a member past the last.
 	word, greatest := uint32(hash)<<16, int16(0)
