@@ -71,7 +71,7 @@ func (s *scorer) answer(d *Detector, c *contest) guess {
 }
 
 func (s *scorer) unmasked(d *Detector, c *contest, masked guess) guess {
-	text := s.text
+	text := cmp.Or(s.whole, s.text) // as scoring again would overwrite an excerpt
 	plain, isGuess := s.unmasker.unmask(text, s.scripts.touches > 0)
 	if plain == nil {
 		return masked

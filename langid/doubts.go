@@ -11,36 +11,36 @@ import (
 type stretch struct{ start, end int }
 
 // findDoubts returns the stretches in which the text that was just answered in c may change
-// language, in order. It sets the best column against one rival that does fairly well on
+// language, in order. It sets the best column against one challenger that does fairly well on
 // every word, which takes far less than following every column's path.
 func (s *scorer) findDoubts(c *contest, text string) []stretch {
-	r := rival{lead: -changeAtSpace, doubts: s.segmenter.doubts[:0]}
+	ch := challenger{lead: -changeAtSpace, doubts: s.segmenter.doubts[:0]}
 	isHeld := s.verdict == memberLeads || s.verdict == fitsNothing
 	hasBatch := !s.isLong && s.whole == ""
 	if c == nil || s.wasUnmasked || isHeld && !hasBatch {
-		r.doubts = append(r.doubts, stretch{0, len(text)})
+		ch.doubts = append(ch.doubts, stretch{0, len(text)})
 	} else {
 		// A held text has no column, and a poor fit may be that of one sentence.
-		r.hasColumn, r.doubtsSentences = !isHeld && c.HasTables(), s.verdict != unexamined && hasBatch
+		ch.hasColumn, ch.doubtsSentences = !isHeld && c.HasTables(), s.verdict != unexamined && hasBatch
 		if hasBatch {
-			r.follow(s, c)
+			ch.follow(s, c)
 		} else {
 			for s.scanner.Reset(text); s.scanner.Next(); {
-				if r.hasColumn {
+				if ch.hasColumn {
 					kernel.Find(s.rows[:], c.Words, s.scanner.Hashes())
 				}
-				r.follow(s, c)
+				ch.follow(s, c)
 			}
 		}
-		r.finish(len(text))
+		ch.finish(len(text))
 	}
-	s.segmenter.doubts = r.doubts
-	return r.doubts
+	s.segmenter.doubts = ch.doubts
+	return ch.doubts
 }
 
-// rival follows a text word by word. Where it gains more on the column than a change
+// challenger follows a text word by word. Where it gains more on the column than a change
 // of language costs, that sentence is in doubt, with one on either side for context.
-type rival struct {
+type challenger struct {
 	hasColumn, doubtsSentences bool
 
 	// lead is its gain since the best place to change to it, less the cost of that change.
@@ -56,83 +56,83 @@ type rival struct {
 	open int
 }
 
-func (r *rival) follow(s *scorer, c *contest) {
-	const rivalCost, unlistedCost = model.PerNat, 2 * model.PerNat
+func (ch *challenger) follow(s *scorer, c *contest) {
+	const challengerCost, unlistedCost = model.PerNat, 2 * model.PerNat
 	text, column := s.scanner.Text(), s.field.first
 	limitByCapital := [2]int{math.MaxUint8, nameCost}
 	for i, w := range s.scanner.Words() {
 		if !w.Pair {
 			change := changeAtSpace
-			if gap := w.Start - r.end; gap > 1 || gap == 1 && text[r.end] != ' ' {
-				change = r.cross(text[r.end:w.Start])
+			if gap := w.Start - ch.end; gap > 1 || gap == 1 && text[ch.end] != ' ' {
+				change = ch.cross(text[ch.end:w.Start])
 			}
-			if max(r.lead, r.openingLead) > change {
-				r.doubtLead(change)
+			if max(ch.lead, ch.openingLead) > change {
+				ch.doubtLead(change)
 			}
-			if r.lead < -change {
-				r.lead, r.from = -change, r.lastSentence
+			if ch.lead < -change {
+				ch.lead, ch.from = -change, ch.lastSentence
 			}
-			r.end = w.End
+			ch.end = w.End
 		}
 		if w.Script != c.id {
-			r.doubt(r.lastSentence)
-		} else if r.hasColumn {
+			ch.doubt(ch.lastSentence)
+		} else if ch.hasColumn {
 			// Arithmetic spares a misprediction for each unlisted word, whose row is zeros.
 			row := s.rows[uint8(i)]
 			cost := c.cost(row, column) + unlistedCost*(count(row == 0)&^count(w.Pair))
-			gain := min(cost, limitByCapital[count(w.Capital)&1]) - rivalCost
-			r.lead, r.openingLead = r.lead+gain, r.openingLead+gain
+			gain := min(cost, limitByCapital[count(w.Capital)&1]) - challengerCost
+			ch.lead, ch.openingLead = ch.lead+gain, ch.openingLead+gain
 		}
 	}
 }
 
 // cross passes over the gap after a word, and returns the cost of a change there.
-func (r *rival) cross(gap string) int {
+func (ch *challenger) cross(gap string) int {
 	if len(gap) >= longGap {
-		r.doubt(r.lastSentence)
+		ch.doubt(ch.lastSentence)
 	}
-	if r.end == 0 {
+	if ch.end == 0 {
 		return changeAtSpace
 	}
 	at, change := breakIn(gap)
 	if change != changeAtSentence {
 		return int(change)
 	}
-	if r.doubtLead(changeAtSentence); r.doubtsSentences {
-		r.doubt(r.lastSentence)
+	if ch.doubtLead(changeAtSentence); ch.doubtsSentences {
+		ch.doubt(ch.lastSentence)
 	}
-	r.lastSentence, r.sentence = r.sentence, r.end+at
-	if r.open > 0 {
-		r.doubts[len(r.doubts)-1].end, r.open = r.sentence, r.open-1
+	ch.lastSentence, ch.sentence = ch.sentence, ch.end+at
+	if ch.open > 0 {
+		ch.doubts[len(ch.doubts)-1].end, ch.open = ch.sentence, ch.open-1
 	}
 	return changeAtSentence
 }
 
-// doubtLead marks where the rival has gained more than it would cost to change back.
-func (r *rival) doubtLead(change int) {
-	if r.openingLead > change {
-		r.doubt(0)
-		r.openingLead = 0
+// doubtLead marks where the challenger has gained more than it would cost to change back.
+func (ch *challenger) doubtLead(change int) {
+	if ch.openingLead > change {
+		ch.doubt(0)
+		ch.openingLead = 0
 	}
-	if r.lead > change {
-		r.doubt(r.from)
-		r.lead = 0
+	if ch.lead > change {
+		ch.doubt(ch.from)
+		ch.lead = 0
 	}
 }
 
 // doubt marks the text from start to the end of the next sentence.
-func (r *rival) doubt(start int) {
-	for last := len(r.doubts) - 1; last >= 0 && (r.open > 0 || r.doubts[last].end >= start); last-- {
-		start, r.doubts, r.open = min(start, r.doubts[last].start), r.doubts[:last], 0
+func (ch *challenger) doubt(start int) {
+	for last := len(ch.doubts) - 1; last >= 0 && (ch.open > 0 || ch.doubts[last].end >= start); last-- {
+		start, ch.doubts, ch.open = min(start, ch.doubts[last].start), ch.doubts[:last], 0
 	}
-	r.doubts, r.open = append(r.doubts, stretch{start: start}), 2
+	ch.doubts, ch.open = append(ch.doubts, stretch{start: start}), 2
 }
 
-func (r *rival) finish(length int) {
-	if r.lead > 0 || length-r.end >= longGap {
-		r.doubt(r.from)
+func (ch *challenger) finish(length int) {
+	if ch.lead > 0 || length-ch.end >= longGap {
+		ch.doubt(ch.from)
 	}
-	if r.open > 0 {
-		r.doubts[len(r.doubts)-1].end = length
+	if ch.open > 0 {
+		ch.doubts[len(ch.doubts)-1].end = length
 	}
 }

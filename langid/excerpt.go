@@ -53,7 +53,9 @@ func (s *scorer) isBeyondDoubt(d *Detector, c *contest) bool {
 		return len(s.scanner.Words()) >= fewestWords
 	}
 	near := kernel.AtMost(&s.near, s.sums, above(kernel.Min(s.sums), leadPerWord*max(s.wordCount, fewestWords)))
-	return (s.wordCount >= fewestWords || s.hasLongWords()) && len(near) == 1 && c.allowed[near[0]] && c.HasBackground() && s.glance(d, c, int(near[0])) > wellKnown
+	hasLeader := len(near) == 1 && c.allowed[near[0]]
+	hasEvidence := s.wordCount >= fewestWords || s.hasLongWords()
+	return hasLeader && hasEvidence && c.HasBackground() && s.glance(d, c, int(near[0])) > wellKnown
 }
 
 // hasLongWords reports whether a few words are as much evidence as many short ones,

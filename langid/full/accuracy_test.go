@@ -122,6 +122,27 @@ func TestRareAndRomanisedLanguages(t *testing.T) {
 	atLeast(t, "romanised", accuracy(full.Detector(), devSet(t, "romanised")), 78)
 }
 
+// An excerpt of these has few words.
+func TestPagesWithLongWordsGetTheirMainLanguage(t *testing.T) {
+	english, random := devSet(t, "wide", "en"), rand.New(rand.NewPCG(1, 2))
+	prose := func(examples []example, sentences int) (text string) {
+		for range sentences {
+			text += examples[random.IntN(len(examples))].text + " "
+		}
+		return text
+	}
+	var pages []example
+	for _, language := range []string{"ka", "km", "ta", "th"} {
+		own := devSet(t, "wide", language)
+		for before := range 25 {
+			pages = append(pages,
+				example{language, prose(own, before%9) + prose(english, 2) + prose(own, 8-before%9)},
+				example{"en", prose(english, before) + prose(own, 2) + prose(english, 24-before)})
+		}
+	}
+	atLeast(t, "pages", accuracy(full.Detector(), pages), 99.9)
+}
+
 func TestQueries(t *testing.T) {
 	atLeast(t, "queries", accuracy(full.Detector(), devSet(t, "queries")), 88.5)
 	atLeast(t, "English queries", accuracy(full.Detector(), devSet(t, "queries", "en")), 79)

@@ -177,3 +177,28 @@ func TestHashNeverChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShortCutToLettersChangesNone(t *testing.T) {
+	pieces := strings.Split("a|Z|é|İ|ﬁ|Ａ|\u0301|\u00ad|&eacute;|&amp;| |д|Ж|ع|\u064e|க|ெ|ா|ก|ဥ|ီ|한|中|𠀀|\xc3|\xe4\xb8", "|")
+	random, shortCuts := rand.New(rand.NewPCG(1, 2)), 0
+	var s Scanner
+	for range 20_000 {
+		random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
+		text, kinds := "", 1+random.IntN(4)
+		for range random.IntN(1 << random.IntN(8)) {
+			text += pieces[random.IntN(kinds)]
+		}
+		for s.Reset(text); s.Next(); {
+			for _, w := range s.Words() {
+				got := string(s.letters[:s.readPlainLetters(w)])
+				if want, _ := s.readLetters(text[:w.End], w.Start, w.Script, false); got != "" && got != string(want) {
+					t.Fatalf("%+q has letters %+q, want %+q", text[w.Start:w.End], got, string(want))
+				}
+				shortCuts += min(len(got), 1)
+			}
+		}
+	}
+	if shortCuts == 0 {
+		t.Error("no word took the short cut")
+	}
+}
