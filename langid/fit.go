@@ -35,7 +35,7 @@ func (s *scorer) glance(d *Detector, c *contest, column int) (known float64) {
 	// Words that were not spelt out have gained nothing yet, and are many where words are long.
 	// They get the benefit of the doubt, but little in a crowded script, as most unknown languages are.
 	const crowded, credit, creditIfCrowded = 16, 0.6, 0.25
-	owed := float64(int(c.UsualGains[column]) * s.countUnspelt(c))
+	owed := float64(int(c.UsualGains[column]) * s.countUnspelt())
 	credited := gain + creditIfCrowded*owed
 	if c.Other() <= crowded {
 		gain += credit * owed
@@ -47,7 +47,7 @@ func (s *scorer) glance(d *Detector, c *contest, column int) (known float64) {
 	return logistic(steepness * (credited/usual - evenShare))
 }
 
-func (s *scorer) countUnspelt(c *contest) int {
+func (s *scorer) countUnspelt() int {
 	if s.isLong {
 		return s.longUnspelt
 	}

@@ -37,7 +37,7 @@ func (sp *Speller) Spell(m *Model, script *Script, letters []rune) (costs []uint
 	return sp.Sum(), sp.rowCount
 }
 
-// Begin, LookUp and Sum are the steps of Spell. Each asks for the memory that the next will read.
+// Begin is the first step of Spell, before LookUp and Sum. Each asks for the memory that the next will read.
 func (sp *Speller) Begin(m *Model, script *Script, letters []rune) {
 	sp.script, sp.order, sp.ends = script, m.Order, len(letters)+1
 	sp.gramCount = hashGrams(sp.hashes[:], pad(sp.padded[:0], letters), m.Order)
