@@ -69,6 +69,21 @@ func TestTheScriptOfTheGrammarWins(t *testing.T) {
 	expect(t, full.Detector(), "ru", "продаю xiaomi redmi note")
 }
 
+func TestAFewWordsInAnExcerptDoNotDecide(t *testing.T) {
+	numbers := func(n int) string { return strings.Repeat("12 345 ", n) }
+	for before := range 100 {
+		expect(t, full.Detector(), "en", numbers(before)+"größtenteils zurück "+numbers(190)+english+"We shall see what they have found. "+numbers(200-before))
+	}
+}
+
+func TestAnAbbreviationDoesNotHideASentence(t *testing.T) {
+	text := english + "Während der 1960er-Jahre arbeitete er als Berater für John F. Kennedy sowie anschließend für die Regierung rund um Lyndon B. Johnson. " +
+		"After that we all went home and had dinner together. It was the best day of the whole summer. Nobody wanted it to end so soon."
+	if spans := full.Detector().Spans(text); len(spans) != 3 || spans[1].Language != "de" {
+		t.Errorf("the spans are %v", spans)
+	}
+}
+
 func TestALongTextGetsItsMainLanguageWhereverThatStands(t *testing.T) {
 	// Shuffled words keep the passages of a long text from being all alike.
 	random := rand.New(rand.NewPCG(3, 4))

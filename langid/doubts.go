@@ -50,6 +50,7 @@ type challenger struct {
 	from                   int
 	sentence, lastSentence int // their starts
 	end                    int // of the last word
+	words                  int // since the start of the sentence
 
 	doubts []stretch
 	// open counts the ends of sentences that the last doubt has yet to reach.
@@ -57,8 +58,10 @@ type challenger struct {
 }
 
 func (ch *challenger) follow(s *scorer, c *contest) {
-	const challengerCost, unlistedCost = model.PerNat, 2 * model.PerNat
-	text, column := s.scanner.Text(), s.field.first
+	// A language's own words cost it well under a nat each. A word that it knows no better
+	// than the Background does is weak evidence, as Finnish or Zulu is full of them.
+	const challengerCost, strangeCost = model.PerNat, 2 * model.PerNat
+	text, column, background := s.scanner.Text(), s.field.first, c.Columns()-1
 	limitByCapital := [2]int{math.MaxUint8, nameCost}
 	for i, w := range s.scanner.Words() {
 		if !w.Pair {
@@ -72,14 +75,14 @@ func (ch *challenger) follow(s *scorer, c *contest) {
 			if ch.lead < -change {
 				ch.lead, ch.from = -change, ch.lastSentence
 			}
-			ch.end = w.End
+			ch.end, ch.words = w.End, ch.words+1
 		}
 		if w.Script != c.id {
 			ch.doubt(ch.lastSentence)
 		} else if ch.hasColumn {
-			// Arithmetic spares a misprediction for each unlisted word, whose row is zeros.
 			row := s.rows[uint8(i)]
-			cost := c.cost(row, column) + unlistedCost*(count(row == 0)&^count(w.Pair))
+			cost := c.cost(row, column)
+			cost += strangeCost * (count(cost >= c.cost(row, background)) &^ count(w.Pair))
 			gain := min(cost, limitByCapital[count(w.Capital)&1]) - challengerCost
 			ch.lead, ch.openingLead = ch.lead+gain, ch.openingLead+gain
 		}
@@ -101,7 +104,12 @@ func (ch *challenger) cross(gap string) int {
 	if ch.doubtLead(changeAtSentence); ch.doubtsSentences {
 		ch.doubt(ch.lastSentence)
 	}
-	ch.lastSentence, ch.sentence = ch.sentence, ch.end+at
+	// A fragment, as between "John F." and "Kennedy", is too little context.
+	const fewestWords = 5
+	if ch.words < fewestWords {
+		return changeAtSentence
+	}
+	ch.lastSentence, ch.sentence, ch.words = ch.sentence, ch.end+at, 0
 	if ch.open > 0 {
 		ch.doubts[len(ch.doubts)-1].end, ch.open = ch.sentence, ch.open-1
 	}

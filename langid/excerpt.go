@@ -61,10 +61,10 @@ func (s *scorer) isBeyondDoubt(d *Detector, c *contest) bool {
 // hasLongWords reports whether a few words are as much evidence as many short ones,
 // as in Tamil or Thai, where a passage holds only one.
 func (s *scorer) hasLongWords() bool {
-	const fewestWords, fewestBytes = fewestPassages, 200
+	const fewestBytes = 200 // more than two dozen short words have
 	bytes := 0
 	for i, w := range s.scanner.Words() {
 		bytes += (w.End - w.Start) * count(s.limits[i] != 0)
 	}
-	return s.wordCount >= fewestWords && bytes >= fewestBytes
+	return s.wordCount >= fewestPassages && bytes >= fewestBytes
 }

@@ -46,7 +46,7 @@ const (
 	maxChanges = 1 << 14
 	// ruledOut is the cost of a path that must change before it goes on.
 	ruledOut = math.MaxInt32 / 2
-	// farBehind is as good as that beside a script's best path, and fits in its costs.
+	// farBehind stands for any greater gap in a script's 16-bit costs. No path makes it up.
 	farBehind = 1 << 13
 )
 

@@ -32,8 +32,11 @@ func seemsRepetitive(hashes []uint64) bool {
 		seen |= 1 << (hash % 64)
 	}
 	distinct := bits.OnesCount64(seen)
-	if distinct < enoughDistinct {
-		return 4*distinct < 3*len(hashes)
+	if distinct < enoughDistinct && 4*distinct < 3*len(hashes) {
+		return true
+	}
+	if len(hashes)-distinct < manyEchoes {
+		return false
 	}
 	echoes := 0
 	for i := 2; i < len(hashes); i++ {

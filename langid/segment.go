@@ -21,7 +21,7 @@ type segmenter struct {
 	costs     [kernel.MaxWidth]uint16
 
 	doubts []stretch
-	cuts   []int
+	cuts   []int // the ends of all the doubts, as places in the whole text
 }
 
 // A change of language costs less the more of a break there is between words.

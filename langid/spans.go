@@ -52,24 +52,31 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	return append(dst[:first], Span{Result: whole, End: len(text)})
 }
 
-// findCuts returns the end of each stretch of the text that was just answered in c.
+// findCuts returns the places where the text that was just answered in c may change
+// language, in order, and then its end.
 func (s *scorer) findCuts(d *Detector, c *contest, text string, whole *Result) []int {
 	if s.segmenter == nil {
 		s.segmenter = new(segmenter)
 	}
-	g := s.segmenter
-	g.cuts = g.cuts[:0]
+	cuts := s.segmenter.cuts[:0]
 	for _, doubt := range s.findDoubts(c, text) {
 		if doubt.end-doubt.start < len(text) {
 			whole = nil
 		}
 		ends := s.findEnds(d, text[doubt.start:doubt.end], whole)
-		for _, end := range ends[:len(ends)-1] {
-			g.cuts = append(g.cuts, doubt.start+end)
+		if len(ends) == 1 {
+			continue
+		}
+		// The path need not enter or leave a doubt in the language around it.
+		if doubt.start > 0 {
+			cuts = append(cuts, doubt.start)
+		}
+		for _, end := range ends {
+			cuts = append(cuts, doubt.start+end)
 		}
 	}
-	g.cuts = append(g.cuts, len(text))
-	return g.cuts
+	s.segmenter.cuts = slices.Compact(append(cuts, len(text)))
+	return s.segmenter.cuts
 }
 
 func (s *Span) absorb(next Span) {

@@ -72,7 +72,7 @@ func addRunnerFlags(cmd *cobra.Command) *runner {
 }
 
 func (r *runner) run(cmd *cobra.Command, args []string, j job) error {
-	r.in.OnePass = r.output == "" && !r.in.Reread
+	r.in.NoChecksum = (r.output == "" || r.output == "-") && !r.in.Reread
 	corpus, err := r.open(cmd, args, j)
 	if err != nil {
 		return err

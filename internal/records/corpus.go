@@ -295,7 +295,7 @@ func (c *Corpus) recycle(b *batch.Batch) {
 // openSource opens an input. Its layout is complete, except for JSON.
 func (c *Corpus) openSource(in *input, held *batch.Resources) (batch.Source, *batch.Layout, error) {
 	l := &batch.Layout{Name: in.name(), Options: &c.options, Format: in.format, Partitions: in.partitions}
-	track := &tracker{read: &c.read, isOnlyPass: c.options.OnePass}
+	track := &tracker{read: &c.read, noChecksum: c.options.NoChecksum}
 	seen := func() version { return track.seen }
 	if in.isWhole {
 		l.Syntax = batch.WholeFile

@@ -25,7 +25,7 @@ type version struct {
 type tracker struct {
 	read       *atomic.Int64 // for the progress of the whole pass
 	seen       version
-	isOnlyPass bool
+	noChecksum bool
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -33,7 +33,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func (t *tracker) Write(data []byte) (int, error) {
 	t.read.Add(int64(len(data)))
 	t.seen.size += int64(len(data))
-	if !t.isOnlyPass {
+	if !t.noChecksum {
 		t.seen.checksum = crc32.Update(t.seen.checksum, castagnoli, data)
 	}
 	return len(data), nil

@@ -125,19 +125,13 @@ func TestRareAndRomanisedLanguages(t *testing.T) {
 // An excerpt of these has few words.
 func TestPagesWithLongWordsGetTheirMainLanguage(t *testing.T) {
 	english, random := devSet(t, "wide", "en"), rand.New(rand.NewPCG(1, 2))
-	prose := func(examples []example, sentences int) (text string) {
-		for range sentences {
-			text += examples[random.IntN(len(examples))].text + " "
-		}
-		return text
-	}
 	var pages []example
 	for _, language := range []string{"ka", "km", "ta", "th"} {
 		own := devSet(t, "wide", language)
 		for before := range 25 {
 			pages = append(pages,
-				example{language, prose(own, before%9) + prose(english, 2) + prose(own, 8-before%9)},
-				example{"en", prose(english, before) + prose(own, 2) + prose(english, 24-before)})
+				example{language, prose(random, own, before%9) + prose(random, english, 2) + prose(random, own, 8-before%9)},
+				example{"en", prose(random, english, before) + prose(random, own, 2) + prose(random, english, 24-before)})
 		}
 	}
 	atLeast(t, "pages", accuracy(full.Detector(), pages), 99.9)
@@ -243,6 +237,29 @@ func TestSpansFindOneSentenceInAPage(t *testing.T) {
 		}
 	}
 	atLeast(t, "sentences found", 100*found/pages, 93)
+}
+
+func TestSpansKeepAParagraphInAnotherLanguage(t *testing.T) {
+	languages, random := []string{"cs", "de", "en", "fi", "fr", "nl", "sv", "tr"}, rand.New(rand.NewPCG(1, 2))
+	examples := map[string][]example{}
+	for _, language := range languages {
+		examples[language] = devSet(t, "wide", language)
+	}
+	for range 1000 {
+		random.Shuffle(len(languages), func(i, j int) { languages[i], languages[j] = languages[j], languages[i] })
+		outer, inner := examples[languages[0]], examples[languages[1]]
+		before, middle, after := prose(random, outer, 1+random.IntN(8)), prose(random, inner, 1+random.IntN(4)), prose(random, outer, 1+random.IntN(8))
+		text, found := before+middle+after, 0
+		spans := full.Detector().Spans(text)
+		for _, span := range spans {
+			if primary(span.Result) == languages[1] {
+				found += span.End - span.Start
+			}
+		}
+		if 2*found < len(middle) || found > 2*len(middle) {
+			t.Errorf("%q has %d bytes of %s from %d, and spans %v", text, len(middle), languages[1], len(before), spans)
+		}
+	}
 }
 
 func BenchmarkDetect(b *testing.B) {

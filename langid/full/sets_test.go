@@ -1,6 +1,7 @@
 package full_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -95,4 +96,11 @@ func limitedTo(t *testing.T, languages ...string) *langid.Detector {
 		t.Fatal(err)
 	}
 	return d
+}
+
+func prose(random *rand.Rand, examples []example, sentences int) (text string) {
+	for range sentences {
+		text += examples[random.IntN(len(examples))].text + " "
+	}
+	return text
 }

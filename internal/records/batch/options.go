@@ -84,9 +84,9 @@ type Options struct {
 	Quoting   Quoting
 	Sheet     string
 
-	Lenient bool
-	Reread  bool // keep pipes in a temporary file, for a second pass
-	OnePass bool // there will be no other, so no checksum is kept to compare it with
+	Lenient    bool
+	Reread     bool // keep pipes in a temporary file, for a second pass
+	NoChecksum bool // there will be no second pass to compare with the first
 
 	MaxRecordSize   int64
 	MaxExpandedSize int64

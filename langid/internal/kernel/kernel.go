@@ -61,8 +61,8 @@ func AddExcess(sums, costs []uint16, limit uint16) {
 // Step is what Extend does to every lane.
 type Step struct{ Shift, Entry, Origin uint16 }
 
-// Extend takes a step of the Viterbi algorithm. Each path goes on at paths[i]+Shift or,
-// if that is less, starts anew from Origin at priors[i]+Entry. Then it adds costs[i].
+// Extend takes a step of the Viterbi algorithm. Each path goes on at paths[i]+Shift,
+// unless it is cheaper to start anew from Origin at priors[i]+Entry. Then it adds costs[i].
 func Extend(paths, origins, priors, costs []uint16, step Step) {
 	checkWidth(paths)
 	extend(paths, origins[:len(paths)], priors[:len(paths)], costs[:len(paths)], step)

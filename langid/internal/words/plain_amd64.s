@@ -84,7 +84,8 @@ tail:                                 \
 	ORL   DX, CX        \
 	LOOK_UP
 
-// ADD is Scanner.add, for a word that ends at PLACE, with the prefetch. It changes CX and DX.
+// ADD is Scanner.add, for a word that ends at PLACE, with the prefetch from the
+// table of its script, whose slice takes 24 bytes. It changes CX and DX.
 #define ADD(hash, start, kind) \
 	LEAQ       (COUNT)(COUNT*2), CX                        \
 	MOVQ       hash, Scanner_hashes(DI)(COUNT*8)           \
