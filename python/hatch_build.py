@@ -82,7 +82,7 @@ def build(folder: Path) -> None:
         raise RuntimeError(f"{CHECKOUT} is not a clone of gramsift; install from a whole one, or from a wheel")
     if shutil.which("go") is None:
         raise RuntimeError("building gramsift needs Go on the PATH; install it, or install a wheel")
-    linking = f"-s -w -X github.com/gramsift/gramsift/internal/cli.release={release()}"
+    linking = f"-s -w -X github.com/gramsift/gramsift/cmd/internal/cli.release={release()}"
     command = ["go", "build", "-trimpath", "-buildvcs=false", "-ldflags", linking, "-o", f"{folder}{os.sep}"]
     for_this_system = os.environ | {"CGO_ENABLED": "0", "GOOS": "", "GOARCH": ""}
     subprocess.run([*command, "./cmd/gramsift"], cwd=CHECKOUT, env=for_this_system, check=True)

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/gramsift/gramsift/internal/cli"
+	"github.com/gramsift/gramsift/cmd/internal/cli"
 	"github.com/gramsift/gramsift/internal/pages"
 )
 

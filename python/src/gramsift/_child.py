@@ -1,4 +1,4 @@
-"""One running binary. internal/cli/pipe describes what passes between us."""
+"""One running binary. cmd/internal/pipe describes what passes between us."""
 
 from __future__ import annotations
 

@@ -1,0 +1,208 @@
+// Package langdata finds and reads the files that train-languages learns from.
+package langdata
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"iter"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"github.com/gramsift/gramsift/cmd/internal/records"
+	"github.com/gramsift/gramsift/internal/langcode"
+	"github.com/gramsift/gramsift/langid"
+)
+
+// Find returns a corpus for each tag under dirs, and the files that they read.
+// The file about, if there is one, gives their weights and names.
+func Find(dirs []string, about string, options records.Options) (corpora []langid.Corpus, files []string, err error) {
+	var found []file
+	for _, dir := range dirs {
+		more, err := walk(dir, about, options.Warn)
+		if err != nil {
+			return nil, nil, err
+		}
+		found = append(found, more...)
+	}
+	dropNeedlessScripts(found)
+	places, seen := map[string]int{}, map[string]bool{}
+	for _, f := range found {
+		if seen[f.path] {
+			continue
+		}
+		seen[f.path] = true
+		i, isKnown := places[f.tag]
+		if !isKnown {
+			i, places[f.tag] = len(corpora), len(corpora)
+			corpora = append(corpora, langid.Corpus{Tag: f.tag, Name: englishName(f.tag)})
+		}
+		source := langid.Source{Name: f.path, Texts: texts(f.path, options)}
+		if f.isList {
+			source = langid.Source{Name: f.path, Words: wordCounts(f.path, options)}
+		}
+		corpora[i].Sources, files = append(corpora[i].Sources, source), append(files, f.path)
+	}
+	if about != "" {
+		err = describe(corpora, about, options)
+	}
+	for _, corpus := range corpora {
+		if corpus.Name == "" && err == nil {
+			options.Warn(fmt.Sprintf("%s is learnt as the language %q, which has no known name; --about can give it one", corpus.Sources[0].Name, corpus.Tag))
+		}
+	}
+	return corpora, files, err
+}
+
+type file struct {
+	path, tag string
+	isList    bool
+}
+
+// dropNeedlessScripts makes spa_Latn.txt one language with es.txt. It goes by the
+// registry's Suppress-Script, so sr-Cyrl.txt stays apart from sr.txt.
+func dropNeedlessScripts(files []file) {
+	tags := map[string]bool{}
+	for _, f := range files {
+		tags[f.tag] = true
+	}
+	for i, f := range files {
+		if bare := langcode.WithoutScript(f.tag); bare != f.tag && tags[bare] {
+			if usual, certainty := language.Make(bare).Script(); certainty >= language.High && usual.String() == langcode.Script(f.tag) {
+				files[i].tag = bare
+			}
+		}
+	}
+}
+
+func walk(dir, about string, warn func(string)) (found []file, err error) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; name the folder that it is in", dir)
+	}
+	// The separator has the walk follow a link to a folder.
+	root := dir + string(filepath.Separator)
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == root:
+			return err
+		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case strings.HasPrefix(entry.Name(), ".") || entry.IsDir() || path == filepath.Clean(about):
+			return nil
+		}
+		name := records.TrimCompression(entry.Name())
+		extension := filepath.Ext(name)
+		tag, isTag := canonical(strings.TrimSuffix(name, extension))
+		if isList := strings.EqualFold(extension, ".tsv"); isTag && (isList || strings.EqualFold(extension, ".txt")) {
+			found = append(found, file{path, tag, isList})
+		} else {
+			warn(path + " is left out, as its name is not TAG.txt or TAG.tsv with a tag such as fr or sr-Latn")
+		}
+		return nil
+	})
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("%s has no TAG.txt or TAG.tsv files; name each file after its language, as in fr.txt", dir)
+	}
+	return found, err
+}
+
+// canonical gives a tag its usual form. It accepts one that is not in the registry,
+// as a language may have no code yet.
+func canonical(name string) (tag string, ok bool) {
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(name, "_", "-")), "-")
+	for i, part := range parts {
+		if part == "" || len(part) > 8 || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+			return "", false
+		}
+		if i > 0 && len(part) == 2 {
+			parts[i] = strings.ToUpper(part)
+		} else if i > 0 && len(part) == 4 {
+			parts[i] = strings.ToUpper(part[:1]) + part[1:]
+		}
+	}
+	isPrivate := parts[0] == "x" && len(parts) > 1
+	return langcode.Canonical(strings.Join(parts, "-")), isPrivate || len(parts[0]) >= 2 && len(parts[0]) <= 3 && !strings.ContainsAny(parts[0], "0123456789")
+}
+
+func englishName(tag string) string {
+	primary, _, _ := strings.Cut(tag, "-")
+	base, err := language.ParseBase(primary)
+	if err != nil {
+		return ""
+	}
+	return display.English.Languages().Name(base)
+}
+
+func texts(path string, options records.Options) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		records.Lines(path, options)(func(line records.Line, err error) bool { return yield(line.Text, err) })
+	}
+}
+
+func wordCounts(path string, options records.Options) iter.Seq2[langid.WordCount, error] {
+	return func(yield func(langid.WordCount, error) bool) {
+		for line, err := range records.Lines(path, options) {
+			if err == nil && strings.TrimSpace(line.Text) == "" {
+				continue
+			}
+			word, number, _ := strings.Cut(line.Text, "\t")
+			count, ok := parseAmount(number)
+			if err == nil && !ok {
+				err = fmt.Errorf("%s:%d: expected a word, a tab and a count from 0 up; fix or remove the line", path, line.Number)
+			}
+			if !yield(langid.WordCount{Word: word, Count: count}, err) {
+				return
+			}
+		}
+	}
+}
+
+func parseAmount(text string) (amount float64, ok bool) {
+	amount, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return amount, err == nil && amount >= 0 && !math.IsInf(amount, 0)
+}
+
+// describe sets the weights and names of corpora from the file at path, which
+// must list them all and may list more. A comment that names the columns may have
+// one called learnt_from.
+func describe(corpora []langid.Corpus, path string, options records.Options) error {
+	learntFrom := -1
+	for line, err := range records.Lines(path, options) {
+		if err != nil {
+			return err
+		}
+		cells := append(strings.Split(line.Text, "\t"), "", "")
+		if strings.TrimSpace(line.Text) == "" || line.Text[0] == '#' {
+			learntFrom = max(learntFrom, slices.Index(cells, "learnt_from"))
+			continue
+		}
+		tag, isTag := canonical(cells[0])
+		weight, ok := parseAmount(cells[1])
+		if !isTag || !ok || weight == 0 {
+			return fmt.Errorf("%s:%d: expected a tag, a tab and a weight above 0, then perhaps a tab and a name", path, line.Number)
+		}
+		if i := slices.IndexFunc(corpora, func(c langid.Corpus) bool { return c.Tag == tag }); i >= 0 {
+			corpora[i].Weight, corpora[i].Name = weight, cmp.Or(strings.Clone(strings.TrimSpace(cells[2])), corpora[i].Name)
+			if learntFrom >= 0 && learntFrom < len(cells) {
+				corpora[i].LearntFrom = strings.Clone(strings.TrimSpace(cells[learntFrom]))
+			}
+		}
+	}
+	for _, corpus := range corpora {
+		if corpus.Weight == 0 {
+			return fmt.Errorf("%s has no line for %s; add one", path, corpus.Tag)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gramsift/gramsift/cmd/internal/server"
+	"github.com/gramsift/gramsift/langid/full"
+)
+
+const tokenVariable = "GRAMSIFT_TOKEN"
+
+type serveCommand struct {
+	server.Config
+	address string
+	threads int
+	watch   bool
+}
+
+func newServeCommand() *cobra.Command {
+	c := &serveCommand{Config: server.Config{Limits: server.DefaultLimits()}}
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve models over HTTP, with a page to try them on",
+		Long: `Serve the built-in language detector, and any models that you name, over HTTP.
+Open the address in a browser to try them. /openapi.json describes the API.
+
+SIGHUP reads the model files and the token file again, as --watch does when one
+changes. SIGTERM or Ctrl-C finishes the requests in flight and exits.`,
+		Example: `  gramsift serve
+  curl localhost:8080/v1/detect -d '{"texts": ["Paris vaut bien une messe"]}'
+
+  gramsift serve --listen :8080 --token-file token.txt --model tickets=tickets.model`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unexpected argument %q; give a model as --model NAME=FILE", args[0])
+			}
+			return nil
+		},
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&c.address, "listen", "127.0.0.1:8080", "`HOST:PORT` to listen on; :8080 is every interface")
+	flags.Var((*modelFiles)(&c.Models), "model", "serve a classifier, vectorizer, detector or index at /v1/models/NAME; may repeat")
+	flags.StringVar(&c.TokenFile, "token-file", "", "require the bearer token in `FILE` (default $"+tokenVariable+", or none)")
+	flags.BoolVar(&c.watch, "watch", false, "read a model or the token again when its file changes")
+	flags.Var((*byteSize)(&c.Limits.Body), "max-body", "largest request body")
+	flags.Var((*positive)(&c.Limits.Texts), "max-texts", "most texts in a request")
+	flags.Var((*positive)(&c.Limits.Requests), "max-requests", "most requests in progress")
+	flags.DurationVar(&c.Limits.Timeout, "timeout", c.Limits.Timeout, "`TIME` for a request to arrive; the answer must be taken in twice that")
+	addThreadsFlag(cmd, &c.threads)
+	return cmd
+}
+
+func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := c.complete(cmd); err != nil {
+		return err
+	}
+	// Caught from here on, as it would end the process while the models load.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	signal.Ignore(syscall.SIGPIPE) // A log reader that has gone is no reason to stop.
+
+	// The built-in model is outside the heap, which is then so small that it would be
+	// collected dozens of times a second. These bytes count, but are never paged in.
+	ballast := make([]byte, 12<<20)
+	defer runtime.KeepAlive(ballast)
+
+	s, err := server.New(c.Config)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", c.address)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	go func() {
+		for range hangUps {
+			s.Reload()
+		}
+	}()
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	return s.Serve(ctx, listener)
+}
+
+// complete checks the flags, and adds to c.Config what they do not set.
+func (c *serveCommand) complete(cmd *cobra.Command) error {
+	if _, port, err := net.SplitHostPort(c.address); err != nil || port == "" {
+		return usagef("--listen needs HOST:PORT, such as 127.0.0.1:8080, or :8080 for every interface")
+	}
+	if c.Limits.Timeout <= 0 {
+		return usagef("--timeout must be above zero, such as 30s")
+	}
+	// An empty token is likelier a secret that went missing than a wish for none.
+	token, isSet := os.LookupEnv(tokenVariable)
+	switch hasFile := cmd.Flags().Changed("token-file"); {
+	case hasFile && c.TokenFile == "":
+		return usagef("--token-file is empty; name a file, or leave it out to serve without a token")
+	case !hasFile && isSet && token == "":
+		return usagef("%s is empty; set it to a token, or unset it to serve without one", tokenVariable)
+	}
+	if cmd.Flags().Changed("threads") {
+		runtime.GOMAXPROCS(c.threads)
+	}
+	if c.watch {
+		c.WatchEvery = time.Second
+	}
+	c.Token, c.Detector, c.Log = token, full.Detector(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	return nil
+}
+
+// modelFiles is a flag that takes NAME=FILE, or a FILE to name after itself.
+type modelFiles []server.ModelFile
+
+func (m *modelFiles) String() string { return "" }
+func (m *modelFiles) Type() string   { return "NAME=FILE" }
+
+func (m *modelFiles) Set(value string) error {
+	name, path, isNamed := strings.Cut(value, "=")
+	if !isNamed {
+		name, path = strings.TrimSuffix(filepath.Base(value), filepath.Ext(value)), value
+	}
+	switch {
+	case path == "" || !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name):
+		return errors.New("give NAME=FILE, with only ASCII letters, digits, '_', '.' and '-' in the name, as in spam=spam.model")
+	case slices.ContainsFunc(*m, func(other server.ModelFile) bool { return other.Name == name }):
+		return fmt.Errorf("another model is named %s; give each its own name", name)
+	}
+	*m = append(*m, server.ModelFile{Name: name, Path: path})
+	return nil
+}

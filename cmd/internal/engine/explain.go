@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/result"
+)
+
+// writeExplanation explains a label, which is "" for a text with no known term.
+func (w *predictor) writeExplanation(r *result.Result, text, label string) {
+	var words wordTally
+	e, err := w.model.ExplainEach(text, label, func(c classify.Contribution) { words.add(text, c) })
+	if err != nil {
+		label = UnknownLabel
+	}
+	// More decimals than elsewhere, so that a long text's weights still add up.
+	exact := func(name string, x float64) { r.Number(name, strconv.FormatFloat(x, 'f', 8, 64)) }
+	summary := "no known term"
+	if err == nil {
+		summary = words.summarize(label, e)
+	}
+	words.keepHeaviest()
+	r.Show(result.InJSON)
+	r.Object("explanation")
+	r.String("label", label)
+	exact("score", e.Score)
+	exact("base", e.Base+words.dropped)
+	r.List("words")
+	for _, word := range words.kept {
+		r.Object("")
+		r.String("text", text[word.Start:word.End])
+		r.Int("start", word.Start)
+		r.Int("end", word.End)
+		exact("weight", word.Weight)
+		r.End()
+	}
+	r.End()
+	r.End()
+	r.Show(result.InText)
+	r.String("explanation", summary)
+}
+
+const mostWords = 10_000
+
+// wordTally gathers an explanation in memory that does not grow with a text's repeats.
+type wordTally struct {
+	kept     []classify.Contribution
+	dropped  float64 // the weight of the lesser words of a very long text
+	parts    []part  // of the distinct words
+	position map[string]int
+}
+
+type part struct {
+	word   string
+	weight float64
+}
+
+func (t *wordTally) add(text string, c classify.Contribution) {
+	if t.kept = append(t.kept, c); len(t.kept) == 4*mostWords {
+		t.keepHeaviest()
+	}
+	if t.position == nil {
+		t.position = map[string]int{}
+	}
+	word := text[c.Start:c.End]
+	at, seen := t.position[word]
+	if !seen {
+		at = len(t.parts)
+		t.position[word], t.parts = at, append(t.parts, part{word: word})
+	}
+	t.parts[at].weight += c.Weight
+}
+
+func (t *wordTally) keepHeaviest() {
+	if len(t.kept) <= mostWords {
+		return
+	}
+	slices.SortFunc(t.kept, func(a, b classify.Contribution) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
+	for _, word := range t.kept[mostWords:] {
+		t.dropped += word.Weight
+	}
+	t.kept = t.kept[:mostWords]
+	slices.SortFunc(t.kept, func(a, b classify.Contribution) int { return cmp.Compare(a.Start, b.Start) })
+}
+
+// summarize writes the sum with its largest parts by name.
+func (t *wordTally) summarize(label string, e classify.Explanation) string {
+	const shown = 8
+	parts := t.parts
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(math.Abs(b.weight), math.Abs(a.weight)) })
+	named, others := parts[:min(shown, len(parts))], parts[min(shown, len(parts)):]
+	slices.SortStableFunc(named, func(a, b part) int { return cmp.Compare(b.weight, a.weight) })
+
+	var line strings.Builder
+	fmt.Fprintf(&line, "%s %.3f =", label, e.Score)
+	for _, p := range named {
+		fmt.Fprintf(&line, " %+.3f %s ", p.weight, p.word)
+	}
+	if len(others) > 0 {
+		rest := 0.0
+		for _, p := range others {
+			rest += p.weight
+		}
+		fmt.Fprintf(&line, " %+.3f (%d more) ", rest, len(others))
+	}
+	fmt.Fprintf(&line, " %+.3f (base)", e.Base)
+	return line.String()
+}

@@ -1,0 +1,196 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/kind"
+)
+
+// UnknownLabel stands for the label of a text that the model gives none.
+const UnknownLabel = "unknown"
+
+// Predict asks for each text's label. docs/classification.md lists the fields.
+type Predict struct {
+	Top     int  `json:"top"` // candidates to list, if above 0
+	Explain bool `json:"explain"`
+	// ExplainLabel is a label to explain in place of the best. It implies Explain.
+	ExplainLabel string `json:"explain_label"`
+	// Probabilities adds a field for each label. It is for tables, as Top serves JSON better.
+	Probabilities bool `json:"-"`
+	Rejection
+}
+
+// Rejection says which label a classifier gives, and when it answers UnknownLabel.
+// Its zero value leaves that to the model.
+type Rejection struct {
+	MinConfidence *float64           `json:"min_confidence"`
+	RejectRate    *float64           `json:"reject_rate"`
+	Thresholds    map[string]float64 `json:"thresholds"`
+}
+
+// Configure returns the model with the thresholds that r gives.
+func (r *Rejection) Configure(model *classify.Model) (*classify.Model, error) {
+	model, err := model.WithThresholds(r.Thresholds)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.MinConfidence != nil && r.RejectRate != nil:
+		return nil, fault.BadOption("reject-rate", "give %s or %s, not both", fault.Option("min-confidence"), fault.Option("reject-rate"))
+	case r.MinConfidence != nil:
+		return model.WithMinConfidence(*r.MinConfidence)
+	case r.RejectRate != nil:
+		return model.WithRejectRate(*r.RejectRate)
+	}
+	return model, nil
+}
+
+// Explains reports whether each result has an explanation.
+func (p *Predict) Explains() bool { return p.Explain || p.ExplainLabel != "" }
+
+// Needs implements [Request].
+func (*Predict) Needs() kind.Kind { return kind.Classifier }
+
+func (p *Predict) prepare(m *Model) (Job, error) {
+	if err := checkTop(p.Top); err != nil {
+		return nil, err
+	}
+	model, err := p.Configure(m.Classifier)
+	if err != nil {
+		return nil, err
+	}
+	if p.ExplainLabel != "" && !slices.Contains(model.Labels(), p.ExplainLabel) {
+		return nil, fault.BadOption("explain-label", "the model has no label %.100q for %s", p.ExplainLabel, fault.Option("explain-label"))
+	}
+	shared := predictor{Predict: p, observer: m.Observe, model: model, labels: model.Labels(), wanted: max(p.Top, 1)}
+	if len(model.Info().Thresholds) > 0 { // The answer may be anywhere in the ranking.
+		shared.wanted = math.MaxInt
+	}
+	for _, label := range shared.labels {
+		shared.columns = append(shared.columns, "probability_"+label)
+	}
+	return func() Worker { return oneByOne(new(shared).write) }, nil
+}
+
+// predictor answers one text at a time.
+type predictor struct {
+	*Predict
+	observer
+	model           *classify.Model
+	labels, columns []string
+	wanted          int // how many labels to rank
+	ranked          []classify.Prediction
+}
+
+func (w *predictor) write(text string, r *result.Result) {
+	w.writeLabels(text, r)
+	if w.Probabilities {
+		w.writeProbabilities(text, r)
+	}
+}
+
+func (w *predictor) writeProbabilities(text string, r *result.Result) {
+	w.ranked = w.model.AppendProbabilities(w.ranked[:0], text)
+	for i, label := range w.labels {
+		probability := 0.0
+		if len(w.ranked) > 0 {
+			probability = w.ranked[i].Probability
+		}
+		r.Show(result.InText)
+		r.String("label", label)
+		r.Show(result.Everywhere)
+		r.Probability(w.columns[i], probability)
+	}
+}
+
+func (w *predictor) writeLabels(text string, r *result.Result) {
+	multiLabel := w.model.MultiLabel()
+	if w.Top == 0 && !w.Explains() && !multiLabel {
+		best := w.model.Predict(text)
+		w.hear(labelOf(best), best.Probability)
+		writeAnswer(r, best)
+		return
+	}
+	w.ranked = w.model.AppendRank(w.ranked[:0], text, w.wanted)
+	var best classify.Prediction
+	if len(w.ranked) > 0 {
+		best = w.ranked[max(0, slices.IndexFunc(w.ranked, func(p classify.Prediction) bool { return p.Accepted }))]
+	}
+	w.hear(labelOf(best), best.Probability)
+	for _, p := range w.ranked {
+		if p.Accepted && p != best {
+			w.hear(p.Label, p.Probability)
+		}
+	}
+
+	// A line of text starts with the answer, and does not repeat it at once.
+	if best.Accepted && (w.Top > 0 && best == w.ranked[0] || multiLabel) {
+		r.Show(result.InJSON)
+	}
+	writeAnswer(r, best)
+	if multiLabel {
+		w.writeAccepted(r)
+	}
+	if w.Top > 0 {
+		w.writeCandidates(r)
+	}
+	if w.Explains() {
+		w.writeExplanation(r, text, cmp.Or(w.ExplainLabel, best.Label))
+	}
+	r.Show(result.Everywhere)
+}
+
+func labelOf(p classify.Prediction) string {
+	if !p.Accepted {
+		return UnknownLabel
+	}
+	return p.Label
+}
+
+func writeAnswer(r *result.Result, p classify.Prediction) {
+	r.String("label", labelOf(p))
+	r.Probability("probability", p.Probability)
+}
+
+func (w *predictor) writeAccepted(r *result.Result) {
+	r.Show(result.InJSON)
+	r.List("labels")
+	for _, p := range w.ranked {
+		if p.Accepted {
+			r.String("", p.Label)
+		}
+	}
+	r.End()
+	r.List("probabilities")
+	for _, p := range w.ranked {
+		if p.Accepted {
+			r.Probability("", p.Probability)
+		}
+	}
+	r.End()
+	r.Show(result.InText)
+	for _, p := range w.ranked {
+		if p.Accepted && w.Top == 0 {
+			writeAnswer(r, p)
+		}
+	}
+}
+
+func (w *predictor) writeCandidates(r *result.Result) {
+	r.Show(result.Everywhere)
+	r.List("candidates")
+	for _, p := range w.ranked[:min(w.Top, len(w.ranked))] {
+		r.Object("")
+		r.String("label", p.Label)
+		r.Probability("probability", p.Probability)
+		r.Show(result.InJSON)
+		r.Float("score", p.Score)
+		r.Show(result.Everywhere)
+		r.End()
+	}
+	r.End()
+}

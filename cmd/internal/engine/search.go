@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/kind"
+	"github.com/gramsift/gramsift/rank"
+)
+
+// What an index answers, for [Model.Observe].
+const noHits, someHits = "none", "found"
+
+// Search asks for the documents that best match each text. Its fields are those of [rank.Query].
+type Search struct {
+	Top      int                 `json:"top"` // DefaultTop if 0
+	MinScore float64             `json:"min_score"`
+	Where    map[string][]string `json:"where"`
+	Excerpt  bool                `json:"excerpt"`
+	// Like takes each text as the id of a document.
+	Like bool `json:"like"`
+	// WholeDocuments adds each hit's place in the index, from 0, and gives its text in place of the opening.
+	WholeDocuments bool `json:"-"`
+}
+
+// Needs implements [Request].
+func (*Search) Needs() kind.Kind { return kind.Index }
+
+// Query returns the query for one text.
+func (s *Search) Query(text string) rank.Query {
+	query := rank.Query{Text: text, Top: s.Top, MinScore: s.MinScore, Where: s.Where, Excerpt: s.Excerpt}
+	if s.Like {
+		query.Text, query.Like = "", text
+	}
+	return query
+}
+
+func (s *Search) prepare(m *Model) (Job, error) {
+	if err := checkTop(s.Top); err != nil {
+		return nil, err
+	}
+	if _, err := m.Index.Search(s.Query("")); err != nil {
+		return nil, err
+	}
+	return func() Worker {
+		return oneByOne(func(text string, r *result.Result) {
+			hits, err := m.Index.Search(s.Query(text))
+			if len(hits) == 0 {
+				m.Observe.hear(noHits, 0)
+			} else {
+				m.Observe.hear(someHits, 0)
+			}
+			r.List("hits")
+			for _, hit := range hits {
+				r.Object("")
+				s.AddHit(r, hit)
+				r.End()
+			}
+			r.End()
+			// An id may be unknown, or a part of the file damaged.
+			if err != nil {
+				r.String("error", fault.Spell(err, JSONName))
+			} else {
+				r.Null("error")
+			}
+		})
+	}, nil
+}
+
+// AddHit adds the fields of one document. In text, an excerpt stands in for the opening.
+func (s *Search) AddHit(r *result.Result, hit rank.Result) {
+	r.String("id", hit.ID)
+	r.Float("score", hit.Score)
+	if s.Excerpt {
+		r.String("excerpt", hit.Excerpt)
+		r.Show(result.InJSON)
+	}
+	if s.WholeDocuments {
+		r.Int("row", hit.Number)
+		r.String("text", hit.Text)
+	} else {
+		r.String("opening", Opening(hit.Text))
+	}
+	if r.Show(result.InJSON); len(hit.Columns) > 0 {
+		r.Object("columns")
+		for _, column := range hit.Columns {
+			r.String("", column.Value)
+			r.Key(column.Name)
+		}
+		r.End()
+	}
+	r.Show(result.Everywhere)
+}
+
+// Opening returns the first words of text, on one line.
+func Opening(text string) string {
+	const longest = 80
+	var line []byte
+	runes := 0
+	for word := range strings.FieldsSeq(text) {
+		if runes > 0 {
+			line, runes = append(line, ' '), runes+1
+		}
+		for _, r := range word {
+			if runes++; runes > longest {
+				return string(line) + "…"
+			}
+			line = utf8.AppendRune(line, r)
+		}
+	}
+	return string(line)
+}

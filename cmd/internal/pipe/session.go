@@ -1,0 +1,142 @@
+// Package pipe is the binary's side of the Python package, which starts it as a child
+// and makes one call at a time. The two are built together, so the protocol may change.
+//
+// A call is a frame with a [Header] in JSON, any number of frames of texts, and an
+// empty frame. Work starts on the first texts while Python encodes the rest, but the
+// reply waits for the empty frame, so the two ends never both wait to write. A reply
+// is a frame of JSON with a value or an error, and then the task's own frames.
+//
+// Python keeps each model's file, and sends it to any child that lacks it. A child
+// thus holds nothing that would be lost with it, and is killed to interrupt a call.
+package pipe
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/langid/full"
+)
+
+// Task does the work of a call. Its value is sent as JSON.
+type Task func(*Call) (value any, err error)
+
+type session struct {
+	wire
+	tasks  map[string]Task
+	models map[int]*engine.Model // by Python's numbers, which start from 1
+
+	// quick has a worker for each recent header of a call with one text.
+	quick  map[string]engine.Worker
+	fields result.Result
+	reply  []byte
+}
+
+// Serve answers calls until in ends. It adds more to its own tasks.
+func Serve(in io.Reader, out io.Writer, more map[string]Task) error {
+	const bufferSize = 64 << 10
+	s := &session{
+		wire:   wire{bufio.NewReaderSize(in, bufferSize), bufio.NewWriterSize(out, bufferSize)},
+		models: map[int]*engine.Model{},
+		quick:  map[string]engine.Worker{},
+	}
+	s.tasks = map[string]Task{
+		"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
+		"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
+		"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
+	}
+	maps.Copy(s.tasks, more)
+
+	const pause = 300 * time.Millisecond
+	tidy := time.AfterFunc(time.Hour, returnMemory)
+	defer tidy.Stop()
+	for {
+		header, err := s.readFrame()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		call := &Call{session: s}
+		if work := s.quick[string(header)]; work != nil {
+			err = call.answerOne(work)
+		} else {
+			tidy.Stop()
+			err = call.run(header)
+			tidy.Reset(pause)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// returnMemory gives back what an idle process would otherwise keep for minutes.
+func returnMemory() {
+	runtime.GC() // Pools empty over two collections.
+	debug.FreeOSMemory()
+}
+
+// run does a call. Its error is the pipe's: a task's goes into the reply.
+func (c *Call) run(header []byte) error {
+	if err := json.Unmarshal(header, &c.Header); err != nil {
+		return err
+	}
+	task, err := c.tasks[c.Task], c.findModel()
+	if err != nil || task == nil {
+		return cmp.Or(err, fmt.Errorf("there is no task %q; the Python package and the binary must be of one version", c.Task))
+	}
+	if !c.One {
+		stop := c.pulse()
+		value, err := task(c)
+		stop()
+		return c.finish(value, err)
+	}
+	job, err := c.prepare()
+	if err != nil {
+		return c.finish(nil, err)
+	}
+	const mostQuick = 64
+	if len(c.quick) == mostQuick {
+		clear(c.quick)
+	}
+	c.quick[string(header)] = job()
+	return c.answerOne(c.quick[string(header)])
+}
+
+func (c *Call) findModel() error {
+	if c.ModelNumber == 0 {
+		c.Model = &engine.Model{Detector: full.Detector()}
+	} else if c.Model = c.models[c.ModelNumber]; c.Model == nil {
+		return fmt.Errorf("model %d was not loaded", c.ModelNumber)
+	}
+	return nil
+}
+
+// finish reads what is left of the call, and replies.
+func (c *Call) finish(value any, failure error) error {
+	for !c.isRead {
+		if _, err := c.nextFrame(); err != nil {
+			return err
+		}
+	}
+	status := map[string]any{"value": value, "warnings": c.Warnings}
+	if failure != nil {
+		status, c.frames = map[string]any{"error": c.describe(failure), "warnings": c.Warnings}, nil
+	}
+	encoded, err := json.Marshal(status)
+	if err != nil {
+		return err
+	}
+	return c.writeReply(append([]pieces{{encoded}}, c.frames...))
+}

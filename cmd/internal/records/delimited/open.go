@@ -1,0 +1,146 @@
+// Package delimited reads and writes CSV and TSV, and finds the header of any table.
+package delimited
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/cmd/internal/records/stream"
+)
+
+// Open finds the delimiter and the header, and leaves text after them.
+func Open(text *stream.Source, head string) (batch.Source, error) {
+	c, l := text.Chunker, text.Layout
+	delimiters := ",;\t|"
+	if l.Format == batch.TSV {
+		delimiters = "\t,;"
+	}
+	if at := strings.IndexAny(head, "\r\n"); at >= 0 && at+1 < len(head) && head[at] == '\r' && head[at+1] != '\n' && head[at+1] != '\r' {
+		c.UseCR()
+	}
+	if first, _ := batch.CutLine(batch.View(c.Buffer)); excelDelimiter(first) != "" {
+		delimiters = excelDelimiter(first)
+		c.Skip(min(batch.LineEnd(batch.View(c.Buffer), 0)+1, len(c.Buffer)))
+	}
+	if l.Options.Delimiter != 0 {
+		delimiters = string([]byte{l.Options.Delimiter})
+	}
+
+	best, head, err := readTop(c, l, delimiters)
+	if err != nil {
+		return nil, err
+	}
+	if best.width() == 1 && l.Options.Delimiter == 0 {
+		best.dialect.Delimiter = '\n'
+	}
+	lineAt := func(offset int) int { return c.Line + strings.Count(head[:offset], "\n") }
+	n, err := UseHeader(l, best, head, lineAt)
+	if err != nil {
+		return nil, err
+	}
+	c.Skip(n)
+	text.Cut = dialect(l.Dialect).cut
+	return text, nil
+}
+
+// excelDelimiter returns what a first line such as "sep=;" names, or "".
+func excelDelimiter(line string) string {
+	hint, ok := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(line, `"`)), "sep=")
+	if !ok || hint == "" || strings.Trim(hint[1:], `" `+hint[:1]) != "" {
+		return ""
+	}
+	return strings.Clone(hint[:1])
+}
+
+// readTop reads until the header is known, or a batch is full and holds a row.
+func readTop(c *stream.Chunker, l *batch.Layout, delimiters string) (best Reading, head string, err error) {
+	head, err = c.Head(func(head string) bool {
+		best := bestReading(delimiters, head, false, l.Options)
+		return best.Named || l.Options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
+	})
+	for err == nil {
+		if best = bestReading(delimiters, head, c.AtEnd, l.Options); len(best.rows) > 0 || c.AtEnd {
+			break
+		}
+		if c.OverLimit() {
+			return best, "", l.ErrorAt(c.Line, batch.TooLong(l.Options.MaxRecordSize))
+		}
+		for err == nil && len(c.Buffer) < 2*len(head) && !c.AtEnd && !c.OverLimit() {
+			err = c.More()
+		}
+		head = string(c.Buffer)
+	}
+	return best, head, err
+}
+
+// isSpaced reports whether a row was typed with a space after every delimiter.
+func isSpaced(cells []string) bool {
+	return len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+}
+
+// UseHeader sets up the table, and returns the offset of its first record.
+func UseHeader(l *batch.Layout, top Reading, head string, lineAt func(offset int) int) (int, error) {
+	l.Syntax, l.Dialect = batch.Delimited, batch.Dialect(top.dialect)
+	if len(top.rows) == 0 {
+		return len(head), nil
+	}
+	header, body, start := top.rows[top.Header], top.rows[top.Header+1:], top.rows[top.Header].end
+	if l.Options.NoHeader {
+		body, start = top.rows, 0
+		for i := range header.cells {
+			l.Header = append(l.Header, "column"+strconv.Itoa(i+1))
+		}
+	} else {
+		l.Header, l.RawHeader = header.cells, strings.TrimRight(head[header.start:header.end], "\r\n")
+		if _, err := batch.InvalidUTF8(l.RawHeader); err != nil {
+			return 0, l.ErrorAt(lineAt(header.start), err)
+		}
+	}
+	l.Dialect.Spaced = l.Format != batch.XLSX && isSpaced(header.cells)
+	l.CRLF = strings.HasSuffix(head[:header.end], "\r\n")
+
+	if len(l.Header) > batch.MostColumns {
+		return 0, fmt.Errorf("the table has more than %d columns; check its line ends and --delimiter", batch.MostColumns)
+	}
+	columns := make([]batch.Column, len(l.Header))
+	for i, name := range l.Header {
+		columns[i] = batch.Column{Name: strings.TrimSpace(name), Index: i}
+		for _, row := range body {
+			if columns[i].Sample == "" && i < len(row.cells) {
+				columns[i].Sample = row.cells[i]
+			}
+		}
+	}
+	if err := l.Choose(columns); err != nil {
+		return 0, err
+	}
+	findSpillColumns(l)
+
+	place := l.Place(lineAt(header.start))
+	if top.Header > 0 {
+		title, _ := batch.CutLine(head[top.rows[0].start:])
+		l.Options.Warn(fmt.Sprintf("%s: taking this for the header, and what is above it (%s) for a title; if that is the header, give --text-column a name from it", place, batch.Excerpt(title)))
+	} else if !top.Named && !l.Options.NoHeader {
+		l.Options.Warn(fmt.Sprintf("%s: taking %s for the header; if it is a record, give --no-header", place, batch.Excerpt(l.RawHeader)))
+	}
+	return start, nil
+}
+
+// findSpillColumns finds the unnamed, unread columns at the right of the table,
+// which a row may leave out and where stray delimiters push its text.
+func findSpillColumns(l *batch.Layout) {
+	l.LeastCells = len(l.Header)
+	for l.LeastCells > 1 && batch.IsUnnamed(l.Header[l.LeastCells-1]) {
+		l.LeastCells--
+	}
+	for index := l.LeastCells; index < len(l.Header); index++ {
+		isRead := slices.ContainsFunc(l.ColumnsRead(), func(c batch.Column) bool { return c.Index == index }) ||
+			l.ID != nil && l.ID.Index == index
+		if !isRead {
+			l.SpillColumns = append(l.SpillColumns, index)
+		}
+	}
+}
