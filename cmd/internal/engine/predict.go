@@ -22,6 +22,8 @@ type Predict struct {
 	ExplainLabel string `json:"explain_label"`
 	// Probabilities adds a field for each label. It is for tables, as Top serves JSON better.
 	Probabilities bool `json:"-"`
+	// NullLabel gives null in place of UnknownLabel, for a front end whose labels have types.
+	NullLabel bool `json:"-"`
 	Rejection
 }
 
@@ -112,7 +114,7 @@ func (w *predictor) writeLabels(text string, r *result.Result) {
 	if w.Top == 0 && !w.Explains() && !multiLabel {
 		best := w.model.Predict(text)
 		w.hear(labelOf(best), best.Probability)
-		writeAnswer(r, best)
+		w.writeAnswer(r, best)
 		return
 	}
 	w.ranked = w.model.AppendRank(w.ranked[:0], text, w.wanted)
@@ -131,7 +133,7 @@ func (w *predictor) writeLabels(text string, r *result.Result) {
 	if best.Accepted && (w.Top > 0 && best == w.ranked[0] || multiLabel) {
 		r.Show(result.InJSON)
 	}
-	writeAnswer(r, best)
+	w.writeAnswer(r, best)
 	if multiLabel {
 		w.writeAccepted(r)
 	}
@@ -151,8 +153,12 @@ func labelOf(p classify.Prediction) string {
 	return p.Label
 }
 
-func writeAnswer(r *result.Result, p classify.Prediction) {
-	r.String("label", labelOf(p))
+func (w *predictor) writeAnswer(r *result.Result, p classify.Prediction) {
+	if w.NullLabel && !p.Accepted {
+		r.Null("label")
+	} else {
+		r.String("label", labelOf(p))
+	}
 	r.Probability("probability", p.Probability)
 }
 
@@ -175,7 +181,7 @@ func (w *predictor) writeAccepted(r *result.Result) {
 	r.Show(result.InText)
 	for _, p := range w.ranked {
 		if p.Accepted && w.Top == 0 {
-			writeAnswer(r, p)
+			w.writeAnswer(r, p)
 		}
 	}
 }

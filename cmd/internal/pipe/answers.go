@@ -14,7 +14,7 @@ func newRequest(name string) (engine.Request, error) {
 	case "detect":
 		return new(engine.Detect), nil
 	case "predict":
-		return new(engine.Predict), nil
+		return &engine.Predict{NullLabel: true}, nil
 	case "keywords":
 		return new(engine.Keywords), nil
 	case "search":

@@ -345,5 +345,6 @@ func (c *Corpus) report(total batch.Tally, fate string) {
 	warn(total.Headers, "row", "the header comes again in %s, read as data (first at %s); if files were joined end to end, name each of them instead")
 	warn(total.Blank, "blank row", `skipped %s in a table of one column (first at %s); if they are nulls that need an answer, write each as "", or add an id column`)
 	warn(total.Escaped, "row", `escapes such as \n or \N in %s are read as they stand (first at %s); give --quoting backslash if a database wrote them, or else --quoting none or csv`)
+	warn(total.Undecodable, "undecodable page", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
 	warn(total.Broken, "broken record", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
 }

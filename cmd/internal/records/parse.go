@@ -88,11 +88,15 @@ func salvage(r *batch.Row) {
 
 func noteBroken(b *batch.Batch, row *batch.Row, cause error) error {
 	broken := &batch.BrokenError{Place: row.Place(row.FaultAt), Cause: cause}
-	if !b.Layout.Options.Lenient {
+	finding := &b.Tally.Broken
+	if errors.Is(cause, batch.ErrUndecodable) {
+		finding = &b.Tally.Undecodable
+	} else if !b.Layout.Options.Lenient {
 		return broken
 	}
-	if b.Tally.Broken.Count++; b.Tally.Broken.Count == 1 {
-		b.Tally.Broken.First = broken.Error()
+	finding.Count++
+	if finding.Count == 1 {
+		finding.First = broken.Error()
 	}
 	row.Text, row.Labels, row.Err = "", row.Labels[:0], broken
 	return nil

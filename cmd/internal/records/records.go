@@ -45,6 +45,9 @@ const (
 	DefaultMaxJSONDepth    = batch.DefaultMaxJSONDepth
 )
 
+// ErrUndecodable is the cause in [Row].Err of a page that has no text.
+var ErrUndecodable = batch.ErrUndecodable
+
 // Record is one text with what its file says about it.
 type Record struct {
 	Text    string

@@ -68,6 +68,10 @@ func (e *BrokenError) Error() string { return e.Place + ": " + e.Cause.Error() }
 
 func (e *BrokenError) Unwrap() error { return e.Cause }
 
+// ErrUndecodable is for a page whose bytes cannot be turned into text. Every crawl
+// has some, so such a record is counted, and does not stop the run.
+var ErrUndecodable = errors.New("the page cannot be decoded")
+
 // Excerpt quotes the start of s for a message.
 func Excerpt(s string) string {
 	const most = 40

@@ -11,6 +11,8 @@ type Tally struct {
 	Blank   Finding // empty rows in a table of one column
 	Escaped Finding // rows with a database's escapes, read as they stand
 
+	Undecodable Finding // pages
+
 	SpillAdvice string
 }
 
@@ -35,6 +37,7 @@ func (f *Finding) add(later Finding) {
 func (t *Tally) Add(later Tally) {
 	t.Records += later.Records
 	t.Broken.add(later.Broken)
+	t.Undecodable.add(later.Undecodable)
 	t.Spilled.add(later.Spilled)
 	t.Headers.add(later.Headers)
 	t.Blank.add(later.Blank)
