@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -137,40 +136,5 @@ func (c *matchCommand) print(cmd *cobra.Command) error {
 				line(fields)
 			}
 		}
-	})
-}
-
-func (c *matchCommand) write(cmd *cobra.Command, corpus *records.Corpus) error {
-	format, _ := records.OutputFormat(c.out.path) // It was checked.
-	right := records.NewColumnSet(format)
-	for _, record := range c.right {
-		if right.Note(record.Columns); len(right.Names()) > records.MostColumns {
-			return fmt.Errorf("%s: the records have more than %d different fields, too many for a table; leave out -o", record.Place(), records.MostColumns)
-		}
-	}
-	sample, fields := new(result.Result), new(result.Result)
-	sample.Probability("score", 0)
-	right.AddSample(sample, "right_")
-	next := 0
-	return c.out.rewrite(cmd, corpus, c.in.Lenient, sample, func(number int, add func(*result.Result) error) error {
-		var pairs []rank.Pair
-		if isBroken := next == len(c.left) || c.left[next].Number != number; !isBroken {
-			pairs, next = c.pairsOf[next], next+1
-		}
-		for _, pair := range pairs {
-			fields.Reset()
-			fields.Probability("score", pair.Score)
-			right.Add(fields, c.right[pair.Right].Columns)
-			if err := add(fields); err != nil {
-				return err
-			}
-		}
-		if pairs != nil {
-			return nil
-		}
-		fields.Reset()
-		fields.Null("score")
-		right.Add(fields, nil)
-		return add(fields)
 	})
 }
