@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"container/heap"
 	"context"
-	"runtime"
 	"slices"
 
 	"github.com/gramsift/gramsift/fault"
@@ -48,7 +47,7 @@ func Match(ctx context.Context, left, right []string, config MatchConfig) ([]Pai
 		return nil, err
 	}
 	best := make([][]Pair, len(left))
-	searchers := make([]postings.Searcher, cmp.Or(config.Threads, runtime.GOMAXPROCS(0)))
+	searchers := make([]postings.Searcher, parallel.Workers(config.Threads))
 	err = parallel.For(ctx, len(searchers), len(left), func(worker, i int) error {
 		best[i] = m.best(&searchers[worker], i, cmp.Or(config.Top, 1), nil)
 		return nil

@@ -1,13 +1,11 @@
 package tfidf
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"math"
-	"runtime"
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
@@ -87,7 +85,7 @@ func FitTransformWithin(ctx context.Context, texts iter.Seq2[string, error], con
 	return v, vectors, nil
 }
 
-func (c Config) threads() int { return cmp.Or(c.Threads, runtime.GOMAXPROCS(0)) }
+func (c Config) threads() int { return parallel.Workers(c.Threads) }
 
 // tallied is the terms of a corpus and how often they occur, before pruning.
 type tallied struct {

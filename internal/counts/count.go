@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"runtime"
 	"sync"
 
 	"github.com/gramsift/gramsift/analysis"
@@ -35,7 +34,7 @@ const allRunEntries, fewestRunEntries = 1 << 21, 1 << 18
 // Count writes the counts file of documents. Each worker sorts what it has gathered
 // into a run whenever its memory is full, and the runs are merged at the end.
 func (job Job) Count(ctx context.Context, w io.Writer, documents iter.Seq2[Document, error]) error {
-	job.Threads = cmp.Or(job.Threads, runtime.GOMAXPROCS(0))
+	job.Threads = parallel.Workers(job.Threads)
 	job.runEntries = cmp.Or(job.runEntries, max(allRunEntries/job.Threads, fewestRunEntries))
 	c := &counting{Job: job}
 	defer c.spill.Close()

@@ -13,6 +13,20 @@ import (
 // aheadPerThread bounds how far the other workers run ahead of a slow item.
 const aheadPerThread = 3
 
+// spareWorkers is how many may be asked for where there are fewer cores. More than
+// the cores gain no speed, but let a small machine reproduce the run of a larger one.
+const spareWorkers = 16
+
+// Workers returns the number of workers for a Threads option, which is all cores if
+// it is below 1. Whatever is allocated for each worker must be sized by this.
+func Workers(threads int) int {
+	cores := runtime.GOMAXPROCS(0)
+	if threads < 1 {
+		return cores
+	}
+	return min(threads, max(cores, spareWorkers))
+}
+
 // Map passes each item of in through a worker, and each result to emit, in the
 // order of in. It holds at most three items a thread, so items should be batches.
 //
@@ -20,10 +34,10 @@ const aheadPerThread = 3
 // newWorker at most once. Calls to emit never overlap, and a result is emitted even
 // while in is waiting for its next item. The error returned is the earliest in the
 // order of in, after all results before it were emitted. A panic on any goroutine
-// reaches the caller. Threads below 1 mean all cores; 1 uses one core. Nothing is
+// reaches the caller. Threads are as in Workers; 1 uses one core. Nothing is
 // still running when Map returns.
 func Map[In, Out any](ctx context.Context, threads int, in iter.Seq2[In, error], newWorker func() func(In) (Out, error), emit func(Out) error) error {
-	threads = count(threads)
+	threads = Workers(threads)
 	m := &mapping[In, Out]{
 		newWorker: newWorker,
 		waiting:   make(chan job[In], threads*aheadPerThread),
@@ -123,7 +137,7 @@ func (m *mapping[In, Out]) worker() func(job[In]) {
 }
 
 // For calls do for each i from 0 to n-1, and returns the error of the lowest i
-// that fails. Calls with the same worker, which is below threads, never overlap.
+// that fails. Calls with the same worker, which is below Workers(threads), never overlap.
 // A panic in any call reaches the caller.
 func For(ctx context.Context, threads, n int, do func(worker, i int) error) error {
 	var (
@@ -133,7 +147,7 @@ func For(ctx context.Context, threads, n int, do func(worker, i int) error) erro
 		first    error
 	)
 	halt := func() { next.Store(int64(n)) }
-	spread(min(count(threads), n), halt, func(worker int) {
+	spread(min(Workers(threads), n), halt, func(worker int) {
 		for {
 			i := int(next.Add(1) - 1)
 			if i >= n {
@@ -181,13 +195,6 @@ func Batches[T any](in iter.Seq2[T, error], maxWeight int, weigh func(T) int) it
 			yield(batch, nil)
 		}
 	}
-}
-
-func count(threads int) int {
-	if threads < 1 {
-		return runtime.GOMAXPROCS(0)
-	}
-	return threads
 }
 
 // spread runs work on the calling goroutine and on threads-1 others. It calls halt

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"runtime"
 	"slices"
 
 	"github.com/gramsift/gramsift/internal/parallel"
@@ -31,7 +30,7 @@ const margin = 1e-5
 // first, so tails are too short before any common column is reached.
 func Links(ctx context.Context, vectors []tfidf.Vector, columns int, least float64, enough, threads int) ([]Link, error) {
 	lists := listTails(vectors, columns, least-margin)
-	joiners := make([]joiner, cmp.Or(threads, runtime.GOMAXPROCS(0)))
+	joiners := make([]joiner, parallel.Workers(threads))
 	err := parallel.For(ctx, len(joiners), len(lists), func(worker, i int) error {
 		j := &joiners[worker]
 		j.vectors, j.least, j.enough = vectors, least, enough
