@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
-	"runtime"
 	"slices"
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/classify/internal/weights"
 	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -80,9 +80,12 @@ type Config struct {
 	// Optimize, if not empty, has it choose thresholds for the other labels.
 	Optimize Measure `json:"optimize,omitzero"`
 
-	// TextColumns names the columns that the texts came from. The model only keeps
-	// them, for whoever applies it to a table.
-	TextColumns []string `json:"text_columns,omitempty"`
+	// TextColumns and LabelColumns name the columns that the examples came from, and
+	// LabelSeparator is what parted the labels in a cell. The model only keeps them,
+	// for whoever applies it to a table.
+	TextColumns    []string `json:"text_columns,omitempty"`
+	LabelColumns   []string `json:"label_columns,omitempty"`
+	LabelSeparator string   `json:"label_separator,omitzero"`
 
 	// MaxSize is the most bytes that the model's file may have, if not zero. The
 	// weights that matter least are dropped until it fits.
@@ -237,7 +240,7 @@ func (c Config) alpha() float64 {
 	return cmp.Or(c.Alpha, 1)
 }
 
-func (c Config) threads() int { return cmp.Or(c.Threads, runtime.GOMAXPROCS(0)) }
+func (c Config) threads() int { return parallel.Workers(c.Threads) }
 
 // stored returns a deep copy of what a model's file keeps of c.
 func (c Config) stored() (stored Config) {

@@ -20,7 +20,7 @@ import (
 )
 
 // docs/model-format.md describes the file.
-const formatVersion = 2
+const formatVersion = 3
 
 // WriteTo saves m. The same examples and Config give the same bytes.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {

@@ -50,13 +50,38 @@ func TestOpensFormat2(t *testing.T) {
 	}
 }
 
+func TestOpensFormat3(t *testing.T) {
+	file, err := os.ReadFile("testdata/columns-v3.model")
+	check(t, err)
+	model, err := classify.Read(bytes.NewReader(file))
+	check(t, err)
+	updated, err := model.Update(t.Context(), classify.Examples(madeUp(2, 4, twoLabels...)))
+	check(t, err)
+	for _, model := range []*classify.Model{model, reload(t, updated)} {
+		c := model.Info().Config
+		got := fmt.Sprint(model.Predict("appleing").Label, c.TextColumns, c.LabelColumns, c.LabelSeparator)
+		if got != "apple[subject body] [topic tags]|" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAModelKeepsItsColumns(t *testing.T) {
+	config := classify.Config{LabelColumns: []string{"a", "b"}, LabelSeparator: ";"}
+	model, _ := train(t, madeUp(1, 6, twoLabels...), config)
+	config.LabelColumns[0] = "changed"
+	if c := reload(t, model).Info().Config; fmt.Sprint(c.LabelColumns, c.LabelSeparator) != "[a b];" {
+		t.Errorf("got %q and %q", c.LabelColumns, c.LabelSeparator)
+	}
+}
+
 // rewrite returns a model's file, with right checksums, after edit has seen each section.
 func rewrite(tb testing.TB, file []byte, edit func(name string, data []byte) []byte) io.Reader {
 	tb.Helper()
-	reader, err := modelfile.NewReader(bytes.NewReader(file), modelfile.Classifier, 2)
+	reader, err := modelfile.NewReader(bytes.NewReader(file), modelfile.Classifier, 3)
 	check(tb, err)
 	var edited bytes.Buffer
-	writer := modelfile.NewWriter(&edited, modelfile.Classifier, 2)
+	writer := modelfile.NewWriter(&edited, modelfile.Classifier, 3)
 	for {
 		name, data, err := reader.Next()
 		if errors.Is(err, io.EOF) {

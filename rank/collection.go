@@ -23,6 +23,7 @@ type Collection struct {
 	values    *shelf.Shelf // a dictionary of the documents that have each id and value
 
 	idColumn, textColumn string // see CollectionInfo
+	source               Source
 
 	// given is a vectorizer file, if Update needs one: all of it, or with onlyTerms its vocabulary.
 	given     *modelfile.Section
@@ -106,6 +107,24 @@ type CollectionInfo struct {
 	// IDColumn and TextColumn, unless they are empty, are columns that hold every id and every text.
 	IDColumn   string `json:"id_column,omitzero"`
 	TextColumn string `json:"text_column,omitzero"`
+	// Source is what WithSource was given.
+	Source Source `json:"source,omitzero"`
+}
+
+// Source names the columns of a table that documents were read from. A Collection
+// only keeps them, for whoever updates it from another table.
+type Source struct {
+	TextColumns []string `json:"text_columns,omitempty"`
+	IDColumn    string   `json:"id_column,omitzero"`
+}
+
+func (s Source) clone() Source { return Source{slices.Clone(s.TextColumns), s.IDColumn} }
+
+// WithSource returns a Collection that shares c's documents and index, and is saved with source.
+func (c *Collection) WithSource(source Source) *Collection {
+	sourced := *c
+	sourced.source = source.clone()
+	return &sourced
 }
 
 // Info describes c.
@@ -117,7 +136,7 @@ func (c *Collection) Info() CollectionInfo {
 			*parameter = new(**parameter)
 		}
 	}
-	return CollectionInfo{c.inverted.size, c.inverted.lists.Len(), append([]string{}, c.columns...), config, c.idColumn, c.textColumn}
+	return CollectionInfo{c.inverted.size, c.inverted.lists.Len(), append([]string{}, c.columns...), config, c.idColumn, c.textColumn, c.source.clone()}
 }
 
 // UpdateConfig has the settings that a Collection does not keep, as in [tfidf.Config].
@@ -128,7 +147,8 @@ type UpdateConfig struct {
 
 // Update returns a Collection with documents added at the end, but for each whose
 // id c has: that takes the old one's place. Every weight depends on the whole
-// corpus, so the result is built afresh, and is the very one that NewCollection gives.
+// corpus, so the result is built afresh, and is the very one that NewCollection gives,
+// with c's Source.
 func (c *Collection) Update(ctx context.Context, documents iter.Seq2[Document, error], config UpdateConfig) (*Collection, error) {
 	settings, err := c.settings(config)
 	if err != nil {
@@ -142,7 +162,7 @@ func (c *Collection) Update(ctx context.Context, documents iter.Seq2[Document, e
 	if err != nil {
 		return nil, err
 	}
-	return NewCollection(ctx, func(yield func(Document, error) bool) {
+	updated, err := NewCollection(ctx, func(yield func(Document, error) bool) {
 		for number := range old.Len() {
 			document, err := readDocument(old, number, c.columns)
 			if replacement, ok := replacements[number]; ok {
@@ -154,6 +174,10 @@ func (c *Collection) Update(ctx context.Context, documents iter.Seq2[Document, e
 		}
 		Documents(added)(yield)
 	}, settings)
+	if err != nil {
+		return nil, err
+	}
+	return updated.WithSource(c.source), nil
 }
 
 // settings returns what c was made with.

@@ -13,7 +13,7 @@ import (
 )
 
 // docs/model-format.md describes the file.
-const formatVersion = 1
+const formatVersion = 2
 
 // contents is the section "index".
 type contents struct {
@@ -22,6 +22,7 @@ type contents struct {
 	IDColumn   string         `json:"id_column,omitzero"`
 	TextColumn string         `json:"text_column,omitzero"`
 	OnlyTerms  bool           `json:"only_terms,omitzero"`
+	Source     Source         `json:"source,omitzero"`
 	Items      map[string]int `json:"items"` // on each shelf
 }
 
@@ -36,7 +37,7 @@ func (c *Collection) shelves() []namedShelf {
 
 // WriteTo saves c. The same documents and settings give the same bytes.
 func (c *Collection) WriteTo(w io.Writer) (int64, error) {
-	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, map[string]int{}}
+	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, c.source, map[string]int{}}
 	for _, s := range c.shelves() {
 		index.Items[s.name] = (*s.shelf).Len()
 	}
@@ -81,6 +82,7 @@ func collectionIn(file *modelfile.File) (*Collection, error) {
 	}
 	x := &inverted{config: index.Config, analyzer: lex.Of(analyzer), size: index.Items["documents"]}
 	c := &Collection{inverted: x, columns: index.Columns, idColumn: index.IDColumn, textColumn: index.TextColumn, onlyTerms: index.OnlyTerms}
+	c.source = index.Source
 	for _, s := range c.shelves() {
 		section, err := file.Locate(s.name)
 		if err != nil {

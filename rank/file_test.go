@@ -24,8 +24,37 @@ func TestVersion1StillOpens(t *testing.T) {
 	if len(results) != 2 || results[0].ID != "battery" || math.Abs(results[0].Score-3.2672) > 1e-4 {
 		t.Errorf("got %+v", results)
 	}
+	if again := saved(t, c); len(again) != len(data) || !reflect.DeepEqual(reopened(t, c).Info(), c.Info()) {
+		t.Error("saving again gives another index")
+	}
+}
+
+var articles = rank.Source{TextColumns: []string{"title", "body"}, IDColumn: "slug"}
+
+// The file has the documents "the sun" and "the sky", whose ids are their nouns.
+func TestVersion2StillOpens(t *testing.T) {
+	data, err := os.ReadFile("testdata/index-v2.index")
+	must(t, err)
+	c, err := open(data)
+	must(t, err)
+	results := find(t, c, rank.Query{Text: "sky"})
+	if len(results) != 1 || results[0].ID != "sky" || !reflect.DeepEqual(c.Info().Source, articles) {
+		t.Errorf("got %+v from %+v", results, c.Info())
+	}
 	if !bytes.Equal(saved(t, c), data) {
 		t.Error("saving again gives other bytes")
+	}
+}
+
+func TestACollectionKeepsItsSource(t *testing.T) {
+	plain := collect(t, rank.CollectionConfig{}, rank.Document{Text: "the sun"})
+	c := plain.WithSource(articles)
+	c.Info().Source.TextColumns[0] = "changed"
+	c, err := reopened(t, c).Update(t.Context(), rank.Documents([]rank.Document{{Text: "the sky"}}), rank.UpdateConfig{})
+	must(t, err)
+	source := reopened(t, c).Info().Source
+	if !reflect.DeepEqual(source, articles) || source.TextColumns[0] != "title" || plain.Info().Source.IDColumn != "" {
+		t.Errorf("the sources are %+v and %+v", source, plain.Info().Source)
 	}
 }
 
@@ -80,7 +109,7 @@ func TestDamageIsNeverAWrongAnswer(t *testing.T) {
 func FuzzCollection(f *testing.F) {
 	names := []string{"index", "terms", "postings", "values", "documents", "vectorizer"}
 	for _, config := range variedConfigs() {
-		file, err := modelfile.Parse(saved(f, collect(f, rank.CollectionConfig{TFIDF: &config}, randomDocuments(1, 12)...)), modelfile.Index, 1)
+		file, err := modelfile.Parse(saved(f, collect(f, rank.CollectionConfig{TFIDF: &config}, randomDocuments(1, 12)...)), modelfile.Index, 2)
 		must(f, err)
 		var seed [][]byte
 		for _, name := range names {

@@ -11,7 +11,7 @@ import (
 )
 
 // docs/model-format.md describes the file.
-const formatVersion = 1
+const formatVersion = 2
 
 // WriteTo saves v. The same corpus and Config give the same bytes.
 func (v *Vectorizer) WriteTo(w io.Writer) (int64, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -42,6 +43,35 @@ func TestVersion1StillOpens(t *testing.T) {
 		t.Errorf("the terms are %q", got)
 	}
 	wantDense(t, v.Transform("<b>Suns</b> and the SUN, <bright> brightness"), 2*math.Log(2./3), 0, math.Log(2./3), 0, 0)
+}
+
+var reviews = tfidf.Source{TextColumns: []string{"title", "body"}, Labels: []string{"good", "bad"}}
+
+// The file is the zero Config, fitted to "the sun" and "the sky".
+func TestVersion2StillOpens(t *testing.T) {
+	data, err := os.ReadFile("testdata/vectorizer-v2.model")
+	must(t, err)
+	v, err := tfidf.Read(bytes.NewReader(data))
+	must(t, err)
+	if !reflect.DeepEqual(v.Source(), reviews) {
+		t.Errorf("the source is %+v", v.Source())
+	}
+	wantDense(t, v.Transform("sun"), 0, 1, 0)
+}
+
+func TestAVectorizerKeepsItsSource(t *testing.T) {
+	plain, _ := fit(t, tfidf.Config{}, "the sun", "the sky")
+	v := plain.WithSource(reviews)
+	v.Source().Labels[0] = "changed"
+	v, err := v.Reweigh(tfidf.Weighting{TF: tfidf.BinaryTF})
+	must(t, err)
+	v, err = v.Subset([]int32{1})
+	must(t, err)
+	v, err = tfidf.Read(bytes.NewReader(saved(t, v)))
+	must(t, err)
+	if !reflect.DeepEqual(v.Source(), reviews) || v.Source().Labels[0] != "good" || plain.Source().Labels != nil {
+		t.Errorf("the sources are %+v and %+v", v.Source(), plain.Source())
+	}
 }
 
 // sections are a file's contents, which build wraps in valid checksums.
@@ -103,7 +133,7 @@ func FuzzRead(f *testing.F) {
 	for _, config := range configs {
 		config.Analysis.StopWords = config.Analysis.StopWords[:min(3, len(config.Analysis.StopWords))]
 		v, _ := fit(f, config, "the sun", "sun 我们")
-		file, err := modelfile.Parse(saved(f, v), modelfile.Vectorizer, 1)
+		file, err := modelfile.Parse(saved(f, v), modelfile.Vectorizer, 2)
 		must(f, err)
 		section := func(name string) string {
 			data, err := file.Section(name)

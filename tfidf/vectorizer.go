@@ -32,10 +32,11 @@ type Vectorizer struct {
 
 type handle = vocab.Handle
 
-// corpus is what weighting needs to know of the documents that were fitted.
+// corpus is what is known of the documents that were fitted.
 type corpus struct {
-	Documents   int64 `json:"documents"`
-	Occurrences int64 `json:"occurrences"` // of terms in the vocabulary
+	Documents   int64  `json:"documents"`
+	Occurrences int64  `json:"occurrences"` // of terms in the vocabulary
+	Source      Source `json:"source,omitzero"`
 	df          []int64
 }
 
