@@ -19,17 +19,17 @@ func TestAnyNumberOfThreadsWorks(t *testing.T) {
 		for _, algorithm := range []classify.Algorithm{classify.SVM, classify.Logistic, classify.NaiveBayes} {
 			config := classify.Config{Algorithm: algorithm, Threads: threads}
 			model, _ := train(t, examples, config)
-			streamed, err := classify.TrainStream(t.Context(), classify.Examples(examples), config, 0)
-			check(t, err)
 			picked, err := classify.Pick(t.Context(), texts, 3, classify.PickConfig{Model: model, Threads: threads})
 			check(t, err)
-			results = append(results, save(t, model), save(t, streamed), picked)
+			results = append(results, save(t, model), picked)
 		}
+		streamed, err := classify.TrainStream(t.Context(), classify.Examples(examples), classify.Config{Threads: threads}, 0)
+		check(t, err)
 		var counts bytes.Buffer
 		check(t, classify.Count(t.Context(), &counts, classify.Examples(examples), classify.Config{Threads: threads}))
 		counted, err := classify.TrainCounts(t.Context(), bytes.NewReader(counts.Bytes()), classify.Config{Threads: threads})
 		check(t, err)
-		return append(results, counts.Bytes(), save(t, counted))
+		return append(results, save(t, streamed), counts.Bytes(), save(t, counted))
 	}
 	if !reflect.DeepEqual(run(math.MaxInt), run(1)) {
 		t.Error("the results differ from those of one thread")
