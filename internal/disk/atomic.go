@@ -73,6 +73,14 @@ func CheckNotInUse(path string) error {
 // has given it a reparse point, as OneDrive does.
 func IsFile(info fs.FileInfo) bool { return info.Mode().Type()&^fs.ModeIrregular == 0 }
 
+// Target returns the file that writing to path replaces, unless path is written to directly.
+func Target(path string) (target string, isReplaced bool) {
+	target = followLinks(path)
+	_, isDescriptor := descriptorAt(target)
+	existing, err := os.Stat(path)
+	return target, !isDescriptor && (err != nil || IsFile(existing))
+}
+
 // followLinks returns where a link leads, which need not exist. It stops at a descriptor.
 func followLinks(path string) string {
 	const mostLinks = 255
@@ -171,7 +179,7 @@ func (f *File) setAside(cause error) error {
 	}
 }
 
-func rename(from, to string) error { return whenFree(func() error { return os.Rename(from, to) }) }
+func rename(from, to string) error { return WhenFree(func() error { return os.Rename(from, to) }) }
 
 // Discard drops what was written. After Commit it does nothing.
 func (f *File) Discard() {

@@ -39,8 +39,8 @@ func duplicate(number int, name string) (*os.File, error) {
 	return os.NewFile(uintptr(copied), name), nil
 }
 
-// Here an open file can be replaced or removed.
-
+// isInUse is false, as here an open file can be replaced or removed.
 func isInUse(string) bool { return false }
 
-func whenFree(change func() error) error { return change() }
+// WhenFree makes a change to a file. Only on Windows must it wait for other programs.
+func WhenFree(change func() error) error { return change() }

@@ -30,7 +30,7 @@ func isInUse(path string) bool {
 	if err != nil {
 		return false
 	}
-	err = whenFree(func() error {
+	err = WhenFree(func() error {
 		const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 		handle, err := windows.CreateFile(name, windows.DELETE, shareAll, nil, windows.OPEN_EXISTING, 0, 0)
 		if err == nil {
@@ -41,8 +41,8 @@ func isInUse(path string) bool {
 	return errors.Is(err, windows.ERROR_SHARING_VIOLATION)
 }
 
-// whenFree repeats a change for a second while a file is held, as a virus scanner holds a new one.
-func whenFree(change func() error) error {
+// WhenFree repeats a change for a second while a file is held, as a virus scanner holds a new one.
+func WhenFree(change func() error) error {
 	for pause := time.Millisecond; ; pause *= 2 {
 		err := change()
 		isHeld := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)

@@ -11,6 +11,7 @@ var unfinished struct {
 	sync.Mutex
 	files   map[*File]bool
 	folders []string
+	steps   map[*func()]bool
 }
 
 // BeforeUnfinished is called before anything is made that Abandon would remove. A
@@ -25,7 +26,28 @@ func Abandon() {
 		f.remove()
 	}
 	for _, folder := range unfinished.folders {
-		_ = whenFree(func() error { return os.RemoveAll(folder) })
+		_ = WhenFree(func() error { return os.RemoveAll(folder) })
+	}
+	for step := range unfinished.steps {
+		(*step)()
+	}
+}
+
+// OnAbandon has Abandon run step after it has removed the unfinished files, unless
+// runNow is called before. The step may call nothing in this package.
+func OnAbandon(step func()) (runNow func()) {
+	BeforeUnfinished()
+	unfinished.Lock()
+	defer unfinished.Unlock()
+	if unfinished.steps == nil {
+		unfinished.steps = map[*func()]bool{}
+	}
+	unfinished.steps[&step] = true
+	return func() {
+		unfinished.Lock()
+		defer unfinished.Unlock()
+		delete(unfinished.steps, &step)
+		step()
 	}
 }
 
