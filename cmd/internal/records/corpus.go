@@ -16,6 +16,7 @@ import (
 	"github.com/gramsift/gramsift/cmd/internal/records/parquet"
 	"github.com/gramsift/gramsift/cmd/internal/records/stream"
 	"github.com/gramsift/gramsift/cmd/internal/records/xlsx"
+	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/parallel"
 )
 
@@ -33,19 +34,18 @@ type Corpus struct {
 	allColumns    bool           // the output needs more than the text, label and id
 	output        *parquet.Table // if it is Parquet, once its types are known
 	labelsChecked bool
-	textColumns   []string
-	labelColumn   string
+	first         *batch.Layout // of the first sound record
 }
 
 // Open checks that the files and folders exist. No paths, or "-", mean standard input.
 func Open(paths []string, options batch.Options) (*Corpus, error) {
-	c := &Corpus{options: options.WithDefaults()}
+	c := &Corpus{options: options.WithDefaults(), first: new(batch.Layout)}
 	c.options.Warn = eachOnce(c.options.Warn)
 	if _, err := stream.FindEncoding(options.Encoding); err != nil {
 		return nil, err
 	}
 	if options.Whole && options.Format != "" && options.Format != batch.Text {
-		return nil, batch.OptionErrorf("--whole reads each file as one text, so --input-format does not apply")
+		return nil, batch.OptionErrorf("%s does not apply, as %s reads each file as one text", batch.InputFormat, fault.Option("whole"))
 	}
 	if len(paths) == 0 {
 		paths = []string{stdinPath}
@@ -116,17 +116,22 @@ func (c *Corpus) records(ctx context.Context, beforeWait func() bool) iter.Seq2[
 		)
 		errStop := errors.New("stopped")
 		visit := func(row *batch.Row) error {
-			if number == 0 {
-				c.textColumns, c.labelColumn = row.Layout.TextNames(), labelColumn(row.Layout)
+			number++
+			if row.Err != nil {
+				return nil
 			}
-			if number++; row.Err == nil && !yield(c.withColumns(record(row, number, &labels), row), nil) {
+			if c.first.Options == nil {
+				c.first = row.Layout
+			}
+			if !yield(c.withColumns(record(row, number, &labels), row), nil) {
 				return errStop
 			}
 			return nil
 		}
 		var failure error
 		for b, err := range c.batches(ctx) {
-			if failure = err; err == nil {
+			failure = err
+			if err == nil {
 				failure = eachOfBatch(b, &row, visit)
 			}
 			if failure != nil {
@@ -235,7 +240,8 @@ func (c *Corpus) batches(ctx context.Context) iter.Seq2[*batch.Batch, error] {
 					return
 				}
 			}
-			if size += in.size; in.size < 0 {
+			size += in.size
+			if in.size < 0 {
 				size = -1 << 62
 			}
 		}

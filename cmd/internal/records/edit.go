@@ -1,23 +1,27 @@
 package records
 
 import (
+	"strings"
+
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
 	"github.com/gramsift/gramsift/cmd/internal/records/delimited"
 	"github.com/gramsift/gramsift/cmd/internal/records/json"
+	"github.com/gramsift/gramsift/fault"
 )
 
 // CheckEditable returns why [SetText] cannot change a row of this input, if it cannot.
-// The error names the option that asked for that.
-func CheckEditable(r *Row, option string) error {
+// The error names the flag that asked for that.
+func CheckEditable(r *Row, flag string) error {
+	option := fault.Option(strings.TrimPrefix(flag, "--"))
 	switch l := r.Layout; {
 	case l.Syntax == batch.Lines || l.Syntax == batch.LabelledLines:
 		return batch.OptionErrorf("%s is for records of several lines, and each line of %s is a record; give JSON Lines, a table, WET or a folder", option, l.Name)
 	case l.Syntax == batch.WholeFile && l.Options.Whole:
-		return batch.OptionErrorf("%s does not apply with --whole, which writes no text; give the files' folder instead", option)
+		return batch.OptionErrorf("%s does not apply with %s, which writes no text; give the files' folder instead", option, fault.Option("whole"))
 	case len(l.Text) > 1 || len(l.Text) == 1 && l.Text[0].Fixed != nil:
-		return batch.OptionErrorf("%s can rewrite only one column; give one --text-column", option)
+		return batch.OptionErrorf("%s can rewrite only one column; give one %s", option, batch.TextColumn)
 	case l.Syntax == batch.JSONValues && r.Err == nil && find(r, &l.Text[0]).Kind == batch.List:
-		return batch.OptionErrorf("%s cannot rewrite the list %s at %s; give a --text-column that holds a string", option, batch.Excerpt(l.Text[0].Name), r.Place(0))
+		return batch.OptionErrorf("%s cannot rewrite the list %s at %s; give a %s that holds a string", option, batch.Excerpt(l.Text[0].Name), r.Place(0), batch.TextColumn)
 	}
 	return nil
 }

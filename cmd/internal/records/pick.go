@@ -77,7 +77,7 @@ func pickLabels(r *batch.Row) error {
 
 func pickLabelCell(r *batch.Row) error {
 	found := find(r, r.Layout.Label)
-	separator := r.Layout.Options.LabelSeparator
+	separator := r.Layout.LabelSeparator
 	r.Multi = found.Kind == batch.List || separator != ""
 	for item := range json.Items(found) {
 		switch {

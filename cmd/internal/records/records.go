@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/fault"
 )
 
 type (
@@ -27,7 +28,7 @@ type (
 	// BrokenError is a fault in one record.
 	BrokenError = batch.BrokenError
 	// OptionError is an option that is wrong in itself, or for the input.
-	OptionError = batch.OptionError
+	OptionError = *fault.OptionError
 )
 
 // The values that commands give to Options.

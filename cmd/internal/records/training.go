@@ -55,21 +55,3 @@ func parseWeight(cell string) (float64, error) {
 	}
 	return strconv.ParseFloat(cell, 64)
 }
-
-// TextColumns names the columns that the first record's text came from, once it has
-// been read. It is nil if a reader of other files has no use for their names.
-func (c *Corpus) TextColumns() []string { return c.textColumns }
-
-// LabelColumn names the column of the first record's labels, once it has been read,
-// or is "" if there is none.
-func (c *Corpus) LabelColumn() string { return c.labelColumn }
-
-func labelColumn(l *batch.Layout) string {
-	switch {
-	case l.Label != nil:
-		return l.Label.Name
-	case l.Syntax == batch.LabelledLines, l.Syntax == batch.WholeFile:
-		return "label" // as in ownColumns
-	}
-	return ""
-}

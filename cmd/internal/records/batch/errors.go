@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/gramsift/gramsift/fault"
 )
 
 // ShellWord quotes a name if it could not be typed as it is.
@@ -52,11 +54,21 @@ func Survive(err *error, explain func(cause any) error) {
 	}
 }
 
-// OptionError is an option that is wrong in itself, or for the input.
-type OptionError struct{ error }
+// The options that errors often name.
+const (
+	InputFormat fault.Option = "input-format"
+	TextColumn  fault.Option = "text-column"
+)
 
-// OptionErrorf returns an [OptionError].
-func OptionErrorf(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
+// OptionErrorf is [fault.BadOption] for the first [fault.Option] among args.
+func OptionErrorf(format string, args ...any) error {
+	for _, arg := range args {
+		if option, ok := arg.(fault.Option); ok {
+			return fault.BadOption(option, format, args...)
+		}
+	}
+	return fault.BadOption("", format, args...)
+}
 
 // BrokenError is a fault in one record, which Options.Lenient passes over.
 type BrokenError struct {
@@ -77,7 +89,8 @@ func Excerpt(s string) string {
 	const most = 40
 	count := 0
 	for i := range s {
-		if count++; count > most {
+		count++
+		if count > most {
 			return strconv.QuoteToGraphic(s[:i] + "…")
 		}
 	}

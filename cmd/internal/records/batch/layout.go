@@ -2,6 +2,8 @@ package batch
 
 import (
 	"fmt"
+
+	"github.com/gramsift/gramsift/fault"
 )
 
 // Dialect is how a table is written.
@@ -46,6 +48,8 @@ type Layout struct {
 	Group, Weight *Column
 	KeysRead      []string
 
+	LabelSeparator string
+
 	Dialect      Dialect
 	Header       []string
 	RawHeader    string
@@ -72,26 +76,34 @@ func (l *Layout) Place(line int) string {
 	return fmt.Sprintf("%s, line %d", l.Name, line)
 }
 
+// warnOnce warns of the first input only, as a folder may have thousands of like parts.
+func (l *Layout) warnOnce(format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if _, isRepeated := l.Options.warned.LoadOrStore(message, true); !isRepeated {
+		l.Options.Warn(l.Name + ": " + message)
+	}
+}
+
 // CheckOptions refuses the options that the format would ignore.
 func (l *Layout) CheckOptions() error {
 	o := l.Options
 	isTable := l.Format == CSV || l.Format == TSV
 	hasColumns := l.Format != Text && l.Format != FastText && l.Syntax != WholeFile
 	for _, option := range []struct {
-		flag           string
+		flag           fault.Option
 		given, applies bool
 	}{
-		{"--text-column", len(o.TextColumns) > 0, hasColumns},
-		{"--label-column", o.LabelColumn != "" || len(o.MarkColumns) > 0, hasColumns},
-		{"--group-column", o.GroupColumn != "", hasColumns},
-		{"--weight-column", o.WeightColumn != "", hasColumns},
-		{"--id-column", o.IDColumn != "", hasColumns},
-		{"--label-separator", o.LabelSeparator != "", hasColumns},
-		{"--no-header", o.NoHeader, isTable || l.Format == XLSX},
-		{"--delimiter", o.Delimiter != 0, isTable},
-		{"--quoting", o.Quoting != "" && o.Quoting != QuotingAuto, isTable},
-		{"--encoding", o.Encoding != "", l.Format != WARC},
-		{"--sheet", o.Sheet != "", l.Format == XLSX},
+		{"text-column", len(o.TextColumns) > 0, hasColumns},
+		{"label-column", o.LabelColumn != "" || len(o.MarkColumns) > 0, hasColumns},
+		{"group-column", o.GroupColumn != "", hasColumns},
+		{"weight-column", o.WeightColumn != "", hasColumns},
+		{"id-column", o.IDColumn != "", hasColumns},
+		{"label-separator", o.LabelSeparator != "", hasColumns},
+		{"no-header", o.NoHeader, isTable || l.Format == XLSX},
+		{"delimiter", o.Delimiter != 0, isTable},
+		{"quoting", o.Quoting != "" && o.Quoting != QuotingAuto, isTable},
+		{"encoding", o.Encoding != "", l.Format != WARC},
+		{"sheet", o.Sheet != "", l.Format == XLSX},
 	} {
 		if !option.given || option.applies {
 			continue
@@ -99,7 +111,7 @@ func (l *Layout) CheckOptions() error {
 		if l.Syntax == WholeFile {
 			return OptionErrorf("%s does not apply where each file is one text", option.flag)
 		}
-		return OptionErrorf("%s does not apply to the format %q; leave it out, or name another format with --input-format", option.flag, l.Format)
+		return OptionErrorf("%s does not apply to the format %q; leave it out, or name another format with %s", option.flag, l.Format, InputFormat)
 	}
 	return nil
 }

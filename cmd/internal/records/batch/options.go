@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"sync"
 )
 
 // Quoting says what double quotes and backslashes mean in CSV and TSV.
@@ -76,8 +77,21 @@ type Options struct {
 	// KeepUnlabelled lets a record that needs a label have a blank in its place. It
 	// then has no labels, and is not Multi.
 	KeepUnlabelled bool
-	// ModelTextColumns are those that a model was trained on: the default for TextColumns.
+	// WithTitle reads a title or subject column before a text column that was guessed.
+	WithTitle bool
+
+	// These are what a model or an index was made from. Each is the default for its
+	// flag. Input whose columns have no names, such as lines, ignores them.
+
+	// ModelTextColumns must all be there, unless the table has only one column.
 	ModelTextColumns []string
+	// ModelIDColumn must be there.
+	ModelIDColumn string
+	// ModelLabelColumns is one column of labels, or several of marks. A table with none
+	// of them is read by the usual names, and one with only some is an error.
+	ModelLabelColumns []string
+	// ModelLabelSeparator applies only when the one of ModelLabelColumns is read.
+	ModelLabelSeparator string
 
 	NoHeader  bool
 	Delimiter byte
@@ -97,6 +111,8 @@ type Options struct {
 	// Progress receives the bytes of input read in this pass, and their total or
 	// -1. They are equal when the pass ends, however it ends.
 	Progress func(done, total int64)
+
+	warned *sync.Map // of the messages of [Layout.warnOnce]
 }
 
 // WithDefaults returns o with its zero limits and callbacks filled in.
@@ -105,6 +121,7 @@ func (o Options) WithDefaults() Options {
 	o.MaxRecordSize = min(cmp.Or(o.MaxRecordSize, DefaultMaxRecordSize), largest)
 	o.MaxExpandedSize = cmp.Or(o.MaxExpandedSize, DefaultMaxExpandedSize)
 	o.MaxJSONDepth = cmp.Or(o.MaxJSONDepth, DefaultMaxJSONDepth)
+	o.warned = new(sync.Map)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
 	}

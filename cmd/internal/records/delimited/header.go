@@ -204,8 +204,8 @@ const (
 )
 
 func bestName(cells []string, options *batch.Options) evidence {
-	given := slices.Concat(options.TextColumns, options.ModelTextColumns, options.MarkColumns,
-		[]string{options.LabelColumn, options.IDColumn, options.GroupColumn, options.WeightColumn})
+	given := slices.Concat(options.TextColumns, options.ModelTextColumns, options.MarkColumns, options.ModelLabelColumns,
+		[]string{options.LabelColumn, options.IDColumn, options.ModelIDColumn, options.GroupColumn, options.WeightColumn})
 	found, hasOtherRole := noName, false
 	for _, cell := range cells {
 		if len(cell) > 200 || batch.IsBlank(cell) {

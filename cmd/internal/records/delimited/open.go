@@ -55,11 +55,11 @@ func excelDelimiter(line string) string {
 	return strings.Clone(hint[:1])
 }
 
-// readTop reads until the header is known, or a batch is full and holds a row.
+// readTop reads until the header and a record are known, or a batch is full and holds a row.
 func readTop(c *stream.Chunker, l *batch.Layout, delimiters string) (best Reading, head string, err error) {
 	head, err = c.Head(func(head string) bool {
 		best := bestReading(delimiters, head, false, l.Options)
-		return best.Named || l.Options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
+		return best.Named && len(best.rows) > best.Header+1 || l.Options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
 	})
 	for err == nil {
 		if best = bestReading(delimiters, head, c.AtEnd, l.Options); len(best.rows) > 0 || c.AtEnd {
@@ -109,8 +109,8 @@ func UseHeader(l *batch.Layout, top Reading, head string, lineAt func(offset int
 	for i, name := range l.Header {
 		columns[i] = batch.Column{Name: strings.TrimSpace(name), Index: i}
 		for _, row := range body {
-			if columns[i].Sample == "" && i < len(row.cells) {
-				columns[i].Sample = row.cells[i]
+			if i < len(row.cells) && row.cells[i] != name { // which would be the header again
+				columns[i].AddSample(row.cells[i])
 			}
 		}
 	}

@@ -90,9 +90,11 @@ func sample(b *batch.Batch) []batch.Column {
 			known[name] = len(columns)
 			columns = append(columns, batch.Column{Name: strings.Clone(name), Path: path})
 		}
-		if at, ok := known[name]; ok && columns[at].Sample == "" {
-			columns[at].Sample = sampleOf(v)
-			columns[at].Holds = v.Kind
+		if at, ok := known[name]; ok {
+			if columns[at].Samples == nil {
+				columns[at].Holds = v.Kind
+			}
+			columns[at].AddSample(sampleOf(v))
 		}
 		if v.Kind == batch.Object && len(path) < mostDepth {
 			eachMember(v, func(key, member batch.Value) bool {
@@ -116,18 +118,19 @@ func sample(b *batch.Batch) []batch.Column {
 		for i, key := range row.Keys {
 			add([]string{strings.Clone(key)}, row.Cells[i])
 		}
-		if seen++; seen >= mostRecords && len(columns) > 0 {
+		seen++
+		if seen >= mostRecords && len(columns) > 0 {
 			break
 		}
 	}
 	return columns
 }
 
-// sampleOf returns enough of a value for a message.
+// sampleOf returns enough of a value to judge it by.
 func sampleOf(v batch.Value) string {
 	const most = 1000
 	if len(v.Raw) > most {
-		return strings.TrimPrefix(strings.Clone(v.Raw[:most]), `"`)
+		return strings.TrimPrefix(v.Raw[:most], `"`)
 	}
 	return string(v.AppendText(nil))
 }

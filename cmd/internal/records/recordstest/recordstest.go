@@ -13,6 +13,7 @@ import (
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
 	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/testenv"
 )
 
@@ -86,11 +87,13 @@ func Brief(all []records.Record) []string {
 func WantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
+		if err == nil || !strings.Contains(fault.Spell(err, asFlag), part) {
 			t.Errorf("error %v, want one with %q", err, part)
 		}
 	}
 }
+
+func asFlag(option fault.Option) string { return "--" + string(option) }
 
 func measure(text string, r *result.Result) {
 	r.Reset()

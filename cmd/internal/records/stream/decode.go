@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/fault"
 )
 
 // FindEncoding returns the named encoding. UTF-8 is encoding.Nop, because its
@@ -22,7 +23,7 @@ func FindEncoding(name string) (encoding.Encoding, error) {
 	}
 	found, err := htmlindex.Get(strings.Replace(strings.ToLower(name), "latin-", "latin", 1))
 	if err != nil || found == encoding.Replacement {
-		return nil, batch.OptionErrorf("unknown --encoding %q; some known ones are utf-8, utf-16le, latin1, windows-1252, windows-1251, macintosh, shift_jis, gbk, big5 and euc-kr", name)
+		return nil, batch.OptionErrorf("unknown %s %q; some known ones are utf-8, utf-16le, latin1, windows-1252, windows-1251, macintosh, shift_jis, gbk, big5 and euc-kr", fault.Option("encoding"), name)
 	}
 	if found == unicode.UTF8 {
 		return encoding.Nop, nil
