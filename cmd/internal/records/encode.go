@@ -68,7 +68,7 @@ func (e *encoder) encode(part *batch.Part, row *batch.Row, answer *result.Result
 	case batch.XLSX:
 		return xlsx.AddRow(part, s, row, e.cells)
 	case batch.CSV, batch.TSV:
-		part.Data = e.table.Append(part.Data, e.cells)
+		e.table.Add(part, e.cells)
 	default:
 		part.Data = json.AppendObject(part.Data, e.format, "{}", s.Columns, e.cells)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/cmd/internal/records/delimited"
 	"github.com/gramsift/gramsift/cmd/internal/records/json"
 	"github.com/gramsift/gramsift/internal/disk"
 )
@@ -17,6 +18,7 @@ type textSink struct {
 	w       io.Writer
 	isArray bool
 	started bool
+	escaped *int // counts the cells of all a writer's files
 }
 
 func (s *textSink) Write(part *batch.Part) error {
@@ -28,6 +30,7 @@ func (s *textSink) Write(part *batch.Part) error {
 		data = slices.Concat([]byte("[\n"), bytes.TrimPrefix(data, []byte(json.ItemSeparator)))
 	}
 	s.started = true
+	*s.escaped += part.Escaped
 	_, err := s.w.Write(data)
 	return err
 }
@@ -45,11 +48,21 @@ func (s *textSink) Finish() (err error) {
 // copySink writes records as they stood, under the header that they had.
 type copySink struct {
 	textSink
-	first *batch.Layout
+	first          *batch.Layout
+	escapeFormulas bool
 }
 
-// copyRecord adds the record's own bytes.
-func copyRecord(r *batch.Row, part *batch.Part) error {
+// copyBytes adds the record's own bytes.
+func copyBytes(part *batch.Part, r *batch.Row, escapeFormulas bool) {
+	if escapeFormulas && r.Layout.Syntax == batch.Delimited {
+		delimited.Copy(part, r)
+	} else {
+		part.Data = append(part.Data, r.Raw...)
+	}
+}
+
+// copyRecord adds the record as it stood, with its line end.
+func copyRecord(part *batch.Part, r *batch.Row, escapeFormulas bool) error {
 	part.Layout = r.Layout
 	switch wasTooLarge := r.Raw == "" && r.Err != nil; {
 	case r.Layout.Syntax == batch.Pages:
@@ -60,7 +73,8 @@ func copyRecord(r *batch.Row, part *batch.Part) error {
 	default:
 		after := r.After()
 		returns := after[:len(after)-len(bytes.TrimLeft(after, "\r"))]
-		part.Data = append(append(part.Data, r.Raw...), returns...)
+		copyBytes(part, r, escapeFormulas)
+		part.Data = append(part.Data, returns...)
 		if len(after) == 0 && r.Layout.CRLF {
 			part.Data = append(part.Data, '\r')
 		}
@@ -81,7 +95,10 @@ func (s *copySink) Write(part *batch.Part) error {
 			if l.CRLF {
 				lineEnd = "\r\n"
 			}
-			if _, err := io.WriteString(s.w, l.RawHeader+lineEnd); err != nil {
+			var header batch.Part
+			copyBytes(&header, &batch.Row{Raw: l.RawHeader, Layout: l}, s.escapeFormulas)
+			header.Data = append(header.Data, lineEnd...)
+			if err := s.textSink.Write(&header); err != nil {
 				return err
 			}
 		}

@@ -63,7 +63,7 @@ func TestSplitLeavesRecordsUnchanged(t *testing.T) {
 		recordstest.Check(t, recordstest.WriteAll(t, records.Destination{Folder: filepath.Ext(name)[1:]}, name))
 	}
 	recordstest.WantFile(t, "csv/a.csv", "\"id\";text\r\n1; \"a\r\n\"\r\n3;\"ab\"\r\n")
-	recordstest.WantFile(t, "csv/b.csv", "\"id\";text\r\n=2;b\r\n")
+	recordstest.WantFile(t, "csv/b.csv", "\"id\";text\r\n'=2;b\r\n")
 	recordstest.WantFile(t, "json/a.json", "[\n{\"text\": \"a\"},\n\"\\u0061\"\n]\n")
 	recordstest.WantFile(t, "txt/a.txt", "a \r\na\r\r\n")
 	recordstest.WantFile(t, "txt/%2F.txt", "/\n")
@@ -94,15 +94,41 @@ func TestHugeRecordsKeepTheirOrder(t *testing.T) {
 }
 
 func TestFormulasAreEscapedAndNumbersAreNot(t *testing.T) {
-	for _, text := range []string{"=A1", "+A1", "-2+3", "@SUM(1)", " =1", "\tx", "\rx", "＝1", "-", "-1e", "+1.2.3", "-e5"} {
+	for _, text := range []string{"=A1", "+A1", "-2+3", "@SUM(1)", "=x", "\tx", "\rx", "＝1", "＋SUM（1）", "-e5", "-$B$2", "-A:A", "+cmd|'/c x'", "-Sheet2!x", "@x [1]", "+1-555-0100", "--1"} {
 		if got := string(result.AppendCell(nil, text, true)); strings.Trim(got, `"`) != "'"+text {
 			t.Errorf("%q is written %q", text, got)
 		}
 	}
-	for _, text := range []string{"", "a=b", "-1", "+4.5", "-.5", "-1,5", "-1.5E-07", "2-1", "！"} {
+	for _, text := range []string{"", "a=b", "-1", "+4.5", "-.5", "-1,5", "-1.5E-07", "2-1", "！", "+", "-", "--", "=", "-5%", "-x7Qz_abc", "-abcd1", "+49 30 123456", "+1.2.3", "@anna: sehr ruhig", "-$5"} {
 		if got := string(result.AppendCell(nil, text, true)); strings.Trim(got, `"`) != text {
 			t.Errorf("%q is written %q", text, got)
 		}
+	}
+}
+
+func TestCopiesAreEscapedInTheirOwnDialect(t *testing.T) {
+	for _, test := range []struct {
+		name, content string // with ' where an escape belongs
+		options       batch.Options
+	}{
+		{"plain.csv", "text,'=h\r\n'=a,\"'-1+\"\"b\"\"\"\r\n-1,-x\r\n", batch.Options{}},
+		{"spaced.csv", "text, n\na, '=1\nb, \"'=2\"\n", batch.Options{}},
+		{"one.csv", "text\n'=a\n\"'\tb\nc\"\n", batch.Options{}},
+		{"database.tsv", "text\tn\n'\\ta\t'=1\n", batch.Options{Quoting: batch.QuotingBackslash}},
+		{"broken.csv", "text,n\na,b\nc,d,'=1\n\"'=2\"x,'=3\n", batch.Options{Lenient: true}},
+	} {
+		original := strings.ReplaceAll(test.content, "'", "")
+		recordstest.InTempDir(t, test.name, original)
+		var warnings string
+		test.options.Warn = func(message string) { warnings += message }
+		output := "out" + filepath.Ext(test.name)
+		recordstest.Check(t, recordstest.WriteWith(t, test.options, records.Destination{Path: output}, test.name))
+		recordstest.WantFile(t, output, test.content)
+		if want := fmt.Sprint(output, ": put ' before ", strings.Count(test.content, "'"), " cells"); !strings.Contains(warnings, want) {
+			t.Errorf("%s: no %q in %q", test.name, want, warnings)
+		}
+		recordstest.Check(t, recordstest.WriteWith(t, test.options, records.Destination{Path: output, NoFormulaEscape: true}, test.name))
+		recordstest.WantFile(t, output, original)
 	}
 }
 
@@ -113,14 +139,14 @@ func TestTable(t *testing.T) {
 		recordstest.Check(t, err)
 		var row result.Result
 		row.Float("", 0.5)
-		row.String("", "@a")
+		row.String("", "=a")
 		recordstest.Check(t, table.Write(&row))
 		recordstest.Check(t, table.Commit())
 	}
-	recordstest.WantFile(t, "t.csv", "label,text\n0.5000,'@a\n")
+	recordstest.WantFile(t, "t.csv", "label,text\n0.5000,'=a\n")
 	got, _, err := recordstest.ReadAll(t, batch.Options{Labels: batch.LabelsRequired}, "t.parquet")
 	recordstest.Check(t, err)
-	if diff := cmp.Diff([]string{"0.5|@a"}, recordstest.Brief(got)); diff != "" {
+	if diff := cmp.Diff([]string{"0.5|=a"}, recordstest.Brief(got)); diff != "" {
 		t.Error(diff)
 	}
 }

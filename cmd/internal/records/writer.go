@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -47,6 +48,7 @@ type Writer struct {
 
 	sinks    map[string]batch.Sink // by group, which is "" without a folder
 	count    int
+	escaped  int // cells that would have been formulas
 	file     *outputFile
 	folder   *split.Folder
 	finished bool
@@ -111,7 +113,8 @@ func (c *Corpus) NewWriter(ctx context.Context, to Destination) (w *Writer, err 
 }
 
 func (w *Writer) useSchema(s *batch.Schema) {
-	if w.schema = s; w.format == batch.Parquet {
+	w.schema = s
+	if w.format == batch.Parquet {
 		w.typed = parquet.NewTable(s, w.warn)
 	}
 }
@@ -196,10 +199,10 @@ func (w *Writer) addSink(group string, out io.Writer) (err error) {
 }
 
 func (w *Writer) newSink(out io.Writer) (batch.Sink, error) {
-	text := textSink{w: out, isArray: w.format == batch.JSON}
+	text := textSink{w: out, isArray: w.format == batch.JSON, escaped: &w.escaped}
 	switch {
 	case w.schema == nil:
-		return &copySink{textSink: text}, nil
+		return &copySink{textSink: text, escapeFormulas: !w.to.NoFormulaEscape}, nil
 	case w.format == batch.Parquet:
 		return w.typed.NewSink(out, &w.count)
 	case w.format == batch.XLSX:
@@ -209,7 +212,9 @@ func (w *Writer) newSink(out io.Writer) (batch.Sink, error) {
 		for _, column := range w.schema.Columns {
 			names = append(names, batch.PlainValue(column.Name))
 		}
-		return &text, text.Write(&batch.Part{Data: w.newEncoder().table.Append(nil, names)})
+		var header batch.Part
+		w.newEncoder().table.Add(&header, names)
+		return &text, text.Write(&header)
 	}
 	return &text, nil
 }
@@ -222,11 +227,13 @@ func (w *Writer) newEncoder() *encoder {
 type Encoder struct {
 	table   *encoder
 	byGroup bool
+
+	escapeFormulas bool
 }
 
 // NewEncoder returns an encoder for the parts that w takes.
 func (w *Writer) NewEncoder() *Encoder {
-	return &Encoder{table: w.newEncoder(), byGroup: w.to.Folder != ""}
+	return &Encoder{table: w.newEncoder(), byGroup: w.to.Folder != "", escapeFormulas: !w.to.NoFormulaEscape}
 }
 
 // Add adds a record, with its answer if the destination has results. The group
@@ -236,7 +243,7 @@ func (e *Encoder) Add(part *batch.Part, row *batch.Row, answer *result.Result, g
 		part = part.Group(group)
 	}
 	if e.table.schema == nil {
-		return copyRecord(row, part)
+		return copyRecord(part, row, e.escapeFormulas)
 	}
 	return e.table.encode(part, row, answer)
 }
@@ -279,6 +286,10 @@ func (w *Writer) Finish() error {
 			return err
 		}
 		delete(w.sinks, group)
+	}
+	if w.escaped > 0 {
+		name := cmp.Or(w.to.Folder, w.to.Path, "standard output")
+		w.warn(fmt.Sprintf("%s: put ' before %s that a spreadsheet would run as a formula; --no-formula-escape turns this off", name, batch.Plural(w.escaped, "cell")))
 	}
 	switch {
 	case w.folder != nil:

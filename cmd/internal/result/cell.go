@@ -15,7 +15,7 @@ func AppendCell(dst []byte, text string, escapeFormulas bool) []byte {
 	if !isPlain {
 		dst = append(dst, '"')
 	}
-	if escapeFormulas && isFormula(text) {
+	if escapeFormulas && IsFormula(text) {
 		dst = append(dst, '\'')
 	}
 	if isPlain {
@@ -28,38 +28,4 @@ func AppendCell(dst []byte, text string, escapeFormulas bool) []byte {
 		}
 		dst, text = append(append(dst, text[:end]...), '"'), text[end:]
 	}
-}
-
-// isFormula follows OWASP's list of the characters that can start one.
-func isFormula(text string) bool {
-	if text == "" || text[0] > '@' && text[0] != "＝"[0] {
-		return false
-	}
-	if text[0] == '\t' || text[0] == '\r' {
-		return true
-	}
-	text = strings.TrimLeft(text, " \t\r\n")
-	for _, sign := range [...]string{"=", "@", "＝", "＠", "＋", "－"} {
-		if strings.HasPrefix(text, sign) {
-			return true
-		}
-	}
-	return text != "" && (text[0] == '+' || text[0] == '-') && !isPlainNumber(text[1:])
-}
-
-// isPlainNumber accepts digits with a decimal point or comma, and an exponent.
-func isPlainNumber(text string) bool {
-	const digits = "0123456789"
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
-		exponent := text[at+1:]
-		if strings.HasPrefix(exponent, "+") || strings.HasPrefix(exponent, "-") {
-			exponent = exponent[1:]
-		}
-		if exponent == "" || strings.Trim(exponent, digits) != "" {
-			return false
-		}
-		text = text[:at]
-	}
-	mark := strings.Trim(text, digits)
-	return len(mark) < len(text) && (mark == "" || mark == "." || mark == ",")
 }

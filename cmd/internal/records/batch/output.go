@@ -6,7 +6,8 @@ import (
 
 // Part is the output for one batch of records.
 type Part struct {
-	Data []byte
+	Data    []byte
+	Escaped int // the cells of Data that would have been formulas
 
 	Native any     // the rows, for a format that does not write them to Data
 	Layout *Layout // of the records in Data, where they are copied as they stand
@@ -16,7 +17,7 @@ type Part struct {
 
 // Reset empties p for reuse.
 func (p *Part) Reset() {
-	p.Data, p.Native, p.Layout = KeepSmall(p.Data), nil, nil
+	p.Data, p.Escaped, p.Native, p.Layout = KeepSmall(p.Data), 0, nil, nil
 	// Hundreds of groups must not each keep room for a whole batch.
 	clear(p.Groups)
 	if p.aside != nil {

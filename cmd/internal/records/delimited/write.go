@@ -22,9 +22,9 @@ func NewEncoder(format batch.Format, escapeFormulas bool) Encoder {
 	return Encoder{delimiter: ',', escapeFormulas: escapeFormulas}
 }
 
-// Append appends a row with its line end.
-func (e *Encoder) Append(dst []byte, cells []batch.Value) []byte {
-	start := len(dst)
+// Add adds a row with its line end.
+func (e *Encoder) Add(part *batch.Part, cells []batch.Value) {
+	dst := part.Data
 	for i, cell := range cells {
 		if i > 0 {
 			dst = append(dst, e.delimiter)
@@ -34,12 +34,57 @@ func (e *Encoder) Append(dst []byte, cells []batch.Value) []byte {
 			e.text = cell.AppendText(batch.KeepSmall(e.text))
 			text = batch.View(e.text)
 		}
-		dst = result.AppendCell(dst, text, e.escapeFormulas)
+		escapes := e.escapeFormulas && result.IsFormula(text)
+		if escapes {
+			part.Escaped++
+		}
+		dst = result.AppendCell(dst, text, escapes)
 	}
-	if len(dst) == start { // an empty line would be no record
+	if len(dst) == len(part.Data) { // an empty line would be no record
 		dst = append(dst, `""`...)
 	}
-	return append(dst, '\n')
+	part.Data = append(dst, '\n')
+}
+
+// Copy adds a record's own bytes, with a ' before each cell that would be a formula.
+func Copy(part *batch.Part, r *batch.Row) {
+	needsLook := !r.Parsed
+	for i := range r.Cells {
+		needsLook = needsLook || result.IsFormula(r.Cells[i].Raw)
+	}
+	if !needsLook {
+		part.Data = append(part.Data, r.Raw...)
+		return
+	}
+	d, copied := dialect(r.Layout.Dialect), 0
+	for at := 0; at < len(r.Raw); at++ {
+		text, start, end := d.locateCell(r, at)
+		if result.IsFormula(text) {
+			part.Data = append(append(part.Data, r.Raw[copied:start]...), '\'')
+			part.Escaped++
+			copied = start
+		}
+		at = end
+	}
+	part.Data = append(part.Data, r.Raw[copied:]...)
+}
+
+// locateCell is readCell with the offset at which the text starts. It takes a broken
+// cell up to the next delimiter, as a spreadsheet would make something of it.
+func (d dialect) locateCell(r *batch.Row, at int) (text string, start, end int) {
+	cell, end, err := d.readCell(r, at)
+	if err != nil {
+		written, _, _ := strings.Cut(r.Raw[at:], string(d.Delimiter))
+		text, end = strings.TrimLeft(written, `" `), at+len(written)
+		return text, end - len(text), end
+	}
+	switch form, _, _ := d.quotedCell(r.Raw, at, true); {
+	case form == quoted:
+		at += strings.IndexByte(r.Raw[at:], '"') + 1
+	case d.Spaced && at > 0 && r.Raw[at] == ' ':
+		at++
+	}
+	return cell.Raw, at, end
 }
 
 // Replace changes one cell of a parsed record, and writes it in the record's dialect.

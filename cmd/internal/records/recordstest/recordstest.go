@@ -111,16 +111,17 @@ func AnnotateWith(tb testing.TB, options batch.Options, output string, paths ...
 	tb.Helper()
 	to := records.Destination{Path: output, Results: new(result.Result)}
 	measure("", to.Results)
-	return writeAll(tb, options, to, paths)
+	return WriteWith(tb, options, to, paths...)
 }
 
 // WriteAll groups records by their first letter.
 func WriteAll(tb testing.TB, to records.Destination, paths ...string) error {
 	tb.Helper()
-	return writeAll(tb, batch.Options{}, to, paths)
+	return WriteWith(tb, batch.Options{}, to, paths...)
 }
 
-func writeAll(tb testing.TB, options batch.Options, to records.Destination, paths []string) error {
+// WriteWith is WriteAll with options for reading.
+func WriteWith(tb testing.TB, options batch.Options, to records.Destination, paths ...string) error {
 	tb.Helper()
 	corpus, err := records.Open(paths, options)
 	Check(tb, err)
