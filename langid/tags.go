@@ -66,12 +66,13 @@ var elsewhere = [...][2]string{
 
 // find returns the languages that a tag or a locale stands for.
 func (x *index) find(tag string) ([]int, error) {
-	given, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), ".")
-	if matches := x.under(given); matches != nil {
-		return matches, nil
+	given := strings.ReplaceAll(strings.TrimSpace(tag), "_", "-")
+	if own, _, _ := strings.Cut(given, "."); !strings.Contains(given[len(own):], "@") {
+		if matches := x.under(own); matches != nil {
+			return matches, nil
+		}
 	}
-	given, _, _ = strings.Cut(given, "@")
-	canonical := langcode.Canonical(given)
+	canonical := langcode.OfLocale(given)
 	primary, _, _ := strings.Cut(canonical, "-")
 	// A user's model may have any of a language's codes for its tag.
 	codes := []string{primary, langcode.ISO6393(primary)}
@@ -83,7 +84,7 @@ func (x *index) find(tag string) ([]int, error) {
 			return x.inScript(matches, tag, langcode.Script(canonical))
 		}
 	}
-	primary, _, _ = strings.Cut(given, "-")
+	primary = given[:strings.IndexAny(given+"-", "-.@")]
 	return nil, fmt.Errorf("%w %q; %s", ErrUnknownLanguage, tag, x.advice(strings.ToLower(primary)))
 }
 
@@ -129,7 +130,8 @@ func (x *index) inScript(matches []int, tag, script string) ([]int, error) {
 		return matches, nil
 	}
 	scripts, first := x.scriptsOfLanguages(), matches[0]
-	if matches = slices.DeleteFunc(matches, func(i int) bool { return !slices.Contains(scripts[i], name) }); len(matches) > 0 {
+	matches = slices.DeleteFunc(matches, func(i int) bool { return !slices.Contains(scripts[i], name) })
+	if len(matches) > 0 {
 		return matches, nil
 	}
 	known := x.model.Languages[first]

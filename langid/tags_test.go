@@ -16,13 +16,18 @@ func TestWhatATagStandsFor(t *testing.T) {
 		"eng": "en", "ger": "de", "spa_Latn": "es", "zho_Hant": "zh-Hant", "zh-yue": "yue", "no-nyn": "nn",
 		"arb": "ar", "pes": "fa", "zsm": "ms", "swh": "sw", "kmr": "ku", "pa-Arab": "pnb", "ku-Arab": "ckb",
 		"hi": "hi", "hi_IN": "hi", "hin_Latn": "hi-Latn", "ru": "ru", "zh": "zh-Hans zh-Hant", "zh-Latn": "zh-Latn", "sr": "sr-Cyrl sr-Latn",
+		"sr_RS@latin": "sr-Latn", "sr_RS.UTF-8@latin": "sr-Latn", "sr_RS@latin.UTF-8": "sr-Latn", "sr@Latn": "sr-Latn", "sr_ME@Cyrillic": "sr-Cyrl",
+		"sr@ijekavianlatin": "sr-Latn", "sr_RS.UTF-8": "sr-Cyrl sr-Latn", "hi_IN@latin": "hi-Latn", "zh_CN@hant": "zh-Hant", "pa_IN@arabic": "pnb",
+		"de_DE@euro": "de", "ca_ES.UTF-8@valencia": "ca", "de_DE@latin": "de",
 	} {
 		if got, err := full.Detector().Resolve(tag); err != nil || strings.Join(got, " ") != want {
 			t.Errorf("%s stands for %v, %v; want %s", tag, got, err, want)
 		}
 	}
-	if got, err := full.Detector().Resolve("de-Cyrl"); !errors.Is(err, langid.ErrUnknownLanguage) {
-		t.Errorf("de-Cyrl stands for %v, %v", got, err)
+	for _, tag := range []string{"de-Cyrl", "de_DE@cyrillic", "@latin"} {
+		if got, err := full.Detector().Resolve(tag); !errors.Is(err, langid.ErrUnknownLanguage) {
+			t.Errorf("%s stands for %v, %v", tag, got, err)
+		}
 	}
 }
 

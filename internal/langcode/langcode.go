@@ -16,7 +16,8 @@ func Canonical(tag string) string {
 	tag = strings.ReplaceAll(tag, "_", "-")
 	primary, rest, hasRest := strings.Cut(tag, "-")
 	if twoLetters, ok := second(bibliographic, strings.ToLower(primary)); ok {
-		if tag = twoLetters; hasRest {
+		tag = twoLetters
+		if hasRest {
 			tag += "-" + rest
 		}
 	}
@@ -24,6 +25,30 @@ func Canonical(tag string) string {
 		return parsed.String()
 	}
 	return tag
+}
+
+// OfLocale is Canonical for a tag or a POSIX locale. A modifier that names a script
+// becomes the tag's, so that sr_RS.UTF-8@latin gives sr-Latn-RS. Any other is dropped.
+func OfLocale(locale string) string {
+	name, modifier, _ := strings.Cut(locale, "@")
+	name, _, _ = strings.Cut(name, ".")
+	modifier, _, _ = strings.Cut(modifier, ".")
+	tag, script := Canonical(name), scriptOfModifier(strings.ToLower(modifier))
+	if script == "" {
+		return tag
+	}
+	primary, rest, _ := strings.Cut(WithoutScript(tag), "-")
+	return strings.TrimSuffix(primary+"-"+script+"-"+rest, "-")
+}
+
+func scriptOfModifier(modifier string) string {
+	for _, pair := range scripts {
+		if strings.EqualFold(pair[0], modifier) || strings.EqualFold(pair[1], modifier) {
+			return pair[0]
+		}
+	}
+	script, _ := second(spellings, modifier)
+	return script
 }
 
 // Broader returns the tag that text in a language usually goes by, if that is another:

@@ -20,6 +20,9 @@ var floresChoices = [][2]string{
 // registry does not say so.
 var synonyms = [][2]string{{"no", "nb"}, {"fil", "tl"}, {"prs", "fa"}, {"kv", "kpv"}, {"kok", "gom"}}
 
+// spellings holds the locale modifiers that imply a script without naming it.
+var spellings = [][2]string{{"iqtelif", "Latn"}, {"ijekavianlatin", "Latn"}, {"ijekavian", "Cyrl"}}
+
 // scripts holds ISO 15924 codes with Unicode's names. The first code for a name is the usual one.
 var scripts = [][2]string{
 	{"Adlm", "Adlam"}, {"Arab", "Arabic"}, {"Aran", "Arabic"}, {"Armn", "Armenian"}, {"Bali", "Balinese"},

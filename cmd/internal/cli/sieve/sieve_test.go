@@ -22,6 +22,7 @@ func TestThresholdsInEveryForm(t *testing.T) {
 		"summary.tsv": "Chosen in May\n\nrecords\tlanguage\tthreshold\n9\tpt\t0.9\n1\tund\t0\n2\ten\t\n3\tzh\t0.5\n4\tzh-Hant\t0.25\n",
 		"rows.json":   `[{"language":"pt","threshold":0.9},{"language":"zh","threshold":5e-1},{"language":"zh-Hant","threshold":0.25}]`,
 		"object.json": `{"pt": 0.9, "zh": 0.5,` + "\n" + `"zh-Hant":0.25}`,
+		"locales.txt": "pt_BR.UTF-8@euro 0.9\nzh 0.5\nzh_CN@hant 0.25\n",
 		"twice.yaml":  "pt: 0.9\npt-PT: 0.90\nzh: 0.5\nzh-Hant: 0.25\n",
 	} {
 		recordstest.InTempDir(t, name, content)

@@ -135,7 +135,8 @@ func (t *tally) below(step int) (records int) {
 func (t *tally) percentile(percent int) float64 {
 	lost := 0
 	for step, count := range t.byStep {
-		if lost += count; 100*lost > percent*t.records {
+		lost += count
+		if 100*lost > percent*t.records {
 			return float64(step) / steps
 		}
 	}

@@ -98,7 +98,7 @@ func readTable(path string) (entries []entry, err error) {
 }
 
 // pairPattern matches a tag and its threshold, with whatever CSV, YAML or JSON puts around them.
-const pairPattern = `^[\s{,;]*["']?([\pL\d_-]+)["']?[\s,;:=]+["']?([^\s"',;}]+(?:,\d+)?)["']?[\s,;}]*`
+const pairPattern = `^[\s{,;]*["']?([\pL\d_.@-]+)["']?[\s,;:=]+["']?([^\s"',;}]+(?:,\d+)?)["']?[\s,;}]*`
 
 func readPairs(path string) (entries []entry, err error) {
 	pair := regexp.MustCompile(pairPattern)
