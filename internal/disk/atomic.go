@@ -109,7 +109,8 @@ func (f *File) createTemporary(existing fs.FileInfo) (err error) {
 	// O_EXCL makes the name safe without crypto/rand, which libraries should not have to link.
 	folder, _ := filepath.Split(f.target)
 	name := fmt.Sprintf("%s.gramsift-%016x.tmp", folder, rand.Uint64())
-	if f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	f.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
 		return err
 	}
 	if existing != nil {

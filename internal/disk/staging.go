@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -25,46 +26,61 @@ func NewStaging(parent, pattern string) (*Staging, error) {
 // Staged is one file of a [Staging]. It serves one goroutine at a time.
 type Staged struct {
 	path, target string
+	isBegun      bool
 }
 
 // File returns the file of the given number, which is to become target.
-func (s *Staging) File(number int, target string) Staged {
-	return Staged{path: filepath.Join(s.folder, strconv.Itoa(number)), target: target}
+func (s *Staging) File(number int, target string) *Staged {
+	return &Staged{path: filepath.Join(s.folder, strconv.Itoa(number)), target: target}
 }
 
-// Append adds data. With isLast, it returns once the whole file is on disk.
-func (f Staged) Append(data []byte, isLast bool) error {
+// Append adds data. With isLast, it returns once the whole file is on disk. It fails
+// if the earlier data has been removed.
+func (f *Staged) Append(data []byte, isLast bool) error {
 	unfinished.Lock() // Abandon cannot remove a folder that still gains files.
-	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	file, err := f.open()
 	unfinished.Unlock()
 	if err != nil {
-		return cannotWrite(f.target, err)
+		return err
 	}
 	return f.writeAndClose(file, data, isLast)
 }
 
 // Write puts all of the file on disk at once.
-func (f Staged) Write(data []byte) error {
-	file, err := os.Create(f.path)
+func (f *Staged) Write(data []byte) error {
+	file, err := f.open()
 	if err != nil {
-		return cannotWrite(f.target, err)
+		return err
 	}
 	return f.writeAndClose(file, data, true)
 }
 
-func (f Staged) writeAndClose(file *os.File, data []byte, isLast bool) (err error) {
-	if _, err = file.Write(data); err == nil && isLast {
+var errRemoved = errors.New("its unfinished copy was removed by another program; run the command again")
+
+func (f *Staged) open() (*os.File, error) {
+	flags := os.O_WRONLY | os.O_APPEND
+	if !f.isBegun {
+		flags |= os.O_CREATE | os.O_EXCL
+	}
+	f.isBegun = true
+	file, err := os.OpenFile(f.path, flags, 0o666)
+	if errors.Is(err, os.ErrNotExist) {
+		err = errRemoved
+	}
+	return file, cannotWrite(f.target, err)
+}
+
+func (f *Staged) writeAndClose(file *os.File, data []byte, isLast bool) error {
+	_, err := file.Write(data)
+	if err == nil && isLast {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return cannotWrite(f.target, err)
+	return cannotWrite(f.target, cmp.Or(err, file.Close()))
 }
 
 // Move puts the file in its target's place, with that one's permissions, and makes
 // the target's folder if it is missing.
-func (f Staged) Move() error {
+func (f *Staged) Move() error {
 	if existing, err := os.Stat(f.target); err == nil {
 		_ = os.Chmod(f.path, existing.Mode().Perm()) // Some file systems have none.
 	}
@@ -76,22 +92,6 @@ func (f Staged) Move() error {
 		}
 	}
 	return cannotWrite(f.target, err)
-}
-
-// MoveIfNew is Move, but fails with fs.ErrExist rather than replace a file.
-func (f Staged) MoveIfNew() error {
-	if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
-		return cannotWrite(f.target, err)
-	}
-	err := os.Link(f.path, f.target)
-	if err == nil || errors.Is(err, os.ErrExist) {
-		_ = os.Remove(f.path)
-		return err
-	}
-	if _, err := os.Lstat(f.target); err == nil { // This file system has no links.
-		return os.ErrExist
-	}
-	return f.Move()
 }
 
 // Discard removes the folder, with the files that were not moved.

@@ -52,7 +52,7 @@ func OnAbandon(step func()) (runNow func()) {
 }
 
 // Uninterrupted runs step so that Abandon waits for its end. Of this package, it may
-// call only Write and the moves of a Staged.
+// call only Write and Move of a Staged.
 func Uninterrupted(step func() error) error {
 	unfinished.Lock()
 	defer unfinished.Unlock()
@@ -62,7 +62,8 @@ func Uninterrupted(step func() error) error {
 // ScratchFolder makes a folder for a library's temporary files, which remove or Abandon
 // deletes.
 func ScratchFolder() (folder string, remove func(), err error) {
-	if folder, err = makeFolder("", "gramsift-"); err != nil {
+	folder, err = makeFolder("", "gramsift-")
+	if err != nil {
 		return "", nil, fmt.Errorf("cannot make a temporary folder: %w; "+scratchRemedy, err)
 	}
 	return folder, func() { _ = os.RemoveAll(folder) }, nil

@@ -76,25 +76,41 @@ func (in *input) statVersion() version {
 	return version{size: info.Size(), modified: info.ModTime().UnixNano()}
 }
 
-// fingerprint tells these inputs from others, wherever they lie, by the size and the
-// two ends of each file. It is empty if one is a pipe.
-func (c *Corpus) fingerprint() (string, error) {
-	hash := sha256.New()
+// fingerprint returns what tells these inputs from others, wherever they lie: the size and
+// the two ends of each file, and the size and checksum of each pipe. It is empty until
+// the pipes have been read.
+func (c *Corpus) fingerprint() (func() string, error) {
+	ends := sha256.New()
+	var pipes []*input
 	for _, in := range c.inputs {
 		files := in.documents
 		if !in.isWhole {
 			files = []document{{input: in}}
 		}
 		for _, file := range files {
-			if file.pipe != nil || file.size < 0 {
-				return "", nil
-			}
-			if err := file.writeEnds(hash); err != nil {
-				return "", batch.InFile(file.name(), err)
+			if file.spool == nil && (file.pipe != nil || file.size < 0) {
+				pipes = append(pipes, in)
+			} else if err := file.writeEnds(ends); err != nil {
+				return nil, batch.InFile(file.name(), err)
 			}
 		}
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil)), nil
+	if pipes != nil && c.options.NoChecksum {
+		c.options.NoChecksum = false
+		for _, in := range c.inputs {
+			in.first = nil // It has no checksum to compare.
+		}
+	}
+	return func() string {
+		mark := fmt.Sprintf("%x", ends.Sum(nil))
+		for _, in := range pipes {
+			if in.first == nil {
+				return ""
+			}
+			mark += fmt.Sprintf("-%d-%08x", in.first.size, in.first.checksum)
+		}
+		return mark
+	}, nil
 }
 
 func (in *input) writeEnds(w io.Writer) error {

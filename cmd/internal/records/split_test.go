@@ -1,6 +1,7 @@
 package records_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -48,6 +49,8 @@ func TestShardsNeitherLoseNorDoubleRecords(t *testing.T) {
 		recordstest.Check(t, os.WriteFile(name, nil, 0o666))
 	}
 	recordstest.Check(t, split("out", "", "gz", "moved.txt"))
+	recordstest.WantError(t, split("out", "two", "", "3.txt"), "made from other input", "remove "+filepath.FromSlash("out/*/two.txt"))
+	recordstest.Check(t, errors.Join(os.Remove("out/a/two.txt"), os.Remove("out/c/two.txt")))
 	recordstest.Check(t, split("out", "two", "", "3.txt"))
 	wantFiles(t, "out", ".gramsift-two2~1", "a.txt.gz", "b.txt.gz", "d/two.txt")
 

@@ -23,8 +23,6 @@ const manifests = ".gramsift"
 type manifest struct {
 	Inputs string   `json:"inputs"`
 	Files  []string `json:"files"`
-
-	exists bool
 }
 
 func (m manifest) has(name string) bool { return slices.Contains(m.Files, name) }
@@ -55,7 +53,6 @@ func (f *Folder) readManifest(shard string) (m manifest, err error) {
 	if json.Unmarshal(data, &m) != nil || slices.ContainsFunc(m.Files, isOutside) {
 		return m, fmt.Errorf("%s, which lists a shard's files, is damaged; remove it and those files", f.manifestOf(shard))
 	}
-	m.exists = true
 	return m, nil
 }
 
@@ -66,7 +63,8 @@ func (f *Folder) findEarlierRun() (manifest, error) {
 	if err != nil {
 		return unnamed, err
 	}
-	isSameInput := f.Inputs != "" && unnamed.Inputs == f.Inputs
+	inputs := f.Inputs()
+	isSameInput := inputs != "" && unnamed.Inputs == inputs
 	switch {
 	case f.Shard == "" && !isSameInput && f.hasAnyManifest():
 		return unnamed, f.taken()
@@ -76,10 +74,19 @@ func (f *Folder) findEarlierRun() (manifest, error) {
 		return unnamed, fmt.Errorf("%s holds this input's records already, from a run without --shard; leave --shard out to replace them, or remove the folder", f.Folder)
 	}
 	earlier, err := f.readManifest(f.Shard)
-	if earlier.Inputs != "" && f.Inputs != "" && earlier.Inputs != f.Inputs {
-		f.Warn(fmt.Sprintf("replacing the shard %s in %s, which was made from other input", f.Shard, f.Folder))
+	if err != nil || inputs == "" || inputs == earlier.Inputs {
+		return earlier, err
 	}
-	return earlier, err
+	if i := slices.IndexFunc(earlier.Files, f.exists); i >= 0 {
+		files := f.pathOf(path.Join("*", path.Base(earlier.Files[i])))
+		return earlier, fmt.Errorf("the shard %s in %s was made from other input; to keep both give --shard another name, or to replace it remove %s", f.Shard, f.Folder, files)
+	}
+	return earlier, nil
+}
+
+func (f *Folder) exists(name string) bool {
+	_, err := os.Lstat(f.pathOf(name))
+	return err == nil
 }
 
 func (f *Folder) hasAnyManifest() bool {
@@ -88,7 +95,7 @@ func (f *Folder) hasAnyManifest() bool {
 }
 
 func (f *Folder) taken() error {
-	if f.Inputs == "" {
+	if f.Inputs() == "" {
 		return fmt.Errorf("%s holds the records of an earlier run, and a pipe does not show whether they are the same; give each input a name of its own with --shard NAME, or remove the folder", f.Folder)
 	}
 	return fmt.Errorf("%s holds the records of other input; to add these beside them give --shard NAME, or to replace them remove the folder", f.Folder)
@@ -121,7 +128,7 @@ func (f *Folder) replaceEarlierRun() error {
 }
 
 func (f *Folder) writeManifest(files []string) error {
-	data, err := json.Marshal(manifest{Inputs: f.Inputs, Files: slices.Sorted(slices.Values(files))})
+	data, err := json.Marshal(manifest{Inputs: f.Inputs(), Files: slices.Sorted(slices.Values(files))})
 	if err != nil {
 		return err
 	}
@@ -129,14 +136,5 @@ func (f *Folder) writeManifest(files []string) error {
 	if err := staged.Write(append(data, '\n')); err != nil {
 		return err
 	}
-	if f.earlier.exists || f.Shard != "" {
-		return staged.Move()
-	}
-	// Of several runs without a name that started together, only one may finish.
-	if err := staged.MoveIfNew(); errors.Is(err, fs.ErrExist) {
-		return f.taken()
-	} else if err != nil {
-		return err
-	}
-	return nil
+	return staged.Move()
 }

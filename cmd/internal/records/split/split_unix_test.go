@@ -23,7 +23,7 @@ func TestManyGroupsNeedFewOpenFiles(t *testing.T) {
 
 	const groups, rounds = 1200, 4
 	dir, padding := t.TempDir(), strings.Repeat(" pad", 1500) // In all, it is more than is held back.
-	folder, err := split.Create(split.Config{Folder: dir, Extension: ".txt.zst", Threads: 100, Allow: func(string) error { return nil }})
+	folder, err := split.Create(split.Config{Folder: dir, Extension: ".txt.zst", Threads: 100, Inputs: func() string { return "a" }, Allow: func(string) error { return nil }})
 	recordstest.Check(t, err)
 	defer folder.Discard()
 	var files [groups]io.Writer

@@ -33,7 +33,7 @@ type spool struct {
 
 type spooledFile struct {
 	spool   *spool
-	staged  disk.Staged
+	staged  *disk.Staged
 	pending *bytes.Buffer
 	written chan struct{} // closed once the latest chunk is in the file; nil before the first
 }
@@ -52,7 +52,7 @@ func newSpool(extension string, threads int) *spool {
 	return s
 }
 
-func (s *spool) add(staged disk.Staged) *spooledFile {
+func (s *spool) add(staged *disk.Staged) *spooledFile {
 	file := &spooledFile{spool: s, staged: staged, pending: new(bytes.Buffer)}
 	s.files = append(s.files, file)
 	return file
@@ -61,7 +61,8 @@ func (s *spool) add(staged disk.Staged) *spooledFile {
 func (f *spooledFile) Write(data []byte) (int, error) {
 	s := f.spool
 	f.pending.Write(data)
-	if s.held += len(data); f.pending.Len() >= chunkSize {
+	s.held += len(data)
+	if f.pending.Len() >= chunkSize {
 		s.send(f, false)
 	} else if s.held > mostHeld {
 		s.sendLargest()
@@ -105,13 +106,15 @@ func (w *chunkWriter) compress(chunk []byte, isFirst bool) (data []byte, err err
 		return chunk, nil
 	}
 	if w.compressor == nil {
-		if w.compressor, err = stream.NewCompressor(w.extension, chunkSize); err != nil {
+		w.compressor, err = stream.NewCompressor(w.extension, chunkSize)
+		if err != nil {
 			return nil, err
 		}
 	}
 	w.compressed.Reset()
 	w.compressor.Reset(&w.compressed)
-	if _, err = w.compressor.Write(chunk); err == nil {
+	_, err = w.compressor.Write(chunk)
+	if err == nil {
 		err = w.compressor.Close()
 	}
 	return w.compressed.Bytes(), err
