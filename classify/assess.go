@@ -13,7 +13,8 @@ func (t *trainer) decisions(b blend) iter.Seq2[int, *decision] {
 		var d decision
 		scores, odds := make([]float64, len(t.labels)), make([]float64, len(t.labels))
 		for row := range t.labelsOf {
-			if d = t.facts.decide(b.scores(scores, row), odds, float64(t.novelty[row])); !yield(row, &d) {
+			d = t.facts.decide(b.scores(scores, row), odds, float64(t.novelty[row]))
+			if !yield(row, &d) {
 				return
 			}
 		}
@@ -76,7 +77,10 @@ func (d *decision) answer() Answer {
 	if d.accepts(d.choice) {
 		answer.Labels = []string{d.Labels[d.choice]}
 	}
-	for label := range d.Sigmoids {
+	if !d.MultiLabel() {
+		return answer
+	}
+	for label := range d.Labels {
 		if label != d.choice && d.accepts(label) {
 			answer.Labels = append(answer.Labels, d.Labels[label])
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/analysis"
+	"github.com/gramsift/gramsift/classify/internal/calibrate"
 	"github.com/gramsift/gramsift/classify/internal/weights"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/parallel"
@@ -33,6 +34,16 @@ const (
 var algorithms = []Algorithm{SVM, Logistic, NaiveBayes, ComplementNaiveBayes}
 
 func (a Algorithm) isBayes() bool { return a == NaiveBayes || a == ComplementNaiveBayes }
+
+func (a Algorithm) scale() calibrate.Scale {
+	switch {
+	case a.isBayes():
+		return calibrate.LogLikelihoods
+	case a == Logistic:
+		return calibrate.Logits
+	}
+	return calibrate.Margins
+}
 
 // Config says how to train a Model. The zero Config needs no tuning.
 type Config struct {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/classify/internal/bayes"
-	"github.com/gramsift/gramsift/classify/internal/calibrate"
 	"github.com/gramsift/gramsift/classify/internal/subword"
 	"github.com/gramsift/gramsift/classify/internal/weights"
 	"github.com/gramsift/gramsift/fault"
@@ -68,6 +67,7 @@ func readFacts(file *modelfile.File) (f facts, err error) {
 		return f, err
 	}
 	f.Features = cmp.Or(f.Features, f.Config.featureKind())
+	f.Scale = f.Config.Algorithm.scale()
 	newer := func(what string, name any) error {
 		return fmt.Errorf("%w (%s %q); upgrade gramsift", fault.ErrNewer, what, name)
 	}
@@ -128,7 +128,6 @@ func (f *facts) check() error {
 	}
 	labels := len(f.Labels)
 	huge := func(x float64) bool { return math.Abs(x) > math.MaxFloat32 }
-	steep := func(s calibrate.Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }
 	isProbability := func(p float32) bool { return p >= 0 && p <= 1 }
 	switch {
 	case f.Config.Algorithm == "":
@@ -138,18 +137,15 @@ func (f *facts) check() error {
 	case labels < 2 || labels > weights.MaxWidth || f.Labels[0] == "" || !slices.IsSorted(f.Labels),
 		len(slices.Compact(slices.Clone(f.Labels))) < labels:
 		return modelfile.Damaged("bad labels")
-	case !f.Config.Algorithm.isBayes() && len(f.Bias) != linearWidth(labels, f.Sigmoids != nil), slices.ContainsFunc(f.Bias, huge):
+	case !f.Config.Algorithm.isBayes() && len(f.Bias) != linearWidth(labels, f.MultiLabel()), slices.ContainsFunc(f.Bias, huge):
 		return modelfile.Damaged("bad bias")
-	case !f.Softmax.Valid(), f.Sigmoids != nil && len(f.Sigmoids) != labels,
-		slices.ContainsFunc(f.Sigmoids, steep), f.Best != nil && (f.Sigmoids != nil || steep(*f.Best)):
-		return modelfile.Damaged("bad calibration")
-	case f.Offsets != nil && (len(f.Offsets) != labels || f.Sigmoids != nil), slices.ContainsFunc(f.Offsets, huge),
-		f.Bend != nil && (len(f.Bias) != 1 || f.Config.Algorithm != SVM || !f.Bend.Valid()):
-		return modelfile.Damaged("bad offsets")
 	case checkThresholds(f.Thresholds) != nil, checkKnown(thresholdOption, f.Thresholds, f.Labels) != nil:
 		return modelfile.Damaged("bad thresholds")
 	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):
 		return modelfile.Damaged("bad confidences")
+	}
+	if err := f.Calibration.Check(labels); err != nil {
+		return modelfile.Damaged("%v", err)
 	}
 	return nil
 }

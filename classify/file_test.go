@@ -168,9 +168,6 @@ func use(t *testing.T, model *classify.Model, text string) {
 	}
 	for _, model := range models {
 		checkRanking(t, model, text)
-		if each := model.PredictEach([]string{"", text}); each[1] != model.Predict(text) {
-			t.Errorf("in a batch, got %v", each[1])
-		}
 		for _, label := range model.Labels() {
 			e, err := model.Explain(text, label)
 			check(t, err)

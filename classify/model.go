@@ -36,18 +36,10 @@ type facts struct {
 	// that a linear model of two exclusive labels has only the second's.
 	Bias []float64 `json:"bias"`
 
-	// A multi-label model has a sigmoid for each label, and others have the softmax.
-	Softmax  calibrate.Softmax   `json:"softmax,omitzero"`
-	Sigmoids []calibrate.Sigmoid `json:"sigmoids,omitempty"`
-	// Best, if not nil, gives the best label's probability from the text's sureness.
-	// The softmax then shares out the rest.
-	Best *calibrate.Sigmoid `json:"best,omitempty"`
-	// Offsets, if not nil, are added to the scores before the softmax and Best see
-	// them. Before that, a pair of scores may pass through Bend.
-	Offsets []float64       `json:"offsets,omitempty"`
-	Bend    *calibrate.Bend `json:"bend,omitempty"`
+	calibrate.Calibration // embedded, as the file has its fields beside these
+
 	// Thresholds are those that were asked for, or chosen for a goal. In a multi-label
-	// model they replace those of the sigmoids.
+	// model they replace those of the Calibration.
 	Thresholds map[string]float64 `json:"thresholds,omitempty"`
 	Tuning     *Tuning            `json:"tuning,omitempty"`
 	// NeverEmpty says that each example had a label, so a text gets at least its best.
@@ -105,25 +97,6 @@ type Prediction struct {
 func (m *Model) Predict(text string) Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
-	return m.predict(w, text)
-}
-
-// PredictEach returns what Predict does for each of texts. It uses one core.
-func (m *Model) PredictEach(texts []string) []Prediction {
-	return m.AppendPredictEach(make([]Prediction, 0, len(texts)), texts)
-}
-
-// AppendPredictEach appends what PredictEach returns to dst. It does not allocate if dst has room.
-func (m *Model) AppendPredictEach(dst []Prediction, texts []string) []Prediction {
-	w := m.workers.Get().(*worker)
-	defer m.workers.Put(w)
-	for _, text := range texts {
-		dst = append(dst, m.predict(w, text))
-	}
-	return dst
-}
-
-func (m *Model) predict(w *worker, text string) Prediction {
 	if !m.score(w, text) {
 		return Prediction{}
 	}
@@ -198,7 +171,7 @@ func (m *Model) Labels() []string { return slices.Clone(m.facts.Labels) }
 
 // MultiLabel reports whether the model decides on each label by itself, so that a
 // text may have several and their probabilities need not add up to 1.
-func (m *Model) MultiLabel() bool { return m.facts.Sigmoids != nil }
+func (m *Model) MultiLabel() bool { return m.facts.MultiLabel() }
 
 // WithMinConfidence returns a Model that gives no label below the given probability.
 func (m *Model) WithMinConfidence(probability float64) (*Model, error) {

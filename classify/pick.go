@@ -11,6 +11,7 @@ import (
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/classify/internal/copies"
 	"github.com/gramsift/gramsift/classify/internal/coverage"
+	"github.com/gramsift/gramsift/classify/internal/weights"
 	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/tfidf"
 )
@@ -80,7 +81,7 @@ func newRows(texts, labelled []string) (rows []int) {
 func (m *Model) sortByDoubt(ctx context.Context, texts []string, rows []int, threads int) error {
 	const rowsOfJob = 256
 	jobs, margins := slices.Collect(slices.Chunk(rows, rowsOfJob)), make([]float64, len(texts))
-	err := parallel.For(ctx, Config{Threads: threads}.threads(), len(jobs), func(_, job int) error {
+	err := parallel.For(ctx, threads, len(jobs), func(_, job int) error {
 		w := m.workers.Get().(*worker)
 		defer m.workers.Put(w)
 		for _, row := range jobs[job] {
@@ -98,12 +99,11 @@ func (m *Model) margin(w *worker, text string) float64 {
 		return 0
 	}
 	if !m.MultiLabel() {
-		l := leadOf(m.facts.shift(w.odds, w.scores))
-		return l.top - l.rival
+		return m.facts.Lead(w.odds, w.scores)
 	}
 	d, least, anyPasses := m.facts.decide(w.scores, w.odds, w.novelty), math.Inf(1), false
-	for label, sigmoid := range d.Sigmoids {
-		threshold := sigmoid.Threshold
+	for label := range d.Labels {
+		threshold := d.Threshold(label)
 		if d.cutoffs != nil && d.cutoffs[label] != noCutoff {
 			threshold = d.cutoffs[label]
 		}
@@ -111,8 +111,8 @@ func (m *Model) margin(w *worker, text string) float64 {
 		least, anyPasses = min(least, math.Abs(excess)), anyPasses || excess >= 0
 	}
 	if d.NeverEmpty && !anyPasses { // The best is given all the same.
-		l := leadOf(d.odds)
-		least = min(least, logOdds(l.top)-logOdds(l.rival))
+		_, top, second := weights.Lead(d.odds)
+		least = min(least, logOdds(top)-logOdds(second))
 	}
 	return least
 }

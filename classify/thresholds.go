@@ -44,11 +44,13 @@ func (f *facts) setThresholds(sets ...map[string]float64) {
 	}
 }
 
-// allThresholds returns Thresholds, with those of the sigmoids.
+// allThresholds returns Thresholds, with those of the Calibration.
 func (f *facts) allThresholds() map[string]float64 {
 	all := map[string]float64{}
-	for label, sigmoid := range f.Sigmoids {
-		all[f.Labels[label]] = sigmoid.Threshold
+	if f.MultiLabel() {
+		for label, name := range f.Labels {
+			all[name] = f.Threshold(label)
+		}
 	}
 	maps.Copy(all, f.Thresholds)
 	return all
@@ -68,7 +70,7 @@ func (f *facts) standing(label int, probability float64) standing {
 	switch {
 	case hasCutoff && probability < f.cutoffs[label]:
 		return barred
-	case hasCutoff, f.Sigmoids != nil && probability >= f.Sigmoids[label].Threshold:
+	case hasCutoff, f.MultiLabel() && probability >= f.Threshold(label):
 		return passing
 	}
 	return eligible

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 
@@ -120,25 +119,7 @@ func newFacts(config Config, labels []string, examples int64, multiLabel bool) f
 	f := facts{Config: config.stored(), Features: config.featureKind(), Labels: labels, Examples: examples}
 	f.setThresholds(f.Config.Thresholds)
 	f.FixedTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil
-
-	// An SVM's margins have no probabilities of their own. These are about what
-	// calibration tends to find.
-	const svmSharpness, svmPairSharpness = 5, 2
-	isSVM := f.Config.Algorithm == SVM
-	switch {
-	case multiLabel:
-		sigmoid := calibrate.Sigmoid{Slope: 1, Threshold: 0.5}
-		if isSVM {
-			sigmoid.Slope = 2 * svmPairSharpness
-		}
-		f.Sigmoids = slices.Repeat([]calibrate.Sigmoid{sigmoid}, len(labels))
-	case isSVM && len(labels) == 2:
-		f.Softmax.Level = math.Log(svmPairSharpness)
-	case isSVM:
-		f.Softmax.Level = math.Log(svmSharpness)
-	case f.Config.Algorithm == Logistic && len(labels) == 2:
-		f.Softmax.Level = math.Log(0.5) // The scores are the logit and its negative.
-	}
+	f.Calibration = calibrate.New(f.Config.Algorithm.scale(), len(labels), multiLabel)
 	return f
 }
 

@@ -52,12 +52,7 @@ func (m *Model) Update(ctx context.Context, examples iter.Seq2[Example, error]) 
 		position, _ := f.labelIndex(label)
 		labelOf[i], counts.Documents[position] = int32(position), m.counts.Documents[i]
 	}
-	if f.Offsets != nil {
-		f.Offsets = slices.Repeat([]float64{mean(f.Offsets)}, len(f.Labels))
-		for i, offset := range m.facts.Offsets {
-			f.Offsets[labelOf[i]] = offset
-		}
-	}
+	f.Calibration = f.Widened(len(f.Labels), labelOf)
 	for column, cells := range m.counts.Terms {
 		term := int32(columnOf(column))
 		for _, cell := range cells {

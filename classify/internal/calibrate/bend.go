@@ -19,7 +19,7 @@ const leastWidth = 0.1
 
 // Apply sets dst to the bent pair of scores.
 func (b Bend) Apply(dst, scores []float64) {
-	bent := Asinh((scores[1] - b.Centre) / b.Width)
+	bent := asinh((scores[1] - b.Centre) / b.Width)
 	dst[0], dst[1] = -bent, bent
 }
 
@@ -38,7 +38,7 @@ func FitBend(samples []Sample) Bend {
 	return b
 }
 
-// Asinh is twice as fast as math.Asinh, as it keeps no relative precision near 0.
-func Asinh(x float64) float64 {
+// asinh is twice as fast as math.Asinh, as it keeps no relative precision near 0.
+func asinh(x float64) float64 {
 	return math.Copysign(math.Log(math.Abs(x)+math.Sqrt(float64(x*x)+1)), x)
 }

@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -53,6 +54,53 @@ func TestFitSoftmaxFindsTheTilts(t *testing.T) {
 	got, offsets, _ := FitSoftmax(Softmax{}, samples, first, second)
 	if math.Abs(math.Exp(got.Level)-2) > 0.05 || math.Abs(offsets[1]-want[1]) > 0.03 || math.Abs(offsets[2]-want[2]) > 0.03 {
 		t.Errorf("got %+v and the offsets %v", got, offsets)
+	}
+}
+
+// Scores are drawn so that the true probabilities are known: the softmax of twice
+// the scores, or for each label by itself, the sigmoid of twice its score less one.
+func TestFitGivesTheTrueProbabilities(t *testing.T) {
+	const rows, labels = 20_000, 3
+	for _, multiLabel := range []bool{false, true} {
+		truth := func(scores []float64) (p [labels]float64) {
+			sum := math.Exp(2*scores[0]) + math.Exp(2*scores[1]) + math.Exp(2*scores[2])
+			for label, score := range scores {
+				p[label] = math.Exp(2*score) / sum
+				if multiLabel {
+					p[label] = 1 / (1 + math.Exp(1-2*score))
+				}
+			}
+			return p
+		}
+		random, scores := rand.New(rand.NewPCG(3, 3)), make([][]float64, rows)
+		h := &HeldOut{Sizes: []float64{1, 1, 1}, Weights: []float64{1, 1, 1}, LabelsOf: make([][]int32, rows)}
+		h.Scores = func(dst []float64, row int) []float64 { return append(dst[:0], scores[row]...) }
+		for row := range scores {
+			h.Rows, scores[row] = append(h.Rows, row), []float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+			draw := random.Float64()
+			for label, p := range truth(scores[row]) {
+				if multiLabel {
+					draw = random.Float64()
+				}
+				if draw >= 0 && draw < p {
+					h.LabelsOf[row] = append(h.LabelsOf[row], int32(label))
+				}
+				draw -= p
+			}
+		}
+		c := New(Logits, labels, multiLabel)
+		if err := cmp.Or(c.Fit(t.Context(), h, 2), c.Check(labels)); err != nil {
+			t.Fatal(err)
+		}
+		odds := make([]float64, labels)
+		for _, scores := range scores[:20] {
+			_, total := c.Probabilities(odds, scores, 0)
+			for label, want := range truth(scores) {
+				if got := odds[label] / total; math.Abs(got-want) > 0.02 {
+					t.Errorf("multi-label %t, scores %.2f: label %d has %.3f, want %.3f", multiLabel, scores, label, got, want)
+				}
+			}
+		}
 	}
 }
 

@@ -1,5 +1,3 @@
-// Package calibrate turns scores into probabilities that mean what they say. It
-// learns from the scores that rows got from models which had not seen them.
 package calibrate
 
 import "math"
