@@ -89,11 +89,16 @@ func (l *lab) scoreSearch(k1 float64, whose string) []any {
 		return threeDecimals(sum / float64(len(queries)))
 	}
 	english := analysis.Config{Stemmer: "en", StopWords: must(analysis.StopWords("en"))}
-	index := must(rank.NewIndex(context.Background(), tfidf.Texts(texts), tfidf.Config{Analysis: english, Weighting: tfidf.Weighting{TF: tfidf.BM25TF, K1: &k1}}))
+	indexed := make([]rank.Document, len(texts))
+	for i, text := range texts {
+		indexed[i].Text = text
+	}
+	config := tfidf.Config{Analysis: english, Weighting: tfidf.Weighting{TF: tfidf.BM25TF, K1: &k1}}
+	collection := must(rank.NewCollection(context.Background(), rank.Documents(indexed), rank.CollectionConfig{TFIDF: &config}))
 	ours := make([][]int, len(asked))
 	for i, query := range asked {
-		for _, hit := range index.Search(query, 10) {
-			ours[i] = append(ours[i], hit.Document)
+		for _, hit := range must(collection.Search(rank.Query{Text: query})) {
+			ours[i] = append(ours[i], hit.Number)
 		}
 	}
 	return []any{fmt.Sprintf("`cranfield`, nDCG at 10, at %s default *k1* of %v", whose, k1), "bm25s", ndcg(askSimilarPeer[[][]int](l, fmt.Sprint("search ", k1), texts, asked)), ndcg(ours)}

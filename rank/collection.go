@@ -6,21 +6,29 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"reflect"
 	"slices"
 
+	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/rank/internal/shelf"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-// Collection is documents with their index: what "gramsift index" saves. It scores
-// as an [Index] does, never changes, and is safe for concurrent use.
+// Collection is documents with their index: what "gramsift index" saves. It never
+// changes, and is safe for concurrent use. The index takes 4 to 12 bytes for each
+// distinct term of each document.
+//
+// The weighting decides how documents score. Under tfidf.BM25TF a score is BM25:
+// the sum of the document's weights for the query's terms, repeats included.
+// Under any other it is the cosine of the two vectors.
 type Collection struct {
 	inverted  *inverted
 	columns   []string
 	documents *shelf.Shelf
 	values    *shelf.Shelf // a dictionary of the documents that have each id and value
+	dropsText bool
 
 	idColumn, textColumn string // see CollectionInfo
 	source               Source
@@ -32,22 +40,45 @@ type Collection struct {
 
 // CollectionConfig says how to index. Its zero value gives BM25 on the words of any script.
 type CollectionConfig struct {
-	// TFIDF, if it is set, is fitted to the documents.
+	// Analysis says how to find the terms for BM25.
+	Analysis analysis.Config
+	// TFIDF, in place of Analysis, is fitted to the documents. Its zero Weighting gives cosines.
 	TFIDF *tfidf.Config
 	// Vectorizer, in place of TFIDF, was fitted before. Its terms and IDF outlast any Update.
 	Vectorizer *tfidf.Vectorizer
 	// RepeatIDs lets documents share an id. Such a Collection cannot be updated.
 	RepeatIDs bool
+	// DropText keeps only the documents' ids and columns, to save memory. Results then
+	// have no Text, and there can be no Update, and no Query with Like or Excerpt.
+	DropText bool
 	// Threads is the number of cores to use, all if zero. It changes no result.
 	Threads int
 }
 
+func (c CollectionConfig) check() error {
+	switch {
+	case c.TFIDF != nil && c.Vectorizer != nil:
+		return fault.BadOption("model", "a fitted vectorizer holds its own settings; give it or TFIDF, not both")
+	case (c.TFIDF != nil || c.Vectorizer != nil) && !reflect.ValueOf(c.Analysis).IsZero():
+		return fault.BadOption("analysis", "TFIDF and a fitted vectorizer have an analysis of their own; give only that")
+	}
+	return nil
+}
+
+// needsText refuses what cannot be done without the documents' texts.
+func (c *Collection) needsText(option fault.Option) error {
+	if !c.dropsText {
+		return nil
+	}
+	return fault.BadOption(option, "%s needs the documents' texts, which this index does not keep; index the documents again with them", option)
+}
+
 // NewCollection indexes documents in one pass, and holds them in memory.
 func NewCollection(ctx context.Context, documents iter.Seq2[Document, error], config CollectionConfig) (*Collection, error) {
-	if config.TFIDF != nil && config.Vectorizer != nil {
-		return nil, fault.BadOption("model", "a fitted vectorizer holds its own settings; give it or TFIDF, not both")
+	if err := config.check(); err != nil {
+		return nil, err
 	}
-	store := newStore(config.RepeatIDs)
+	store := newStore(config)
 	v, vectors, err := config.vectorize(ctx, func(yield func(string, error) bool) {
 		for document, err := range documents {
 			if err == nil {
@@ -64,7 +95,7 @@ func NewCollection(ctx context.Context, documents iter.Seq2[Document, error], co
 	if len(vectors) == 0 {
 		return nil, errors.New("there are no documents to search")
 	}
-	c := &Collection{columns: store.columns, documents: store.documents.Shelf(), values: store.dictionary()}
+	c := &Collection{columns: store.columns, documents: store.documents.Shelf(), values: store.dictionary(), dropsText: config.DropText}
 	c.idColumn, c.textColumn = store.idCopies.choose("id"), store.textCopies.choose("text")
 	if c.inverted, err = invert(v, vectors); err != nil {
 		return nil, err
@@ -82,7 +113,7 @@ func (c CollectionConfig) vectorize(ctx context.Context, texts iter.Seq2[string,
 		vectors, err := c.Vectorizer.TransformAll(ctx, texts, c.Threads)
 		return c.Vectorizer, vectors, err
 	}
-	config := *cmp.Or(c.TFIDF, &tfidf.Config{Weighting: tfidf.Weighting{TF: tfidf.BM25TF}})
+	config := *cmp.Or(c.TFIDF, &tfidf.Config{Analysis: c.Analysis, Weighting: tfidf.Weighting{TF: tfidf.BM25TF}})
 	config.Threads = cmp.Or(c.Threads, config.Threads)
 	return tfidf.FitTransform(ctx, texts, config)
 }
@@ -150,6 +181,9 @@ type UpdateConfig struct {
 // corpus, so the result is built afresh, and is the very one that NewCollection gives,
 // with c's Source.
 func (c *Collection) Update(ctx context.Context, documents iter.Seq2[Document, error], config UpdateConfig) (*Collection, error) {
+	if err := c.needsText("update"); err != nil {
+		return nil, err
+	}
 	settings, err := c.settings(config)
 	if err != nil {
 		return nil, err

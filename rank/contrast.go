@@ -21,7 +21,7 @@ type Member struct {
 
 // ContrastConfig says what to list for each group.
 type ContrastConfig struct {
-	// Top is the most keywords, 10 if zero.
+	// Top is the most keywords, DefaultTop if zero.
 	Top int `json:"top,omitzero"`
 	// Phrases lists what [Phrases] finds, in place of terms.
 	Phrases bool `json:"phrases,omitzero"`
@@ -45,10 +45,7 @@ func Contrast(ctx context.Context, v *tfidf.Vectorizer, members iter.Seq2[Member
 	if err := cmp.Or((&Query{Top: config.Top}).check(), checkComparison(0, 0, config.Threads)); err != nil {
 		return nil, err
 	}
-	find := termsOf
-	if config.Phrases {
-		find = phrasesOf
-	}
+	find := finder(config.Phrases)
 	type analysed struct {
 		groups []string
 		terms  []Keyword
@@ -83,7 +80,7 @@ func Contrast(ctx context.Context, v *tfidf.Vectorizer, members iter.Seq2[Member
 	var contrasts []Group
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		ranked := groups[name].against(whole)
-		contrasts = append(contrasts, Group{name, groups[name].documents, chooseBest(ranked, cmp.Or(config.Top, 10), config.Phrases)})
+		contrasts = append(contrasts, Group{name, groups[name].documents, chooseBest(ranked, cmp.Or(config.Top, DefaultTop), config.Phrases)})
 	}
 	return contrasts, nil
 }

@@ -10,9 +10,13 @@ import (
 	"github.com/gramsift/gramsift/rank/internal/similar"
 )
 
+// DefaultDedupeScore is the MinScore of the zero [DedupeConfig].
+const DefaultDedupeScore = 0.7
+
 // DedupeConfig says how alike duplicates are. Its zero value suits names and long documents.
 type DedupeConfig struct {
-	// MinScore is the least mean score, as of [Match], at which two groups are one. It is 0.7 if zero.
+	// MinScore is the least mean score, as of [Match], at which two groups are one. It is
+	// DefaultDedupeScore if zero.
 	MinScore float64 `json:"min_score,omitzero"`
 	// Threads is the number of cores to use, all if zero. It changes no result.
 	Threads int `json:"-"`
@@ -22,11 +26,11 @@ type DedupeConfig struct {
 // in a group are spellings of one name, or copies of one document. Groups grow by their
 // closest pairs first, and only while they are alike as wholes. A blank text is alone.
 func Dedupe(ctx context.Context, texts []string, config DedupeConfig) ([]int, error) {
-	const defaultMinScore, enoughLinks = 0.7, 32
+	const enoughLinks = 32
 	if err := checkComparison(len(texts), config.MinScore, config.Threads); err != nil {
 		return nil, err
 	}
-	least := cmp.Or(config.MinScore, defaultMinScore)
+	least := cmp.Or(config.MinScore, DefaultDedupeScore)
 	distinct, placeOf := distinctTexts(texts)
 	vectors, columns, err := similar.Vectors(ctx, distinct)
 	if err != nil {

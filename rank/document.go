@@ -39,6 +39,7 @@ type store struct {
 	fieldOf   map[string]int
 	highestID uint64
 	repeatIDs bool
+	dropsText bool
 
 	idCopies, textCopies copies
 
@@ -48,8 +49,8 @@ type store struct {
 	key     []byte
 }
 
-func newStore(repeatIDs bool) *store {
-	return &store{fieldOf: map[string]int{}, values: vocab.NewTable(), repeatIDs: repeatIDs}
+func newStore(config CollectionConfig) *store {
+	return &store{fieldOf: map[string]int{}, values: vocab.NewTable(), repeatIDs: config.RepeatIDs, dropsText: config.DropText}
 }
 
 func (s *store) add(d Document) error {
@@ -62,6 +63,9 @@ func (s *store) add(d Document) error {
 	s.highestID = max(s.highestID, wholeNumber(d.ID))
 	s.idCopies.note(d.ID, d.Columns)
 	s.textCopies.note(d.Text, d.Columns)
+	if s.dropsText {
+		d.Text = ""
+	}
 	s.documents.Reserve(len(d.ID) + len(d.Text))
 	item := shelf.AppendField(shelf.AppendField(s.documents.Data, d.ID), d.Text)
 	if id, isNew := s.note(idField, d.ID); !isNew && !s.repeatIDs {

@@ -29,18 +29,13 @@ func ExampleKeywords() {
 	// visit visit
 }
 
-func ExampleIndex_Search() {
-	bm25 := tfidf.Config{Weighting: tfidf.Weighting{TF: tfidf.BM25TF}}
-	index, err := rank.NewIndex(context.Background(), tfidf.Texts(notes), bm25)
+func ExampleFindKeywords() {
+	keywords, err := rank.FindKeywords(context.Background(), notes, rank.KeywordConfig{Top: 2})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, hit := range index.Search("garden rain", 2) {
-		fmt.Println(notes[hit.Document])
-	}
-	// Output:
-	// The garden needs rain.
-	// Rain fell on the harbour.
+	fmt.Println(keywords[0][0].Text, keywords[2][1].Text)
+	// Output: Bees on
 }
 
 func ExampleCollection_Search() {

@@ -22,6 +22,7 @@ type contents struct {
 	IDColumn   string         `json:"id_column,omitzero"`
 	TextColumn string         `json:"text_column,omitzero"`
 	OnlyTerms  bool           `json:"only_terms,omitzero"`
+	NoText     bool           `json:"no_text,omitzero"`
 	Source     Source         `json:"source,omitzero"`
 	Items      map[string]int `json:"items"` // on each shelf
 }
@@ -37,7 +38,7 @@ func (c *Collection) shelves() []namedShelf {
 
 // WriteTo saves c. The same documents and settings give the same bytes.
 func (c *Collection) WriteTo(w io.Writer) (int64, error) {
-	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, c.source, map[string]int{}}
+	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, c.dropsText, c.source, map[string]int{}}
 	for _, s := range c.shelves() {
 		index.Items[s.name] = (*s.shelf).Len()
 	}
@@ -82,7 +83,7 @@ func collectionIn(file *modelfile.File) (*Collection, error) {
 	}
 	x := &inverted{config: index.Config, analyzer: lex.Of(analyzer), size: index.Items["documents"]}
 	c := &Collection{inverted: x, columns: index.Columns, idColumn: index.IDColumn, textColumn: index.TextColumn, onlyTerms: index.OnlyTerms}
-	c.source = index.Source
+	c.source, c.dropsText = index.Source, index.NoText
 	for _, s := range c.shelves() {
 		section, err := file.Locate(s.name)
 		if err != nil {

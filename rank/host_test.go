@@ -27,8 +27,10 @@ var readers = map[string]func(corpus) error{
 	"Count": func(texts corpus) error {
 		return tfidf.Count(context.Background(), io.Discard, texts, tfidf.Config{Threads: 3})
 	},
-	"NewIndex": func(texts corpus) error {
-		_, err := rank.NewIndex(context.Background(), texts, tfidf.Config{Threads: 3})
+	"NewCollection": func(texts corpus) error {
+		_, err := rank.NewCollection(context.Background(), func(yield func(rank.Document, error) bool) {
+			texts(func(text string, err error) bool { return yield(rank.Document{Text: text}, err) })
+		}, rank.CollectionConfig{Threads: 3})
 		return err
 	},
 }

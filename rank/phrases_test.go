@@ -15,7 +15,7 @@ import (
 // fitForKeywords weighs as the command keywords does.
 func fitForKeywords(t *testing.T, config analysis.Config, texts ...string) *tfidf.Vectorizer {
 	t.Helper()
-	v, err := tfidf.Fit(t.Context(), tfidf.Texts(texts), tfidf.Config{Analysis: config, Weighting: tfidf.Weighting{TF: tfidf.SublinearTF, IDF: tfidf.BM25IDF}})
+	v, err := tfidf.Fit(t.Context(), tfidf.Texts(texts), tfidf.Config{Analysis: config, Weighting: rank.KeywordWeighting()})
 	must(t, err)
 	return v
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/internal/testenv"
 	"github.com/gramsift/gramsift/rank"
-	"github.com/gramsift/gramsift/tfidf"
 )
 
 func atLeast(t *testing.T, name string, got, floor float64) {
@@ -59,14 +58,12 @@ func TestSearchQuality(t *testing.T) {
 	queries, _ := readJudged(t, "cranfield-queries.jsonl")
 	stopWords, err := analysis.StopWords("en")
 	must(t, err)
-	config := tfidf.Config{Analysis: analysis.Config{Stemmer: "en", StopWords: stopWords}, Weighting: tfidf.Weighting{TF: tfidf.BM25TF}}
-	index, err := rank.NewIndex(t.Context(), tfidf.Texts(texts), config)
-	must(t, err)
+	index := collect(t, rank.CollectionConfig{Analysis: analysis.Config{Stemmer: "en", StopWords: stopWords}}, documentsOf(texts...)...)
 	sum := 0.0
 	for _, query := range queries {
 		var gained, ideal float64
-		for place, hit := range index.Search(query.Text, 10) {
-			if slices.Contains(query.Relevant, documents[hit.Document].ID) {
+		for place, hit := range find(t, index, rank.Query{Text: query.Text}) {
+			if slices.Contains(query.Relevant, documents[hit.Number].ID) {
 				gained += 1 / math.Log2(float64(place+2))
 			}
 		}
@@ -116,9 +113,11 @@ func TestPhraseQuality(t *testing.T) {
 		slices.Sort(folded)
 		return slices.Compact(folded)
 	}
-	v, sum := fitForKeywords(t, analysis.Config{}, texts...), 0.0
-	for _, abstract := range abstracts {
-		got, wanted := distinct(textsOf(rank.Phrases(v, abstract.Text, 10))), distinct(abstract.Phrases)
+	found, err := rank.FindKeywords(t.Context(), texts, rank.KeywordConfig{Phrases: true})
+	must(t, err)
+	sum := 0.0
+	for i, abstract := range abstracts {
+		got, wanted := distinct(textsOf(found[i])), distinct(abstract.Phrases)
 		shared := len(got) + len(wanted) - len(distinct(slices.Concat(got, wanted)))
 		sum += 2 * float64(shared) / float64(len(got)+len(wanted))
 	}

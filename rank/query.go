@@ -12,12 +12,15 @@ import (
 	"github.com/gramsift/gramsift/rank/internal/shelf"
 )
 
+// DefaultTop is how many results or keywords are given, unless a Top says otherwise.
+const DefaultTop = 10
+
 // Query says what to find in a [Collection].
 type Query struct {
 	Text string `json:"text,omitzero"`
 	// Like, in place of Text, is the id of a document to find others like.
 	Like string `json:"like,omitzero"`
-	// Top is the most results, 10 if zero.
+	// Top is the most results, DefaultTop if zero.
 	Top int `json:"top,omitzero"`
 	// MinScore, unless it is zero, leaves out results that score less.
 	MinScore float64 `json:"min_score,omitzero"`
@@ -44,6 +47,11 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 	if err := query.check(); err != nil {
 		return nil, err
 	}
+	if query.Excerpt {
+		if err := c.needsText("excerpt"); err != nil {
+			return nil, err
+		}
+	}
 	filter, err := c.newFilter(query.Where)
 	if err != nil {
 		return nil, err
@@ -55,7 +63,7 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 	}
 	s := c.inverted.newSearch()
 	defer s.release()
-	hits, err := s.run(query.Text, postings.Query{Top: cmp.Or(query.Top, 10), Least: query.MinScore, Accept: filter.accepts})
+	hits, err := s.run(query.Text, postings.Query{Top: cmp.Or(query.Top, DefaultTop), Least: query.MinScore, Accept: filter.accepts})
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +103,9 @@ func (q *Query) check() error {
 
 // liked returns the text and number of the document with an id.
 func (c *Collection) liked(id string) (text string, number int, err error) {
+	if err := c.needsText(optionLike); err != nil {
+		return "", 0, err
+	}
 	holders, err := c.holders(idField, id)
 	switch {
 	case err != nil:

@@ -27,11 +27,13 @@ func TestAnyNumberOfThreadsWorks(t *testing.T) {
 		must(t, err)
 		groups, err := rank.Contrast(t.Context(), v, members, rank.ContrastConfig{Threads: threads})
 		must(t, err)
+		keywords, err := rank.FindKeywords(t.Context(), texts, rank.KeywordConfig{Threads: threads})
+		must(t, err)
 		fitted := collect(t, rank.CollectionConfig{Threads: threads}, randomDocuments(1, 9)...)
 		given := collect(t, rank.CollectionConfig{Vectorizer: v, Threads: threads}, randomDocuments(1, 9)...)
 		updated, err := fitted.Update(t.Context(), rank.Documents(randomDocuments(2, 12)), rank.UpdateConfig{Threads: threads})
 		must(t, err)
-		return []any{copies, pairs, groups, saved(t, fitted), saved(t, given), saved(t, updated)}
+		return []any{copies, pairs, groups, keywords, saved(t, fitted), saved(t, given), saved(t, updated)}
 	}
 	if !reflect.DeepEqual(run(math.MaxInt), run(1)) {
 		t.Error("the results differ from those of one thread")

@@ -178,7 +178,8 @@ func useColumns(t *testing.T, v *tfidf.Vectorizer, text string) {
 		}
 	}
 	rank.Keywords(v, text, 3)
-	index, err := rank.NewIndexWith(t.Context(), tfidf.Texts([]string{text, "sun"}), v, 1)
+	index, err := rank.NewCollection(t.Context(), rank.Documents([]rank.Document{{Text: text}, {Text: "sun"}}), rank.CollectionConfig{Vectorizer: v})
 	must(t, err)
-	index.Search(text, 1)
+	_, err = index.Search(rank.Query{Text: text})
+	must(t, err)
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/bench/internal/timed"
 	"github.com/gramsift/gramsift/rank"
-	"github.com/gramsift/gramsift/tfidf"
 )
 
 func main() {
 	timed.Search(func(texts []string) (_ func(string) (int, error), err error) {
-		config := tfidf.Config{Weighting: tfidf.Weighting{TF: tfidf.BM25TF}}
+		var config rank.CollectionConfig
 		if len(os.Args) > 3 {
 			if config.Analysis.StopWords, err = analysis.StopWords(os.Args[3]); err != nil {
 				return nil, err
@@ -26,7 +25,7 @@ func main() {
 					return
 				}
 			}
-		}, rank.CollectionConfig{TFIDF: &config})
+		}, config)
 		return func(query string) (int, error) {
 			results, err := collection.Search(rank.Query{Text: query})
 			return len(results), err
