@@ -64,14 +64,19 @@ func (d *decision) prediction(label int) Prediction {
 	return Prediction{d.Labels[label], d.probability(label), d.scores[label], d.accepts(label)}
 }
 
+func (d *decision) appendAll(dst []Prediction) []Prediction {
+	for label := range d.Labels {
+		dst = append(dst, d.prediction(label))
+	}
+	return dst
+}
+
 // appendTop appends the n most probable labels.
 func (d *decision) appendTop(dst []Prediction, n int) []Prediction {
 	const few = 8
 	start := len(dst)
 	if n > few {
-		for label := range d.Labels {
-			dst = append(dst, d.prediction(label))
-		}
+		dst = d.appendAll(dst)
 		slices.SortFunc(dst[start:], byRank)
 		return dst[:start+min(n, len(d.Labels))]
 	}

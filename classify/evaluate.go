@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/classify/internal/calibrate"
+	"github.com/gramsift/gramsift/internal/synonym"
 )
 
 // Summary is the main scores of an Evaluation, each a fraction.
@@ -93,12 +94,15 @@ type Evaluator struct {
 	// be given a right answer as the text's own label.
 	Rename func(answer string) string
 
+	synonyms
 	rankings                   map[string]*ranking
 	examples, correct, unknown int
 	labels                     map[string]*LabelScores
 	confusions                 map[[2]string]int
 	bins                       [reliabilityBins]Bin // with sums in place of means
 }
+
+type synonyms = synonym.Table
 
 // Add counts a text that has the labels want, and was given the labels got, the first
 // of them with a probability. Neither list repeats a label, and either may be empty.
@@ -165,7 +169,7 @@ func (e *Evaluator) AddProbabilities(want []string, probabilities []Prediction) 
 
 func (e *Evaluator) nameOf(answer string) string {
 	if e.Rename == nil || answer == "" {
-		return answer
+		return synonym.LabelOf(e.synonyms, answer)
 	}
 	return e.Rename(answer)
 }
@@ -275,6 +279,8 @@ func (v *Evaluation) scoresOf(label string) LabelScores {
 func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]) (*Evaluation, error) {
 	var evaluator Evaluator
 	var all []Prediction
+	w := m.workers.Get().(*worker)
+	defer m.workers.Put(w)
 	for example, err := range examples {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -283,8 +289,12 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 		if err != nil {
 			return nil, fmt.Errorf("example %d %w", evaluator.examples+1, err)
 		}
-		want, all = slices.Compact(slices.Sorted(slices.Values(want))), m.AppendProbabilities(all[:0], example.Text)
-		answer := AnswerOf(all)
+		want, all = slices.Compact(slices.Sorted(slices.Values(want))), all[:0]
+		var answer Answer
+		if m.score(w, example.Text) {
+			d := m.facts.decide(w.scores, w.odds, w.novelty)
+			answer, all = d.answer(), d.appendAll(all)
+		}
 		evaluator.Add(want, answer.Labels, answer.Probability)
 		evaluator.AddProbabilities(want, all)
 	}

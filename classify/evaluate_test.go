@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/internal/synonym"
 )
 
 func TestEvaluator(t *testing.T) {
@@ -75,5 +76,16 @@ func TestCurve(t *testing.T) {
 	checkNear(t, "average precision", e.Labels[0].AveragePrecision, (1+2.0/3+3.0/5)/3, 1e-12)
 	if got := fmt.Sprintf("%.2f", e.Curves[0].Points); got != "[{0.90 1.00 0.33} {0.60 0.67 0.67} {0.00 0.60 1.00}]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnAnswerMayCountForAnotherLabel(t *testing.T) {
+	var evaluator classify.Evaluator
+	synonym.Set(&evaluator, func(answer string) string { return strings.TrimSuffix(answer, "-Hant") })
+	evaluator.Add([]string{"zh"}, []string{"zh"}, 1)
+	evaluator.Add([]string{"ja"}, []string{"zh-Hant"}, 1)
+	e := evaluator.Evaluation()
+	if zh := scoresOf(t, e, "zh"); len(e.Labels) != 2 || zh.Precision != 0.5 || e.Confusions[0].Got != "zh" {
+		t.Errorf("got %+v", e)
 	}
 }

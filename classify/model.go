@@ -149,10 +149,7 @@ func (m *Model) AppendProbabilities(dst []Prediction, text string) []Prediction 
 		return dst
 	}
 	d := m.facts.decide(w.scores, w.odds, w.novelty)
-	for label := range d.Labels {
-		dst = append(dst, d.prediction(label))
-	}
-	return dst
+	return d.appendAll(dst)
 }
 
 // score sets w.scores, and reports whether text has a known term.

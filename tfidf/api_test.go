@@ -9,6 +9,7 @@ import (
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/internal/vocab"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -59,22 +60,14 @@ func TestTransformAllEqualsFitTransform(t *testing.T) {
 	}
 }
 
-func TestCountsTellTheirSettings(t *testing.T) {
-	config := tfidf.Config{Analysis: analysis.Classic(), Order: tfidf.ByAppearance}
-	var file bytes.Buffer
-	must(t, tfidf.Count(t.Context(), &file, tfidf.Texts([]string{"sun", "sky"}), config))
-	info, err := tfidf.ReadCountsInfo(&file)
-	if must(t, err); !reflect.DeepEqual(info, tfidf.CountsInfo{Config: config, Documents: 2}) {
-		t.Errorf("got %+v", info)
-	}
-}
-
 func TestVectorsBeyondTheLimitAreNotKept(t *testing.T) {
 	texts := slices.Repeat(sun, 20_000)
 	want, wantRows := fit(t, tfidf.Config{}, texts...)
 	// A text has 6.5 distinct terms on average, and so takes 126 bytes.
 	for maxBytes, kept := range map[int][]tfidf.Vector{0: nil, 125 * len(texts): nil, 126 * len(texts): wantRows} {
-		v, rows, err := tfidf.FitTransformWithin(t.Context(), tfidf.Texts(texts), tfidf.Config{Threads: 3}, maxBytes)
+		config := tfidf.Config{Threads: 3}
+		vocab.LimitRows(&config, maxBytes)
+		v, rows, err := tfidf.FitTransform(t.Context(), tfidf.Texts(texts), config)
 		must(t, err)
 		if !bytes.Equal(saved(t, v), saved(t, want)) || !reflect.DeepEqual(rows, kept) {
 			t.Errorf("within %d bytes, %d rows are kept, or the vectorizer differs", maxBytes, len(rows))

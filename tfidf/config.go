@@ -8,6 +8,7 @@ import (
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/suggest"
+	"github.com/gramsift/gramsift/internal/vocab"
 )
 
 // Config says how to fit a Vectorizer. The zero Config keeps every word, and
@@ -42,7 +43,11 @@ type Config struct {
 	MaxVocabulary int `json:"-"`
 	// Threads is the number of cores to use, all if zero. It changes no result.
 	Threads int `json:"-"`
+
+	rowLimit
 }
+
+type rowLimit = vocab.RowLimit
 
 const defaultMaxVocabulary = 5_000_000
 
@@ -84,7 +89,7 @@ func (c Config) maxVocabulary() int {
 func (c Config) clone() Config {
 	c.Analysis.StopWords = slices.Clone(c.Analysis.StopWords)
 	c.Weighting = c.Weighting.clone()
-	c.Vocabulary = nil
+	c.Vocabulary, c.rowLimit = nil, rowLimit{}
 	return c
 }
 

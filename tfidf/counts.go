@@ -50,48 +50,6 @@ func MergeCounts(ctx context.Context, w io.Writer, parts ...io.Reader) error {
 	return err
 }
 
-// CountsInfo is what a counts file says of itself.
-type CountsInfo struct {
-	// Config has the settings that the file depends on. Add pruning and weighting
-	// to it for FitCounts.
-	Config    Config `json:"config"`
-	Documents int64  `json:"documents"`
-	// Labelled is how many of the documents came with labels.
-	Labelled int64        `json:"labelled"`
-	Labels   []LabelCount `json:"labels,omitempty"` // in order of name
-	// BuiltInFeatures says that the file also has what naive Bayes uses when
-	// classify.Config has no TFIDF.
-	BuiltInFeatures bool `json:"built_in_features"`
-}
-
-// LabelCount is a label and the number of documents that have it.
-type LabelCount struct {
-	Name      string `json:"name"`
-	Documents int64  `json:"documents"`
-}
-
-// ReadCountsInfo reads only the start of a counts file.
-func ReadCountsInfo(r io.Reader) (CountsInfo, error) {
-	file, err := counts.NewReader(r)
-	if err != nil {
-		return CountsInfo{}, err
-	}
-	counted := file.Tables[0]
-	info := CountsInfo{
-		Config:          Config{Analysis: counted.Analysis, HashColumns: counted.HashColumns},
-		Documents:       file.Documents,
-		Labelled:        file.Labelled,
-		BuiltInFeatures: len(file.Tables) > 1,
-	}
-	if counted.Ordered {
-		info.Config.Order = ByAppearance
-	}
-	for _, label := range file.Labels {
-		info.Labels = append(info.Labels, LabelCount(label))
-	}
-	return info, nil
-}
-
 // FitCounts is the half of Fit that prunes and weighs. From a counts file, it returns
 // the Vectorizer that Fit would give for the corpus. It is an error for config
 // to have another Analysis or HashColumns than the file.

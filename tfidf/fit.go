@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
@@ -41,14 +40,7 @@ func Fit(ctx context.Context, texts iter.Seq2[string, error], config Config) (*V
 
 // FitTransform is Fit that also returns the vector of each text, in the same one pass.
 func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Config) (*Vectorizer, []Vector, error) {
-	return FitTransformWithin(ctx, texts, config, math.MaxInt)
-}
-
-// FitTransformWithin is FitTransform for a corpus that may not fit in memory. If its
-// vectors, before any pruning, would take more than about maxBytes, it returns only
-// the Vectorizer, with which the caller can transform the texts in a second pass.
-func FitTransformWithin(ctx context.Context, texts iter.Seq2[string, error], config Config, maxBytes int) (*Vectorizer, []Vector, error) {
-	counts, batches, err := count(ctx, texts, config, maxBytes)
+	counts, batches, err := count(ctx, texts, config, vocab.RowBytes(config.rowLimit))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -83,6 +75,12 @@ func FitTransformWithin(ctx context.Context, texts iter.Seq2[string, error], con
 		return nil, nil, err
 	}
 	return v, vectors, nil
+}
+
+// FitTransformWithin is FitTransform that returns no vectors if they would take more than about maxBytes.
+func FitTransformWithin(ctx context.Context, texts iter.Seq2[string, error], config Config, maxBytes int) (*Vectorizer, []Vector, error) {
+	vocab.LimitRows(&config, maxBytes)
+	return FitTransform(ctx, texts, config)
 }
 
 func (c Config) threads() int { return parallel.Workers(c.Threads) }

@@ -33,7 +33,7 @@ func FuzzCounts(f *testing.F) {
 		}
 		_, err = counts.Merge(t.Context(), io.Discard, partsOf(doubled.Bytes()))
 		must(t, err)
-		info, err := tfidf.ReadCountsInfo(bytes.NewReader(data))
+		info, err := counts.NewReader(bytes.NewReader(data))
 		if must(t, err); 2*info.Documents != whole.Documents {
 			t.Errorf("%d documents became %d when doubled", info.Documents, whole.Documents)
 		}
