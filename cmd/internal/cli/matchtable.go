@@ -14,7 +14,8 @@ func (c *matchCommand) write(cmd *cobra.Command, corpus *records.Corpus) error {
 	format, _ := records.OutputFormat(c.out.path) // It was checked.
 	right := records.NewColumnSet(format)
 	for _, record := range c.right {
-		if right.Note(record.Columns); len(right.Names()) > records.MostColumns {
+		right.Note(record.Columns)
+		if len(right.Names()) > records.MostColumns {
 			return fmt.Errorf("%s: the records have more than %d different fields, too many for a table; leave out -o", record.Place(), records.MostColumns)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // hitTable writes a row for each hit: the results, then the document's own columns.
 type hitTable struct {
 	columns *records.ColumnSet
-	// A collection holds values as text, so this says for each document which were not.
-	areJSON [][]bool
+	// A collection holds values as text, so this has their types, by document.
+	types [][]records.CellType
 
 	withQuery, withExcerpt, withID, withText bool
 
@@ -24,17 +24,17 @@ type hitTable struct {
 // note is given each document that is read from a file.
 func (t *hitTable) note(record records.Record) {
 	t.columns.Note(record.Columns)
-	areJSON := make([]bool, len(record.Columns))
+	types := make([]records.CellType, len(record.Columns))
 	for i, column := range record.Columns {
-		areJSON[i] = column.IsJSON
+		types[i] = column.Type
 	}
-	t.areJSON = append(t.areJSON, areJSON)
+	t.types = append(t.types, types)
 }
 
 // create leaves out the id and the text if the columns hold them.
 func (t *hitTable) create(out tableFlags, info rank.CollectionInfo) (err error) {
 	t.withID, t.withText = info.IDColumn != "id", info.TextColumn == ""
-	if t.areJSON == nil {
+	if t.types == nil {
 		for _, name := range info.Columns {
 			t.columns.Note([]records.Column{{Name: name}})
 		}
@@ -79,7 +79,10 @@ func (t *hitTable) write(answers []answered) error {
 		for _, hit := range answer.hits {
 			t.own = t.own[:0]
 			for i, column := range hit.Columns {
-				t.own = append(t.own, records.Column{Name: column.Name, Value: column.Value, IsJSON: t.areJSON != nil && t.areJSON[hit.Number][i]})
+				t.own = append(t.own, records.Column{Name: column.Name, Value: column.Value})
+				if t.types != nil {
+					t.own[i].Type = t.types[hit.Number][i]
+				}
 			}
 			t.addResults(answer.query, hit)
 			t.columns.Add(&t.row, t.own)

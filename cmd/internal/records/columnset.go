@@ -7,13 +7,13 @@ import (
 )
 
 // ColumnSet lays the columns of records that are held in memory out as fields of a
-// result. Numbers, booleans and nulls stay what they are.
+// result, which a table then writes as it does a record's own.
 type ColumnSet struct {
 	format  Format
 	names   []string
 	placeOf map[string]int
-	types   []parquet.ColumnType
-	cells   []Column
+	types   []parquet.JoinedColumn
+	cells   []batch.Cell
 }
 
 // NewColumnSet returns an empty set for a table of the given format.
@@ -30,54 +30,29 @@ func (s *ColumnSet) Note(columns []Column) {
 		at, seen := s.placeOf[column.Name]
 		if !seen {
 			at, s.placeOf[column.Name] = len(s.names), len(s.names)
-			s.names, s.types, s.cells = append(s.names, column.Name), append(s.types, parquet.ColumnType{}), append(s.cells, Column{})
+			s.names, s.types, s.cells = append(s.names, column.Name), append(s.types, parquet.JoinedColumn{}), append(s.cells, batch.Cell{})
 		}
-		s.types[at].Add(batch.Value{Raw: column.Value, Kind: column.kind()})
+		if s.format == batch.Parquet {
+			s.types[at].Add(column.cell())
+		}
 	}
-}
-
-func (c Column) kind() batch.Kind {
-	switch {
-	case !c.IsJSON:
-		return batch.Plain
-	case c.Value == "":
-		return batch.Null
-	case c.Value == "true" || c.Value == "false":
-		return batch.Boolean
-	case c.Value[0] == '[':
-		return batch.List
-	case c.Value[0] == '{':
-		return batch.Object
-	}
-	return batch.Number
 }
 
 // AddSample adds a field of each column's type, named by prefix and the column.
 func (s *ColumnSet) AddSample(sample *result.Result, prefix string) {
 	for i, name := range s.names {
-		s.types[i].AddSample(sample, prefix+name)
+		sample.Carry(prefix+name, &s.types[i])
 	}
 }
 
-// Add adds a field for each column of the set, which is null if columns lacks it.
+// Add adds a field for each column of the set, which is null if columns lacks it. The
+// fields hold until the next call.
 func (s *ColumnSet) Add(fields *result.Result, columns []Column) {
-	for i := range s.cells {
-		s.cells[i] = Column{IsJSON: true}
-	}
+	clear(s.cells)
 	for _, column := range columns {
-		s.cells[s.placeOf[column.Name]] = column
+		s.cells[s.placeOf[column.Name]] = column.cell()
 	}
-	for i, cell := range s.cells {
-		switch kind := cell.kind(); {
-		case kind == batch.Null:
-			fields.Null(s.names[i])
-		case kind == batch.Boolean:
-			fields.Bool(s.names[i], cell.Value == "true")
-		// Number writes any JSON as it stands, but a workbook would round it.
-		case kind == batch.Number && s.format != batch.XLSX, cell.IsJSON && isJSON(s.format):
-			fields.Number(s.names[i], cell.Value)
-		default:
-			fields.String(s.names[i], cell.Value)
-		}
+	for i, name := range s.names {
+		fields.Carry(name, &s.cells[i])
 	}
 }

@@ -21,11 +21,12 @@ type encoder struct {
 	typed  *parquet.Table    // for Parquet
 	table  delimited.Encoder // for CSV and TSV
 
-	layout *batch.Layout
-	places []int // of the layout's columns in the schema
-	cells  []batch.Value
-	fields []result.Field
-	text   []byte
+	layout       *batch.Layout
+	places       []int // of the layout's columns in the schema
+	movesColumns bool
+	cells        []batch.Cell
+	fields       []result.Field
+	text         []byte
 }
 
 // encode adds one row, made of a record, if there is one, and its result, if any.
@@ -39,11 +40,15 @@ func (e *encoder) encode(part *batch.Part, row *batch.Row, answer *result.Result
 		panic("records: results differ in their fields")
 	}
 	if e.cells == nil {
-		e.cells = make([]batch.Value, len(s.Columns))
+		e.cells = make([]batch.Cell, len(s.Columns))
 	}
 	clear(e.cells)
 	for i, field := range e.fields {
-		e.cells[s.Own+i] = e.valueOf(field)
+		if joined, ok := field.Carried().(*batch.Cell); ok {
+			e.cells[s.Own+i] = *joined
+		} else {
+			e.cells[s.Own+i].Value = e.valueOf(field)
+		}
 	}
 
 	switch {
@@ -82,9 +87,9 @@ func isObject(row *batch.Row) bool {
 }
 
 // withPartitions puts a record's partitions before the columns of its results.
-func withPartitions(row *batch.Row, results []batch.OutputColumn, answers []batch.Value) (columns []batch.OutputColumn, cells []batch.Value) {
+func withPartitions(row *batch.Row, results []batch.OutputColumn, answers []batch.Cell) (columns []batch.OutputColumn, cells []batch.Cell) {
 	for p := range addedPartitions(row.Layout, row.Keys) {
-		columns, cells = append(columns, batch.OutputColumn{Unique: p.Name}), append(cells, p.Value)
+		columns, cells = append(columns, batch.OutputColumn{Unique: p.Name}), append(cells, batch.Cell{Value: p.Value})
 	}
 	return append(columns, results...), append(cells, answers...)
 }
@@ -115,7 +120,8 @@ func (e *encoder) valueOf(field result.Field) batch.Value {
 		of = batch.Object
 	}
 	start := len(e.text)
-	if e.text = field.AppendJSON(e.text); e.text[start] == 'n' {
+	e.text = field.AppendJSON(e.text)
+	if e.text[start] == 'n' {
 		of = batch.Null
 	}
 	return batch.Value{Raw: batch.View(e.text[start:]), Kind: of}
@@ -124,29 +130,56 @@ func (e *encoder) valueOf(field result.Field) batch.Value {
 // place puts the record's cells in their columns.
 func (e *encoder) place(row *batch.Row) error {
 	for p := range addedPartitions(row.Layout, row.Keys) {
-		e.cells[e.schema.ByKey[p.Name]] = p.Value
+		e.cells[e.schema.ByKey[p.Name]].Value = p.Value
 	}
 	own := ownCells(row)
+	var typer batch.Typer
+	if e.format != batch.CSV && e.format != batch.TSV {
+		typer, _ = row.Layout.Native.(batch.Typer)
+	}
 	if row.Layout.Syntax == batch.JSONValues {
-		for i, cell := range own {
+		for i := range own {
 			if at, ok := e.schema.ByKey[row.Keys[i]]; ok {
-				e.cells[at] = cell
+				e.cells[at] = cellAt(row, i, typer)
 			}
 		}
 		return nil
 	}
 	if row.Layout != e.layout {
-		e.layout, e.places = row.Layout, e.places[:0]
+		e.layout, e.places, e.movesColumns = row.Layout, e.places[:0], false
 		for _, key := range keysOf(ownColumns(row.Layout)) {
 			at, ok := e.schema.ByKey[key]
 			if !ok {
 				return errChanged
 			}
+			e.movesColumns = e.movesColumns || at != len(e.places)
 			e.places = append(e.places, at)
 		}
 	}
-	for i, cell := range own[:min(len(own), len(e.places))] {
+	for i := range min(len(own), len(e.places)) {
+		cell := cellAt(row, i, typer)
+		if e.movesColumns {
+			cell = moved(cell)
+		}
 		e.cells[e.places[i]] = cell
 	}
 	return nil
+}
+
+// cellAt returns one of a record's own cells, with its type unless typer is nil.
+func cellAt(row *batch.Row, at int, typer batch.Typer) batch.Cell {
+	cell := batch.Cell{Value: row.Cells[at]}
+	if typer != nil {
+		cell.Typed = typer.TypeOf(row, at)
+	}
+	return cell
+}
+
+// moved returns a cell for another column than its own, where a formula would read the
+// wrong cells and so is text.
+func moved(cell batch.Cell) batch.Cell {
+	if cell.Type() == batch.Formula {
+		cell.Typed = nil
+	}
+	return cell
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/cmd/internal/records/parquet"
 )
 
 // Column is a column of a record, or a top-level field of a JSON one.
@@ -15,10 +16,22 @@ type Column struct {
 	Value string // "" for null
 	// IsJSON marks a number, a boolean, a list, an object or null, which Value spells as JSON does.
 	IsJSON bool
+	Type   CellType
+}
+
+// CellType is what a [ColumnSet] needs beside its text to write a value as it was read.
+// The zero value is for text.
+type CellType struct {
+	kind  batch.Kind
+	typed *batch.Typed
+}
+
+func (c Column) cell() batch.Cell {
+	return batch.Cell{Value: batch.Value{Raw: c.Value, Kind: cmp.Or(c.Type.kind, batch.Plain)}, Typed: c.Type.typed}
 }
 
 // KeepColumns makes the records of later passes have their Columns.
-func (c *Corpus) KeepColumns() { c.allColumns, c.keepColumns = true, true }
+func (c *Corpus) KeepColumns() { c.allColumns, c.keepColumns, c.output = true, true, parquet.Undecided }
 
 func (c *Corpus) withColumns(record Record, row *batch.Row) Record {
 	if !c.keepColumns {
@@ -28,19 +41,33 @@ func (c *Corpus) withColumns(record Record, row *batch.Row) Record {
 	if row.Layout.Syntax != batch.JSONValues {
 		names = ownColumns(row.Layout)
 	}
-	record.Columns = make([]Column, min(len(cells), len(names)))
-	taken := make(map[string]bool, len(record.Columns))
-	for i := range record.Columns {
-		name := strings.Clone(names[i])
+	record.Columns = make([]Column, 0, len(names)+len(row.Layout.Partitions))
+	taken := make(map[string]bool, len(names))
+	add := func(name string, cell batch.Cell) {
+		number := len(record.Columns) + 1
 		if name == "" {
-			name = "column" + strconv.Itoa(i+1)
+			name = "column" + strconv.Itoa(number)
 		}
 		for taken[name] {
-			name += "_" + strconv.Itoa(i+1)
+			name += "_" + strconv.Itoa(number)
 		}
 		taken[name] = true
-		isText := cells[i].Kind >= batch.Plain && cells[i].Kind < batch.Number
-		record.Columns[i] = Column{name, strings.Clone(row.TextOf(cells[i])), !isText}
+		kind := cell.Kind
+		if kind == batch.JSONString || kind == batch.JSONEscaped {
+			kind = batch.Plain
+		}
+		record.Columns = append(record.Columns, Column{strings.Clone(name), strings.Clone(row.TextOf(cell.Value)), kind != batch.Plain, CellType{kind, cell.Typed}})
+	}
+	typer, _ := row.Layout.Native.(batch.Typer)
+	for i, name := range names {
+		if i < len(cells) {
+			add(name, moved(cellAt(row, i, typer)))
+		} else {
+			add(name, batch.Cell{Value: batch.Value{Kind: batch.Null}})
+		}
+	}
+	for p := range addedPartitions(row.Layout, row.Keys) {
+		add(p.Name, batch.Cell{Value: p.Value})
 	}
 	return record
 }

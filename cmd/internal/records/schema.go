@@ -48,7 +48,8 @@ func ownCells(r *batch.Row) []batch.Value {
 func keysOf(names []string) []string {
 	keys, seen := make([]string, len(names)), map[string]int{}
 	for i, name := range names {
-		if keys[i] = name; seen[name] > 0 {
+		keys[i] = name
+		if seen[name] > 0 {
 			keys[i] += "\x00" + strconv.Itoa(seen[name])
 		}
 		seen[name]++
@@ -88,9 +89,10 @@ func (c *Corpus) addParquetCells(ctx context.Context, s *batch.Schema, typed *pa
 		return err
 	}
 	return eachRow(from, func(row *batch.Row) error {
-		for i, cell := range ownCells(row) {
+		typer, _ := row.Layout.Native.(batch.Typer)
+		for i := range ownCells(row) {
 			if !typed.Carries(row.Keys[i]) {
-				typed.AddValue(s.ByKey[row.Keys[i]], cell)
+				typed.AddCell(s.ByKey[row.Keys[i]], cellAt(row, i, typer))
 			}
 		}
 		return ctx.Err()
@@ -129,12 +131,29 @@ func (c *Corpus) addColumns(ctx context.Context, s *batch.Schema, typed *parquet
 			return err
 		}
 	}
+	if l.Format == batch.XLSX && typed != nil {
+		if err := addSheetCells(ctx, typed, from, places); err != nil {
+			return err
+		}
+	}
 	for p := range addedPartitions(l, nil) {
-		if at := s.Column(p.Name, p.Name); typed != nil {
-			typed.AddValue(at, p.Value)
+		at := s.Column(p.Name, p.Name)
+		if typed != nil {
+			typed.AddCell(at, batch.Cell{Value: p.Value})
 		}
 	}
 	return nil
+}
+
+// addSheetCells finds the types of a sheet's columns, which are in the output at places.
+func addSheetCells(ctx context.Context, typed *parquet.Table, from batch.Source, places []int) error {
+	return eachRow(from, func(row *batch.Row) error {
+		typer, _ := row.Layout.Native.(batch.Typer)
+		for i := range min(len(ownCells(row)), len(places)) {
+			typed.AddCell(places[i], cellAt(row, i, typer))
+		}
+		return ctx.Err()
+	})
 }
 
 // addFields finds the columns of JSON records.
@@ -151,7 +170,7 @@ func addFields(ctx context.Context, s *batch.Schema, typed *parquet.Table, from 
 				return fmt.Errorf("the records have more than %d different fields, too many for a table; leave out -o", batch.MostColumns)
 			}
 			if typed != nil {
-				typed.AddValue(at, cell)
+				typed.AddCell(at, batch.Cell{Value: cell})
 			}
 		}
 		return ctx.Err()
@@ -174,9 +193,11 @@ func (c *Corpus) findCrawls() error {
 		}
 		var held batch.Resources
 		_, l, err := c.lookAt(in, &held)
-		if held.Release(); err != nil {
+		held.Release()
+		if err != nil {
 			return batch.InFile(in.name(), err)
-		} else if l.Format == batch.WARC {
+		}
+		if l.Format == batch.WARC {
 			in.format = batch.WARC
 		}
 	}
@@ -218,7 +239,8 @@ func addResults(s *batch.Schema, fields []result.Field, warn func(string)) {
 	used := map[string]bool{}
 	for i := range s.Columns {
 		column := &s.Columns[i]
-		switch column.Unique = column.Name; {
+		column.Unique = column.Name
+		switch {
 		case column.Name == "":
 			column.Unique = free("column" + strconv.Itoa(i+1))
 		case used[column.Name]:

@@ -48,7 +48,8 @@ func (t *Table) Write(row *result.Result) error {
 	if err := t.encoder.encode(&t.part, nil, row); err != nil {
 		return err
 	}
-	if t.pending++; t.pending < 256 {
+	t.pending++
+	if t.pending < 256 {
 		return nil
 	}
 	return t.flush()

@@ -152,7 +152,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestRecordsAllocateNothing(t *testing.T) {
-	const records = 20000
+	const records = 40000
 	recordstest.InTempDir(t,
 		"in.txt", strings.Repeat("deux mots\n", records),
 		"in.csv", "id,text\n"+strings.Repeat("1,\"deux \"\"mots\"\"\"\n", records),

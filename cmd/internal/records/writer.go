@@ -206,11 +206,11 @@ func (w *Writer) newSink(out io.Writer) (batch.Sink, error) {
 	case w.format == batch.Parquet:
 		return w.typed.NewSink(out, &w.count)
 	case w.format == batch.XLSX:
-		return xlsx.NewSink(out, w.schema, w.warn, &w.held)
+		return xlsx.NewSink(out, w.schema)
 	case w.format == batch.CSV, w.format == batch.TSV:
-		var names []batch.Value
+		var names []batch.Cell
 		for _, column := range w.schema.Columns {
-			names = append(names, batch.PlainValue(column.Name))
+			names = append(names, batch.Cell{Value: batch.PlainValue(column.Name)})
 		}
 		var header batch.Part
 		w.newEncoder().table.Add(&header, names)

@@ -140,7 +140,8 @@ func appendEscaped(dst []byte, s string, quotes bool) []byte {
 	done, skips := 0, len(s) >= longText && utf8.ValidString(s)
 	for i := 0; i < len(s); {
 		if skips {
-			if i = skipPlain(s, i); i == len(s) {
+			i = skipPlain(s, i)
+			if i == len(s) {
 				break
 			}
 		}
@@ -174,7 +175,8 @@ func skipPlain(s string, at int) int {
 		equal := func(char uint64) uint64 { return below(word^ones*char, 1) }
 		// 0xC2 starts the controls from U+0080, and 0xE2 starts U+2028 and U+2029.
 		found := below(word, ' ') | equal('"') | equal('\\') | equal(0x7f) | equal(0xC2) | equal(0xE2)
-		if found &= highs; found != 0 {
+		found &= highs
+		if found != 0 {
 			return at + bits.TrailingZeros64(found)/8
 		}
 	}

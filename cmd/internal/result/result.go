@@ -13,6 +13,7 @@ const (
 	Float
 	Bool
 	Number
+	Carried
 	List
 	Object
 	end
@@ -41,6 +42,7 @@ type token struct {
 	text     string
 	integer  int64
 	float    float64
+	carried  any
 	kind     Kind
 	hidden   Audience
 	dataName bool
@@ -97,6 +99,9 @@ func (r *Result) Bool(name string, value bool) {
 	}
 }
 
+// Carry adds a cell of another table, or its column, for the writer of a table alone.
+func (r *Result) Carry(name string, cell any) { r.add(name, Carried).carried = cell }
+
 // List starts a list, which End ends. The names of its items are ignored.
 func (r *Result) List(name string) { r.add(name, List).text = "" }
 
@@ -146,6 +151,14 @@ func (f Field) Kind() Kind { return f.tokens[0].kind }
 
 // Text returns the value of a String field.
 func (f Field) Text() string { return f.tokens[0].text }
+
+// Carried returns what was given to [Result.Carry], or nil for any other field.
+func (f Field) Carried() any {
+	if f.Kind() != Carried {
+		return nil
+	}
+	return f.tokens[0].carried
+}
 
 // AppendJSON appends the field's value.
 func (f Field) AppendJSON(dst []byte) []byte {

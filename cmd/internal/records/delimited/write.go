@@ -23,7 +23,7 @@ func NewEncoder(format batch.Format, escapeFormulas bool) Encoder {
 }
 
 // Add adds a row with its line end.
-func (e *Encoder) Add(part *batch.Part, cells []batch.Value) {
+func (e *Encoder) Add(part *batch.Part, cells []batch.Cell) {
 	dst := part.Data
 	for i, cell := range cells {
 		if i > 0 {

@@ -12,12 +12,13 @@ import (
 const ItemSeparator = ",\n"
 
 // AppendObject appends a record: an object with the cells added under their columns' names.
-func AppendObject(dst []byte, format batch.Format, object string, columns []batch.OutputColumn, cells []batch.Value) []byte {
+func AppendObject(dst []byte, format batch.Format, object string, columns []batch.OutputColumn, cells []batch.Cell) []byte {
 	if format == batch.JSON {
 		dst = append(dst, ItemSeparator...)
 	}
 	dst = appendOnOneLine(dst, strings.TrimSpace(strings.TrimSuffix(object, "}")))
-	for i, cell := range cells {
+	for i := range cells {
+		cell := cells[i].JSON()
 		dst = append(result.AppendString(AppendComma(dst), columns[i].Unique), ':')
 		switch cell.Kind {
 		case batch.Missing, batch.Null:
@@ -28,7 +29,8 @@ func AppendObject(dst []byte, format batch.Format, object string, columns []batc
 			dst = appendOnOneLine(dst, cell.Raw)
 		}
 	}
-	if dst = append(dst, '}'); format != batch.JSON {
+	dst = append(dst, '}')
+	if format != batch.JSON {
 		dst = append(dst, '\n')
 	}
 	return dst

@@ -24,8 +24,13 @@ const (
 	fieldName, fieldNullable, fieldKind, fieldType = 0, 1, 2, 3
 	fieldDictionary, fieldChildren, fieldMetadata  = 4, 5, 6
 
-	arrowInt, arrowFloat, arrowString, arrowBool, arrowDecimal, arrowDuration = 2, 3, 5, 6, 7, 18
+	arrowNull, arrowInt, arrowFloat, arrowBinary, arrowString, arrowBool, arrowDecimal = 1, 2, 3, 4, 5, 6, 7
+	arrowDate, arrowTime, arrowTimestamp, arrowList, arrowStruct                       = 8, 9, 10, 12, 13
+	arrowFixedBinary, arrowMap, arrowDuration                                          = 15, 17, 18
 )
+
+// arrowUnits has the units of time by their numbers.
+var arrowUnits = []time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}
 
 // arrowField is a top-level field of an input's schema.
 type arrowField struct {
@@ -77,7 +82,7 @@ func readArrowFields(encoded string) (fields []*arrowField) {
 		}
 		field.ordered = field.isDictionary() && dictionary.GetBoolSlot(slot(isOrdered), false)
 		if field.kind == arrowDuration {
-			field.tick = [...]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}[kind.GetInt16Slot(slot(0), 1)]
+			field.tick = arrowUnits[kind.GetInt16Slot(slot(0), 1)]
 		}
 		fields = append(fields, field)
 	}
@@ -89,19 +94,15 @@ type arrowBuilder struct {
 	embedded map[*[]byte]flatbuffers.UOffsetT
 }
 
-// arrowSchema describes the output and repeats its metadata, or reports that it cannot.
-func (t *Table) arrowSchema() (encoded string, ok bool) {
+// arrowSchema describes the output and repeats its metadata.
+func (t *Table) arrowSchema(metadata map[string]string) string {
 	b := arrowBuilder{flatbuffers.NewBuilder(0), map[*[]byte]flatbuffers.UOffsetT{}}
 	var fields, entries []flatbuffers.UOffsetT
 	for at, c := range t.columns {
-		field, ok := b.field(c.field, c.ownNotes().arrow, at)
-		if !ok {
-			return "", false
-		}
-		fields = append(fields, field)
+		fields = append(fields, b.field(c.field, c.ownNotes().arrow, at))
 	}
-	for _, name := range slices.Sorted(maps.Keys(t.metadata)) {
-		key, value := b.CreateString(name), b.CreateString(t.metadata[name])
+	for _, name := range slices.Sorted(maps.Keys(metadata)) {
+		key, value := b.CreateString(name), b.CreateString(metadata[name])
 		b.StartObject(2)
 		b.PrependUOffsetTSlot(0, key, 0)
 		b.PrependUOffsetTSlot(1, value, 0)
@@ -122,24 +123,24 @@ func (t *Table) arrowSchema() (encoded string, ok bool) {
 	b.Prep(8, 0)
 	b.Finish(message)
 	data := binary.LittleEndian.AppendUint32([]byte{0xFF, 0xFF, 0xFF, 0xFF}, uint32(len(b.FinishedBytes())))
-	return base64.StdEncoding.EncodeToString(append(data, b.FinishedBytes()...)), true
+	return base64.StdEncoding.EncodeToString(append(data, b.FinishedBytes()...))
 }
 
 // field adds a field with the type of an input's, if there is one, or else with that of n.
-func (b arrowBuilder) field(n *node, old *arrowField, number int) (field flatbuffers.UOffsetT, ok bool) {
+func (b arrowBuilder) field(n *node, old *arrowField, number int) flatbuffers.UOffsetT {
 	var kind byte
 	var details, dictionary, children, metadata flatbuffers.UOffsetT
 	if old != nil {
 		kind, details, children, metadata = old.kind, b.embed(old, old.typeAt), b.embed(old, old.childrenAt), b.embed(old, old.metadataAt)
-	} else if kind, details = b.typeOf(n); kind == 0 {
-		return 0, false
+	} else {
+		kind, details, children = b.typeOf(n)
 	}
 	if children == 0 {
 		children = b.CreateVectorOfTables(nil)
 	}
 	if old.isDictionary() {
 		// Parts together may have more categories than the first one's indexes can count.
-		index := b.signedInt(32)
+		index := b.details(int32(32), true)
 		b.StartObject(isOrdered + 1)
 		b.PrependInt64Slot(dictionaryID, 1<<32+int64(number), 0) // beyond those of nested fields
 		b.PrependUOffsetTSlot(dictionaryIndex, index, 0)
@@ -155,7 +156,7 @@ func (b arrowBuilder) field(n *node, old *arrowField, number int) (field flatbuf
 	b.PrependUOffsetTSlot(fieldDictionary, dictionary, 0)
 	b.PrependUOffsetTSlot(fieldChildren, children, 0)
 	b.PrependUOffsetTSlot(fieldMetadata, metadata, 0)
-	return b.EndObject(), true
+	return b.EndObject()
 }
 
 // embed returns the offset of what lies at a position of a field's message.
@@ -168,36 +169,4 @@ func (b arrowBuilder) embed(f *arrowField, position flatbuffers.UOffsetT) flatbu
 		b.embedded[f.message] = b.CreateByteVector(*f.message) - flatbuffers.SizeUOffsetT
 	}
 	return b.embedded[f.message] - position // offsets count back from the end
-}
-
-// typeOf adds the type of a leaf that cells or widen made, and returns a kind of 0 for any other.
-func (b arrowBuilder) typeOf(n *node) (kind byte, details flatbuffers.UOffsetT) {
-	decimal, isDecimal := n.logical.(*format.DecimalType)
-	switch {
-	case isDecimal && decimal.Precision <= decimalDigits && !n.is(format.Repeated):
-		b.StartObject(2)
-		b.PrependInt32Slot(0, decimal.Precision, 0)
-		b.PrependInt32Slot(1, decimal.Scale, 0)
-		return arrowDecimal, b.EndObject()
-	case !n.isPlain():
-		return 0, 0
-	case n.Type.V == format.Int64:
-		return arrowInt, b.signedInt(64)
-	case n.Type.V == format.Double:
-		const double = 2
-		b.StartObject(1)
-		b.PrependInt16Slot(0, double, 0)
-		return arrowFloat, b.EndObject()
-	}
-	if b.StartObject(0); n.isString() {
-		return arrowString, b.EndObject()
-	}
-	return arrowBool, b.EndObject()
-}
-
-func (b arrowBuilder) signedInt(bits int32) flatbuffers.UOffsetT {
-	b.StartObject(2)
-	b.PrependInt32Slot(0, bits, 0)
-	b.PrependBoolSlot(1, true, false)
-	return b.EndObject()
 }

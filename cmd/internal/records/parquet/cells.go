@@ -1,11 +1,12 @@
 package parquet
 
 import (
-	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
@@ -13,7 +14,7 @@ import (
 )
 
 // cellTypes is the set of kinds of value that a column of cells holds.
-type cellTypes uint8
+type cellTypes uint16
 
 const (
 	holdsText          cellTypes = 1 << iota
@@ -22,10 +23,24 @@ const (
 	holdsFractions
 	holdsLongNumbers // that neither holds
 	holdsBooleans
+	holdsDates
+	holdsLocalTimes
+	holdsUTCTimes
+	holdsClocks
+
+	holdsNumbers = holdsIntegers | holdsLargeIntegers | holdsFractions | holdsLongNumbers
 )
 
-func typeOf(v batch.Value) cellTypes {
-	switch v.Kind {
+var timeTypes = map[batch.Type]cellTypes{batch.Date: holdsDates, batch.LocalTime: holdsLocalTimes, batch.UTCTime: holdsUTCTimes, batch.Clock: holdsClocks}
+
+func typeOf(cell batch.Cell) cellTypes {
+	switch kind := cell.Type(); {
+	case kind == batch.Float:
+		return holdsFractions
+	case kind >= batch.Date && kind != batch.Duration && cell.Typed.Time.Nanosecond()%1000 == 0:
+		return timeTypes[kind]
+	}
+	switch v := cell.JSON(); v.Kind {
 	case batch.Missing, batch.Null:
 		return 0
 	case batch.Boolean:
@@ -38,7 +53,7 @@ func typeOf(v batch.Value) cellTypes {
 
 func typeOfNumber(raw string) cellTypes {
 	if strings.ContainsAny(raw, ".eE") {
-		if isDouble(raw) {
+		if batch.IsDouble(raw) {
 			return holdsFractions
 		}
 		return holdsLongNumbers
@@ -50,30 +65,6 @@ func typeOfNumber(raw string) cellTypes {
 		return holdsLargeIntegers
 	}
 	return holdsIntegers
-}
-
-// isDouble reports whether a number is one of the ways in which programs write a double,
-// and so loses nothing by becoming one.
-func isDouble(raw string) bool {
-	parsed, _ := strconv.ParseFloat(raw, 64)
-	size, digits := math.Abs(parsed), significantDigits(raw)
-	switch {
-	case size == 0 || math.IsInf(size, 0):
-		return digits == ""
-	case len(digits) <= 15, len(digits) <= 17 && size < 1e9: // some fast printers miss the 17th digit
-		return true
-	}
-	isAt := func(precision int) bool {
-		return significantDigits(strconv.FormatFloat(size, 'e', precision, 64)) == digits
-	}
-	return isAt(-1) || isAt(len(digits)-1)
-}
-
-func significantDigits(number string) string {
-	if exponent := strings.IndexAny(number, "eE"); exponent >= 0 {
-		number = number[:exponent]
-	}
-	return strings.Replace(strings.Trim(number, "-0."), ".", "", 1)
 }
 
 func typeOfField(field result.Field) cellTypes {
@@ -88,51 +79,50 @@ func typeOfField(field result.Field) cellTypes {
 	return holdsText
 }
 
-// physical returns the narrowest type that holds all of a column's values.
-func (t cellTypes) physical() format.Type {
+// newField returns a field of the narrowest type that holds all of a column's values.
+func (t cellTypes) newField(name string) *node {
+	holdsOnly := func(kinds cellTypes) bool { return t != 0 && t&^kinds == 0 }
+	microseconds := format.TimeUnit{Value: new(format.MicroSeconds)}
+	n := newLeaf(name, format.Int64)
 	switch {
-	case t == 0:
-	case t&^(holdsIntegers|holdsLargeIntegers) == 0:
-		return format.Int64
-	case t&^(holdsIntegers|holdsFractions) == 0:
-		return format.Double
-	case t == holdsBooleans:
-		return format.Boolean
-	}
-	return format.ByteArray
-}
-
-// ColumnType finds the type of a column that is written among the results.
-type ColumnType struct{ holds cellTypes }
-
-// Add widens the type to hold v.
-func (t *ColumnType) Add(v batch.Value) { t.holds |= typeOf(v) }
-
-// AddSample adds a field from which [Table.AddResults] takes the type.
-func (t *ColumnType) AddSample(sample *result.Result, name string) {
-	switch t.holds.physical() {
-	case format.Int64:
-		sample.Int(name, 0)
-	case format.Double:
-		sample.Float(name, 0)
-	case format.Boolean:
-		sample.Bool(name, false)
+	case holdsOnly(holdsIntegers | holdsLargeIntegers):
+	case holdsOnly(holdsIntegers | holdsFractions):
+		return newLeaf(name, format.Double)
+	case holdsOnly(holdsBooleans):
+		return newLeaf(name, format.Boolean)
+	case holdsOnly(holdsDates):
+		n = newLeaf(name, format.Int32)
+		n.annotate(new(format.DateType), deprecated.Date)
+	case holdsOnly(holdsDates | holdsLocalTimes), holdsOnly(holdsUTCTimes):
+		n.annotate(&format.TimestampType{IsAdjustedToUTC: t == holdsUTCTimes, Unit: microseconds}, deprecated.TimestampMicros)
+		n.tick = time.Microsecond
+	case holdsOnly(holdsClocks):
+		n.annotate(&format.TimeType{Unit: microseconds}, deprecated.TimeMicros)
 	default:
-		sample.String(name, "")
+		return newLeaf(name, format.ByteArray)
 	}
+	return n
 }
 
-// valueOf returns a cell as a value of a type, and whether it is one.
-func valueOf(cell batch.Value, physical format.Type) (parquet.Value, bool) {
-	switch physical {
-	case format.Int64:
-		integer, err := strconv.ParseInt(cell.Raw, 10, 64)
-		return parquet.Int64Value(integer), err == nil
-	case format.Double:
-		fraction, err := strconv.ParseFloat(cell.Raw, 64)
-		return parquet.DoubleValue(fraction), err == nil
-	case format.Boolean:
-		return parquet.BooleanValue(cell.Raw == "true"), cell.Kind == batch.Boolean
+// valueOf returns a cell as a value of a field that newField made, and whether it is one.
+func valueOf(cell batch.Cell, field *node) (parquet.Value, bool) {
+	if field.isString() {
+		return parquet.ByteArrayValue(cell.AppendText(make([]byte, 0, len(cell.Raw)))), true
 	}
-	return parquet.ByteArrayValue(cell.AppendText(make([]byte, 0, len(cell.Raw)))), true
+	switch v := cell.JSON(); {
+	case field.logical != nil && cell.Type() < batch.Date:
+		return parquet.Value{}, false
+	case field.Type.V == format.Int32:
+		return parquet.Int32Value(int32(cell.Typed.Time.Unix() / secondsPerDay)), true
+	case field.logical != nil:
+		return parquet.Int64Value(cell.Typed.Time.UnixMicro()), true
+	case field.Type.V == format.Int64:
+		integer, err := strconv.ParseInt(v.Raw, 10, 64)
+		return parquet.Int64Value(integer), err == nil
+	case field.Type.V == format.Double:
+		fraction, err := strconv.ParseFloat(strings.Trim(v.Raw, `"`), 64) // an infinity is in quotes
+		return parquet.DoubleValue(fraction), err == nil
+	default:
+		return parquet.BooleanValue(v.Raw == "true"), v.Kind == batch.Boolean
+	}
 }

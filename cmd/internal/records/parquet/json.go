@@ -119,7 +119,8 @@ func (r *renderer) appendValue(dst []byte, n *node) []byte {
 		return r.appendField(dst, n.children[0])
 	case n.isEntry:
 		start := len(dst)
-		if dst = r.appendField(dst, n.children[0]); dst[start] != '"' {
+		dst = r.appendField(dst, n.children[0])
+		if dst[start] != '"' {
 			dst = result.AppendString(dst[:start], string(dst[start:]))
 		}
 		return r.appendField(append(dst, ':'), n.children[1])
@@ -136,23 +137,26 @@ func (r *renderer) appendValue(dst []byte, n *node) []byte {
 }
 
 func (r *renderer) appendLeaf(dst []byte, n *node, v parquet.Value) []byte {
+	if n.period != nil {
+		return result.AppendString(dst, n.period.name(v.Int64()))
+	}
 	switch logical := n.logical.(type) {
 	case *format.DateType:
 		return appendTime(dst, time.Unix(int64(v.Int32())*secondsPerDay, 0), time.DateOnly)
 	case *format.TimeType:
-		return appendTime(dst, sinceEpoch(wholeNumber(v), logical.Unit), "15:04:05.999999999")
+		return appendTime(dst, sinceEpoch(wholeNumber(v), logical.Unit.Value.Duration()), "15:04:05.999999999")
 	case *format.TimestampType:
 		if logical.IsAdjustedToUTC {
-			return appendTime(dst, sinceEpoch(v.Int64(), logical.Unit), time.RFC3339Nano)
+			return appendTime(dst, sinceEpoch(v.Int64(), n.tick), time.RFC3339Nano)
 		}
-		return appendTime(dst, sinceEpoch(v.Int64(), logical.Unit), localTime)
+		return appendTime(dst, sinceEpoch(v.Int64(), n.tick), localTime)
 	case *format.DecimalType:
 		return appendDecimal(dst, v, int(logical.Scale))
 	case *format.UUIDType:
 		id := v.ByteArray()
 		return fmt.Appendf(dst, `"%x-%x-%x-%x-%x"`, id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 	case *format.Float16Type:
-		return r.appendFloat(dst, n, float16(binary.LittleEndian.Uint16(v.ByteArray())), 64)
+		return appendFloat(dst, float16(binary.LittleEndian.Uint16(v.ByteArray())), 64)
 	case *format.IntType:
 		if !logical.IsSigned && v.Kind() == parquet.Int32 {
 			return strconv.AppendUint(dst, uint64(v.Uint32()), 10)
@@ -166,9 +170,9 @@ func (r *renderer) appendLeaf(dst []byte, n *node, v parquet.Value) []byte {
 	case parquet.Int32, parquet.Int64:
 		return strconv.AppendInt(dst, wholeNumber(v), 10)
 	case parquet.Float:
-		return r.appendFloat(dst, n, float64(v.Float()), 32)
+		return appendFloat(dst, float64(v.Float()), 32)
 	case parquet.Double:
-		return r.appendFloat(dst, n, v.Double(), 64)
+		return appendFloat(dst, v.Double(), 64)
 	case parquet.Int96: // Spark's timestamps: nanoseconds, then a Julian day
 		const julianEpoch = 2440588
 		parts := v.Int96()
@@ -197,8 +201,7 @@ func wholeNumber(v parquet.Value) int64 {
 	return v.Int64()
 }
 
-func sinceEpoch(count int64, unit format.TimeUnit) time.Time {
-	tick := unit.Value.Duration()
+func sinceEpoch(count int64, tick time.Duration) time.Time {
 	perSecond := int64(time.Second / tick)
 	return time.Unix(count/perSecond, count%perSecond*int64(tick))
 }
@@ -221,14 +224,15 @@ func float16(bits uint16) float64 {
 	return math.NaN()
 }
 
-func (r *renderer) appendFloat(dst []byte, n *node, number float64, bits int) []byte {
-	size := math.Abs(number)
-	if math.IsInf(size, 0) && r.layout.Text != nil {
-		r.layout.Options.Warn(fmt.Sprintf("%s: infinities in %s are read as null; only .parquet output keeps them", r.layout.Name, batch.Excerpt(n.Name)))
-	}
-	switch {
-	case math.IsNaN(size) || math.IsInf(size, 0):
+// appendFloat spells an infinity, which JSON lacks, as Spark does. NaN is pandas' null.
+func appendFloat(dst []byte, number float64, bits int) []byte {
+	switch size := math.Abs(number); {
+	case math.IsNaN(number):
 		return append(dst, "null"...)
+	case math.IsInf(number, 1):
+		return append(dst, `"Infinity"`...)
+	case math.IsInf(number, -1):
+		return append(dst, `"-Infinity"`...)
 	case size != 0 && (size < 1e-6 || size >= 1e21):
 		return strconv.AppendFloat(dst, number, 'e', -1, bits)
 	}
@@ -237,10 +241,12 @@ func (r *renderer) appendFloat(dst []byte, n *node, number float64, bits int) []
 
 // decimalUnits returns a decimal without its point.
 func decimalUnits(v parquet.Value) *big.Int {
-	units := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		units.SetInt64(wholeNumber(v))
-	} else if data := v.ByteArray(); units.SetBytes(data).BitLen() == 8*len(data) && len(data) > 0 {
+		return big.NewInt(wholeNumber(v))
+	}
+	data := v.ByteArray()
+	units := new(big.Int).SetBytes(data)
+	if units.BitLen() == 8*len(data) && len(data) > 0 {
 		units.Sub(units, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data)))) // two's complement
 	}
 	return units

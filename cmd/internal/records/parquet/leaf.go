@@ -76,9 +76,11 @@ func (p *page) next() (v parquet.Value) {
 	if p.definitions != nil {
 		definition, p.definitions = p.definitions[0], p.definitions[1:]
 	}
-	if p.count--; definition == p.present {
+	p.count--
+	if definition == p.present {
 		index := p.taken
-		if p.taken++; p.indexes != nil {
+		p.taken++
+		if p.indexes != nil {
 			index = p.indexes[index]
 		}
 		v = p.dictionary.Index(index)

@@ -71,7 +71,7 @@ func (n *node) counterpart(i int, child *node) *node {
 func isAlike(a, b *node) bool {
 	if a.isLeaf() || b.isLeaf() {
 		sameLength := a.Type.V != format.FixedLenByteArray || a.TypeLength == b.TypeLength
-		return a.Type == b.Type && sameLength && a.tick == b.tick && reflect.DeepEqual(a.logical, b.logical)
+		return a.Type == b.Type && sameLength && a.tick == b.tick && a.period.String() == b.period.String() && reflect.DeepEqual(a.logical, b.logical)
 	}
 	return slices.EqualFunc(a.children, b.children, func(x, y *node) bool {
 		return (a.isWrapper || a.isEntry || x.Name == y.Name) && x.RepetitionType == y.RepetitionType && isAlike(x, y)
@@ -85,6 +85,8 @@ func widen(a, b *node) (wide *node) {
 	switch {
 	case isAlike(a, b):
 		wide = a.clone()
+	case a.period != nil || b.period != nil:
+		return nil
 	case a.isInteger() && b.isInteger():
 		wide = newLeaf(a.Name, format.Int64)
 	case a.isFloat() && b.isFloat():
@@ -101,7 +103,8 @@ func widen(a, b *node) (wide *node) {
 		wide.Scale.Set(scale)
 		wide.Precision.Set(whole + scale)
 	case a.tick != 0 && b.tick != 0 && a.clock() == b.clock():
-		if wide = a.clone(); b.tick < a.tick {
+		wide = a.clone()
+		if b.tick < a.tick {
 			wide = b.clone()
 		}
 	default:

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -33,7 +34,8 @@ type notes struct {
 // parseObject returns nil for metadata that is damaged, which its own tools would not use either.
 func parseObject(text string) (parsed object) {
 	decoder := json.NewDecoder(strings.NewReader(text))
-	if decoder.UseNumber(); decoder.Decode(&parsed) != nil {
+	decoder.UseNumber()
+	if decoder.Decode(&parsed) != nil {
 		return nil
 	}
 	return parsed
@@ -62,8 +64,12 @@ func (f *file) readNotes() {
 	spark := parseObject(f.metadata[sparkKey]).index("fields", "name")
 	for i, field := range f.root.children {
 		found := notes{field: field, pandas: pandas[field.Name], spark: spark[field.Name]}
-		if len(arrow) == len(f.root.children) {
-			if found.arrow = arrow[i]; field.isInteger() && field.Type.V == format.Int64 {
+		if len(arrow) == len(f.root.children)-len(f.ranges) && i < len(arrow) {
+			found.arrow = arrow[i]
+		}
+		if field.isInteger() && field.Type.V == format.Int64 {
+			field.period = periodOf(found.pandas)
+			if found.arrow != nil {
 				field.tick = found.arrow.tick
 			}
 		}
@@ -91,65 +97,47 @@ func (c *column) ownNotes() notes {
 
 func (t *Table) addMetadata(metadata map[string]string) {
 	if t.shared == nil {
-		t.shared, t.first = maps.Clone(metadata), map[string]string{}
+		t.shared = maps.Clone(metadata)
 	}
 	maps.DeleteFunc(t.shared, func(key, value string) bool { return metadata[key] != value })
+	t.addDescriptions(metadata)
+}
+
+func (t *Table) addDescriptions(metadata map[string]string) {
 	for _, key := range []string{arrowKey, pandasKey, sparkKey} {
-		if t.first[key] == "" {
-			t.first[key] = metadata[key]
-		}
+		t.first[key] = cmp.Or(t.first[key], metadata[key])
 	}
 }
 
-// describe makes the metadata of the output.
-func (t *Table) describe() error {
-	t.metadata = map[string]string{}
+// metadata returns that of an output with so many rows.
+func (t *Table) metadata(rows int64) (map[string]string, error) {
+	metadata := map[string]string{}
 	for key, value := range t.shared {
 		// These are the schemas of Avro, Protocol Buffers, Thrift and Iceberg, which would hide the results.
 		isStale := slices.Contains([]string{"parquet", "avro", "thrift", "iceberg", "writer"}, strings.Split(key, ".")[0])
 		if _, isRewritten := t.first[key]; !isStale && !isRewritten {
-			t.metadata[key] = value
+			metadata[key] = value
 		}
 	}
-	for key, amend := range map[string]func(object) bool{pandasKey: t.amendPandas, sparkKey: t.amendSpark} {
-		if description := parseObject(t.first[key]); description != nil && amend(description) {
-			text, err := json.Marshal(description)
-			if err != nil {
-				return err
-			}
-			t.metadata[key] = string(text)
+	descriptions := map[string]object{}
+	if pandas := parseObject(t.first[pandasKey]); pandas != nil {
+		t.amendPandas(pandas, rows)
+		descriptions[pandasKey] = pandas
+	}
+	if spark := parseObject(t.first[sparkKey]); spark != nil && t.amendSpark(spark) {
+		descriptions[sparkKey] = spark
+	}
+	for key, description := range descriptions {
+		text, err := json.Marshal(description)
+		if err != nil {
+			return nil, err
 		}
+		metadata[key] = string(text)
 	}
-	if t.first[arrowKey] == "" {
-		return nil
+	if t.first[arrowKey] != "" {
+		metadata[arrowKey] = t.arrowSchema(metadata)
 	}
-	if schema, ok := t.arrowSchema(); ok {
-		t.metadata[arrowKey] = schema
-	} else {
-		t.warn("the inputs' Arrow schemas do not fit together, so time zones, durations and categories get their plain Parquet types")
-	}
-	return nil
-}
-
-// amendPandas keeps the entries that still hold. pandas infers the rest.
-func (t *Table) amendPandas(description object) bool {
-	columns, names := []any{}, map[string]bool{}
-	for _, c := range t.columns {
-		if entry := c.ownNotes().pandas; entry != nil && !names[entry["field_name"].(string)] {
-			columns, names[c.field.Name] = append(columns, entry), true
-		}
-	}
-	description["columns"] = columns
-	description["index_columns"] = slices.DeleteFunc(append([]any{}, description.list("index_columns")...), func(index any) bool {
-		// The other kind is a range, which pandas uses only if it has as many rows as the file.
-		name, isColumn := index.(string)
-		return isColumn && !names[name]
-	})
-	// Names that are numbers or tuples cannot stand beside those of the results.
-	if levels := description.list("column_indexes"); len(levels) != 1 || description.index("column_indexes", "pandas_type")["unicode"] == nil {
-		description["column_indexes"] = []any{}
-	}
-	return true
+	return metadata, nil
 }
 
 var sparkTypes = map[format.Type]string{format.Boolean: "boolean", format.Int64: "long", format.Double: "double", format.ByteArray: "string"}

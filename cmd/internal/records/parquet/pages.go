@@ -70,7 +70,8 @@ func (r *pageReader) next() (p page, err error) {
 	case format.DataPageV2:
 		p, err = r.version2(&header.DataPageHeaderV2.V, data, size)
 	}
-	if r.left -= int64(p.count); r.left < 0 {
+	r.left -= int64(p.count)
+	if r.left < 0 {
 		return p, errors.New("a column's pages do not add up")
 	} else if errors.Is(err, io.EOF) {
 		return p, errPageSize
@@ -90,7 +91,8 @@ func (r *pageReader) read() (header format.PageHeader, data []byte, err error) {
 	const decodedCost = 16 // for a value and its levels
 	*r.room += r.cost
 	r.cost = int64(header.CompressedPageSize) + int64(header.UncompressedPageSize) + decodedCost*int64(max(counts[0], counts[1], counts[2]))
-	if *r.room -= r.cost; *r.room < 0 {
+	*r.room -= r.cost
+	if *r.room < 0 {
 		return header, nil, errNoRoom
 	}
 	data = make([]byte, header.CompressedPageSize)

@@ -26,20 +26,31 @@ type file struct {
 	root     *node
 	leaves   []*parquet.Column
 	metadata map[string]string
-	notes    []notes // by top-level field
+	notes    []notes        // by top-level field
+	numbers  map[string]int // of those fields, by name
+	ranges   []indexRange   // the leaves after those that are stored
 }
 
 // row has the values of each leaf that is read.
 type row [][]parquet.Value
 
+func (r row) clone() row {
+	copied, all := make(row, len(r)), slices.Concat(r...)
+	for leaf, values := range r {
+		copied[leaf], all = all[:len(values)], all[len(values):]
+	}
+	return copied
+}
+
 // source gives the rows of a Parquet file as JSON objects.
 type source struct {
 	*file
-	content  *io.SectionReader
-	layout   *batch.Layout
-	renderer *renderer
-	routes   []route // of the values that are carried
-	wanted   []int   // the leaves that are read
+	content     *io.SectionReader
+	layout      *batch.Layout
+	renderer    *renderer
+	routes      []route // of the values that are carried
+	keepsValues bool    // in place of routes, for an output that is undecided
+	wanted      []int   // the leaves that are read
 
 	groups   []rowGroup // not yet opened
 	readers  []*leafReader
@@ -47,6 +58,7 @@ type source struct {
 	current  row
 	ahead    []row // read to choose the columns
 	number   int
+	rowsRead int64
 
 	read        *atomic.Int64
 	bytesPerRow float64
@@ -69,7 +81,7 @@ func Open(content *io.SectionReader, l *batch.Layout, allColumns bool, output *T
 	if err != nil {
 		return nil, damaged(err)
 	}
-	s := &source{file: f, content: content, layout: l, groups: stored.RowGroups, read: read, current: make(row, len(f.leaves))}
+	s := &source{file: f, content: content, layout: l, groups: stored.RowGroups, read: read, current: make(row, f.root.end)}
 	rows := 0.0
 	for _, group := range s.groups {
 		rows += float64(group.Rows)
@@ -82,6 +94,9 @@ func Open(content *io.SectionReader, l *batch.Layout, allColumns bool, output *T
 
 	if err := s.chooseColumns(); err != nil {
 		return nil, err
+	}
+	if output == Undecided {
+		s.keepsValues, output = true, nil
 	}
 	var rendered, carried []*node
 	for _, field := range f.root.children {
@@ -102,13 +117,14 @@ func Open(content *io.SectionReader, l *batch.Layout, allColumns bool, output *T
 }
 
 func newFile(stored *footer, l *batch.Layout) (f *file, err error) {
-	f = &file{metadata: map[string]string{}}
+	f = &file{metadata: map[string]string{}, numbers: map[string]int{}}
 	if f.root, f.leaves, err = newTree(stored.Schema); err != nil {
 		return nil, err
 	}
 	for _, entry := range stored.Metadata {
 		f.metadata[entry.Key] = entry.Value
 	}
+	f.addRanges(stored, l)
 	f.readNotes()
 	taken, repeats := map[string]bool{}, map[string]int{}
 	for _, field := range f.root.children {
@@ -125,6 +141,7 @@ func newFile(stored *footer, l *batch.Layout) (f *file, err error) {
 			taken[field.Name] = true
 			l.Options.Warn(fmt.Sprintf("%s: several columns are named %s, so the later ones get _2, _3 and so on", l.Name, batch.Excerpt(name)))
 		}
+		f.numbers[field.Name] = len(l.Fields)
 		l.Fields = append(l.Fields, field.Name)
 	}
 	return f, nil
@@ -144,10 +161,7 @@ func (s *source) chooseColumns() error {
 		if len(s.ahead) == 0 {
 			s.readCategories()
 		}
-		kept := make(row, len(s.current))
-		for leaf, values := range s.current {
-			kept[leaf] = slices.Clone(values)
-		}
+		kept := s.current.clone()
 		s.ahead, size = append(s.ahead, kept), size+s.sizeOf(kept)
 		start := len(sample.Data)
 		sample.Data, _ = s.renderer.appendRow(sample.Data, kept)
@@ -160,7 +174,7 @@ func (s *source) chooseColumns() error {
 func (s *source) want(rendered, carried []*node) {
 	s.renderer, s.wanted = newRenderer(s.root, rendered, s.layout), nil
 	for _, field := range slices.Concat(rendered, carried) {
-		for leaf := field.first; leaf < field.end; leaf++ {
+		for leaf := field.first; leaf < min(field.end, len(s.leaves)); leaf++ {
 			s.wanted = append(s.wanted, leaf)
 		}
 	}
@@ -220,6 +234,8 @@ func (s *source) add(b *batch.Batch, r row) error {
 			return err
 		}
 		from.Native = carried
+	} else if s.keepsValues {
+		from.Native = r.clone()
 	}
 	b.Add(start, from)
 	return nil
@@ -232,7 +248,12 @@ func (s *source) readRow() error {
 			return err
 		}
 	}
+	for i, r := range s.ranges {
+		leaf := len(s.leaves) + i
+		s.current[leaf] = append(s.current[leaf][:0], r.at(s.rowsRead))
+	}
 	s.rowsLeft--
+	s.rowsRead++
 	for _, leaf := range s.wanted {
 		var err error
 		switch s.current[leaf], err = s.readers[leaf].next(); {
@@ -257,7 +278,8 @@ func (s *source) nextGroup() error {
 			return damaged("a column has more values than there are rows")
 		}
 	}
-	if s.readers = nil; len(s.groups) == 0 {
+	s.readers = nil
+	if len(s.groups) == 0 {
 		return io.EOF
 	}
 	group, room := s.groups[0], s.layout.Options.MaxExpandedSize

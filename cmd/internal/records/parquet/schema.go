@@ -18,6 +18,7 @@ type node struct {
 	children []*node
 	logical  format.LogicalTypeValue // also where the file has only a converted type
 	tick     time.Duration           // the unit of a timestamp or a duration
+	period   *period                 // if its integers count those of pandas
 
 	isWrapper bool // it stands for its only child
 	isEntry   bool // it is the key and value of a map

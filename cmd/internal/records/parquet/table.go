@@ -24,8 +24,7 @@ type Table struct {
 	shared  map[string]string // the metadata on which all Parquet inputs agree
 	first   map[string]string // that of the first
 
-	root     *node
-	metadata map[string]string
+	root *node
 }
 
 type column struct {
@@ -36,12 +35,18 @@ type column struct {
 	conflicts bool
 	isTyped   bool    // one of them has other than strings
 	notes     []notes // one for each type that they give it
+
+	// For a joined column.
+	sources []storedCell // one from each Parquet input that has it
+	routes  map[*file][]route
 }
 
 func (c *column) isCarried() bool { return c.inputs > 0 && !c.conflicts && c.holds == 0 }
 
 // NewTable returns the table for s, whose columns may still be to come.
-func NewTable(s *batch.Schema, warn func(string)) *Table { return &Table{schema: s, warn: warn} }
+func NewTable(s *batch.Schema, warn func(string)) *Table {
+	return &Table{schema: s, warn: warn, first: map[string]string{}}
+}
 
 func (t *Table) column(at int) *column {
 	for len(t.columns) <= at {
@@ -59,24 +64,30 @@ func (t *Table) AddInput(l *batch.Layout, places []int) {
 	}
 	for i, at := range places {
 		c := t.column(at)
-		if !isParquet {
+		if isParquet {
+			c.addField(f, i)
+		} else if l.Format != batch.XLSX {
 			c.holds |= holdsText
-			continue
 		}
-		field := f.root.children[i]
-		if c.inputs++; c.inputs == 1 {
-			c.field = field.clone()
-		} else if !c.conflicts {
-			c.field = merge(c.field, field)
-			c.conflicts = c.field == nil
-		}
-		c.isTyped = c.isTyped || !field.isString() && !field.isNull()
-		c.addNotes(f.notes[i])
 	}
 }
 
-// AddValue notes a cell of a column.
-func (t *Table) AddValue(at int, v batch.Value) { t.column(at).holds |= typeOf(v) }
+// addField widens the column to hold a top-level field of an input.
+func (c *column) addField(f *file, number int) {
+	field := f.root.children[number]
+	c.inputs++
+	if c.inputs == 1 {
+		c.field = field.clone()
+	} else if !c.conflicts {
+		c.field = merge(c.field, field)
+		c.conflicts = c.field == nil
+	}
+	c.isTyped = c.isTyped || !field.isString() && !field.isNull()
+	c.addNotes(f.notes[number])
+}
+
+// AddCell notes a cell of a column.
+func (t *Table) AddCell(at int, cell batch.Cell) { t.column(at).holds |= typeOf(cell) }
 
 // NeedsCells reports, once all inputs have been added, whether the type of a column
 // depends on the values that Parquet inputs have in it.
@@ -87,13 +98,17 @@ func (t *Table) NeedsCells() bool {
 // AddResults notes the types of the last columns, and completes the table.
 func (t *Table) AddResults(fields []result.Field) error {
 	for i, field := range fields {
-		t.column(t.schema.Own + i).holds = typeOfField(field)
+		if joined, ok := field.Carried().(*JoinedColumn); ok {
+			t.join(t.schema.Own+i, joined)
+		} else {
+			t.column(t.schema.Own + i).holds = typeOfField(field)
+		}
 	}
 	t.root = &node{SchemaElement: format.SchemaElement{Name: "schema"}}
 	for at, named := range t.schema.Columns {
 		switch c := t.column(at); {
 		case !c.isCarried():
-			c.field = newLeaf(named.Unique, c.holds.physical())
+			c.field = c.holds.newField(named.Unique)
 			t.warnOfText(c)
 		case c.inputs < t.inputs:
 			c.field = merge(c.field, nil)
@@ -104,16 +119,23 @@ func (t *Table) AddResults(fields []result.Field) error {
 	if t.root.end > parquet.MaxColumnIndex {
 		return fmt.Errorf("the inputs have more than %d fields, too many for Parquet; write .jsonl instead", parquet.MaxColumnIndex)
 	}
-	return t.describe()
+	for at := t.schema.Own; at < len(t.columns); at++ {
+		if c := &t.columns[at]; c.isCarried() {
+			c.routeJoined()
+		}
+	}
+	return nil
 }
 
 func (t *Table) warnOfText(c *column) {
 	switch name := batch.Excerpt(c.field.Name); {
 	case !c.field.isString():
-	case c.holds != 0 && c.holds&(holdsText|holdsBooleans) == 0:
+	case c.holds != 0 && c.holds&^holdsNumbers == 0:
 		t.warn(fmt.Sprintf("%s is written as strings, since no one type of number holds all its values exactly", name))
 	case c.isTyped:
 		t.warn(fmt.Sprintf("%s is written as strings, since its type differs between the inputs", name))
+	case c.holds&^holdsText != 0:
+		t.warn(fmt.Sprintf("%s is written as strings, since its values are of several types", name))
 	}
 }
 
@@ -133,7 +155,7 @@ func (t *Table) routesFrom(root *node) (routes []route, err error) {
 		}
 		fields[at] = field
 	}
-	for at, in := range fields {
+	for at, in := range fields[:t.schema.Own] {
 		c := &t.columns[at]
 		if !c.isCarried() {
 			continue
@@ -150,7 +172,7 @@ func (t *Table) routesFrom(root *node) (routes []route, err error) {
 
 // AddRow adds a row that has a cell for each column that is not carried. The record may
 // be nil. Missing values are left out, as a table from JSON may be nearly all nulls.
-func (t *Table) AddRow(part *batch.Part, record *batch.Row, cells []batch.Value) error {
+func (t *Table) AddRow(part *batch.Part, record *batch.Row, cells []batch.Cell) (err error) {
 	var carried parquet.Row
 	if record != nil && record.Origin != nil {
 		carried, _ = record.Origin.Native.(parquet.Row)
@@ -166,10 +188,15 @@ func (t *Table) AddRow(part *batch.Part, record *batch.Row, cells []batch.Value)
 		for len(carried) > 0 && carried[0].Column() < c.field.end {
 			out, carried = append(out, carried[0]), carried[1:]
 		}
-		if cell.Kind <= batch.Null || c.isCarried() {
+		if c.routes != nil {
+			if out, err = c.appendJoined(out, cell); err != nil {
+				return err
+			}
+		}
+		if cell.JSON().Kind <= batch.Null || c.isCarried() {
 			continue
 		}
-		v, ok := valueOf(cell, c.field.Type.V)
+		v, ok := valueOf(cell, c.field)
 		if !ok {
 			err := fmt.Errorf("%s in %s is not of the type that the column had at first; the input may have changed while it was being read", batch.Excerpt(cell.Raw), batch.Excerpt(c.field.Name))
 			if record != nil {

@@ -130,8 +130,12 @@ func (s *sink) Finish() error {
 		return err
 	}
 	metadata.Schema = s.table.root.appendElements(nil)
-	for _, key := range slices.Sorted(maps.Keys(s.table.metadata)) {
-		metadata.KeyValueMetadata = append(metadata.KeyValueMetadata, format.KeyValue{Key: key, Value: s.table.metadata[key]})
+	described, err := s.table.metadata(metadata.NumRows)
+	if err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(described)) {
+		metadata.KeyValueMetadata = append(metadata.KeyValueMetadata, format.KeyValue{Key: key, Value: described[key]})
 	}
 	for _, group := range metadata.RowGroups {
 		for i := range group.Columns {

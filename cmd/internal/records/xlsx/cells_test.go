@@ -52,7 +52,7 @@ func inline(text string) string  { return `<c t="inlineStr"><is><t>` + text + "<
 // wantTexts checks the texts of a workbook, and returns the warnings.
 func wantTexts(t *testing.T, name string, want ...string) string {
 	t.Helper()
-	all, warnings, err := recordstest.ReadAll(t, batch.Options{}, name)
+	all, warnings, err := recordstest.ReadAll(t, batch.Options{TextColumns: []string{"text"}}, name)
 	recordstest.Check(t, err)
 	var got []string
 	for _, record := range all {
@@ -137,8 +137,8 @@ func TestFormulasThatWereNeverCalculated(t *testing.T) {
 	recordstest.WantError(t, err, "in.xlsx, row 2", "formula in A2 has no stored value", "recalculate")
 
 	for _, test := range []struct{ cell, properties, want string }{
-		{noValue, "", "read as empty (first in B2)"},
-		{zero, `<calcPr fullCalcOnLoad="1"/>`, "read as the 0 that is stored (first in B2)"},
+		{noValue, "", "uncalculated (first in B2)"},
+		{zero, `<calcPr fullCalcOnLoad="1"/>`, "uncalculated (first in B2)"},
 		{zero, "", ""},
 		{empty, "", ""},
 	} {
@@ -146,6 +146,20 @@ func TestFormulasThatWereNeverCalculated(t *testing.T) {
 		if warnings := wantTexts(t, "in.xlsx", "a"); !strings.Contains(warnings, test.want) || test.want == "" && warnings != "" {
 			t.Errorf("%s: warnings %q, want %q", test.cell, warnings, test.want)
 		}
+	}
+}
+
+func TestUncalculatedFormulasAreWrittenOut(t *testing.T) {
+	const stale = `<calcPr fullCalcOnLoad="1"/>`
+	for _, test := range []struct{ first, second, properties, want string }{
+		{`<f>A2&amp;"A2"</f><v>0</v>`, "<f>A3</f><v>0</v>", stale, `"'=A2&""A2""",1` + "\nb,'=A3"},
+		{"<f>A2</f><v>0</v>", "<f>A3</f><v>7</v>", stale, "0,1\nb,7"},
+		{`<f t="shared" si="0">LOG10(C2)+$C$2</f>`, `<f t="shared" si="0"/>`, "", "'=LOG10(C2)+$C$2,1\nb,'=LOG10(C3)+$C$2"},
+	} {
+		rows := row(inline("text"), inline("n")) + row(inline("a"), "<c>"+test.first+"</c>") + row(inline("b"), "<c>"+test.second+"</c>")
+		book{rows: rows, properties: test.properties}.save(t)
+		recordstest.Check(t, recordstest.Annotate(t, "out.csv", "in.xlsx"))
+		recordstest.WantFile(t, "out.csv", "text,n,size\na,"+test.want+",1\n")
 	}
 }
 

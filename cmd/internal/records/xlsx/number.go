@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,40 +23,45 @@ type numberFormats struct {
 	styles   []style
 	from1904 bool
 
-	used    map[style]numberFormat
+	used    map[style]*numberFormat
 	scratch *excelize.File // the library formats only the cells of a workbook
 }
 
 type numberFormat struct {
+	style
 	cell      string // of the scratch workbook, or "" if the library is of no use
 	dateParts string // the letters of a date or time, as in "yyyymmdd"
 	isElapsed bool
+	isCode    bool // it makes digits a postcode or a phone number, which other formats hold as text
+	from1904  bool
+}
+
+// general is the format of a cell that has none.
+var general = new(numberFormat)
+
+// numbered returns the format of a cell's style.
+func (f *numberFormats) numbered(number int) *numberFormat {
+	if number < 0 || number >= len(f.styles) || f.styles[number] == (style{}) {
+		return general
+	}
+	return f.format(f.styles[number])
 }
 
 // mostFormats is well over the 250 or so that Excel allows.
 const mostFormats = 1000
 
-func (f *numberFormats) show(stored string, styleNumber int) string {
-	number, err := strconv.ParseFloat(stored, 64)
-	if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
-		return stored
-	}
-	full := inFull(stored, number)
-	if styleNumber < 0 || styleNumber >= len(f.styles) || f.styles[styleNumber] == (style{}) {
-		return full
-	}
-	format, shown := f.format(f.styles[styleNumber]), ""
+func (f *numberFormats) show(stored string, number float64, format *numberFormat) string {
+	full, shown := inFull(stored, number), ""
 	if format.cell != "" && f.scratch.SetCellDefault(scratchSheet, format.cell, full) == nil {
 		shown, _ = f.scratch.GetCellValue(scratchSheet, format.cell) // it is empty on an error
 	}
-	const lastDay = 2958465 // 9999-12-31
 	isShown := shown != "" && shown != full
 	if format.dateParts == "" && isShown && showsNumber(shown, full, number) {
 		return shown
-	} else if format.dateParts == "" || number < 0 || number >= lastDay+1 {
+	} else if format.dateParts == "" || !isDay(number) {
 		return full
 	}
-	switch moment := f.moment(number); {
+	switch moment := momentOf(number, f.from1904); {
 	case isShown && showsClock(format.dateParts, moment) && (number < 1 || format.isElapsed || showsDate(format.dateParts, moment)):
 		return shown
 	case format.isElapsed:
@@ -99,15 +105,26 @@ func digitsOf(text string) string {
 	}, text)
 }
 
-// moment reads a count of days, to the millisecond as Excel does.
-func (f *numberFormats) moment(days float64) time.Time {
-	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	if f.from1904 {
-		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	} else if days < 60 { // Excel has a 29 February 1900
+const secondsPerDay = 24 * 60 * 60
+
+func isDay(days float64) bool {
+	const lastDay = 2958465 // 9999-12-31
+	return 0 <= days && days < lastDay+1
+}
+
+func epoch(from1904 bool) time.Time {
+	if from1904 {
+		return time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	return time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+}
+
+// momentOf reads a count of days, to the millisecond as Excel does.
+func momentOf(days float64, from1904 bool) time.Time {
+	if !from1904 && days < 60 { // Excel has a 29 February 1900
 		days++
 	}
-	return time.UnixMilli(epoch.UnixMilli() + milliseconds(days)).UTC()
+	return time.UnixMilli(epoch(from1904).UnixMilli() + milliseconds(days)).UTC()
 }
 
 func milliseconds(days float64) int64 { return int64(math.Round(days * 24 * 60 * 60 * 1000)) }
@@ -140,23 +157,25 @@ func isoLayout(days float64) string {
 
 const scratchSheet = "Sheet1"
 
-func (f *numberFormats) format(s style) numberFormat {
+func (f *numberFormats) format(s style) *numberFormat {
 	format, ok := f.used[s]
 	if ok {
 		return format
 	}
 	if f.used == nil {
-		f.used, f.scratch = map[style]numberFormat{}, excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"})
+		f.used, f.scratch = map[style]*numberFormat{}, excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"})
 		_ = f.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &f.from1904}) // a new file has them
 	}
 	code, look := builtInDates[s.id], excelize.Style{NumFmt: s.id}
 	if s.code != "" {
 		code, look = s.code, excelize.Style{CustomNumFmt: &s.code}
 	}
+	format = &numberFormat{style: s, isCode: isCode(s.code), from1904: f.from1904}
 	format.dateParts, format.isElapsed = dateParts(code)
+	isMisshown := format.isElapsed && f.from1904 // the library adds four years to it
 	if s.code == "" && isRegionalDate(s.id) {
 		format.dateParts = "ymd"
-	} else if len(f.used) < mostFormats {
+	} else if len(f.used) < mostFormats && !isMisshown {
 		name := "A" + strconv.Itoa(len(f.used)+1)
 		if id, err := f.scratch.NewStyle(&look); err == nil && f.scratch.SetCellStyle(scratchSheet, name, name, id) == nil {
 			format.cell = name
@@ -164,6 +183,18 @@ func (f *numberFormats) format(s style) numberFormat {
 	}
 	f.used[s] = format
 	return format
+}
+
+var (
+	formatLiteral = regexp.MustCompile(`\[[^\]]*\]|\\|"`)
+	codeMask      = regexp.MustCompile(`^[^.,E%/]*(00|[0#]\)?[ -]+[0#])[^.,E%/]*$`)
+)
+
+// isCode knows formats such as 00000 and (###) ###-####, which pad digits or part them.
+func isCode(code string) bool {
+	first, _, _ := strings.Cut(formatLiteral.ReplaceAllString(code, ""), ";")
+	parts, _ := dateParts(code)
+	return parts == "" && codeMask.MatchString(first)
 }
 
 // builtInDates has the parts of the formats that ECMA-376 numbers in 18.8.30.

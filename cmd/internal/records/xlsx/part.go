@@ -109,7 +109,8 @@ func (p *part) appendContent(dst []byte) ([]byte, error) {
 			return dst, ignoreEOF(err)
 		}
 		characters, _ := token.(xml.CharData)
-		if dst = append(dst, characters...); int64(len(dst)) > p.room {
+		dst = append(dst, characters...)
+		if int64(len(dst)) > p.room {
 			return nil, batch.TooLong(p.room)
 		}
 	}

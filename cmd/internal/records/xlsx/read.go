@@ -1,9 +1,10 @@
 // Package xlsx reads and writes Excel workbooks. Rows are read by way of CSV, so
 // that the header is found as in other tables.
 //
-// excelize writes workbooks and formats numbers. Its reader is not used: it rounds long
-// numbers, hides whether a cell is a formula, takes damaged XML for the end of a sheet,
-// and unpacks large sheets into files that a killed process leaves behind.
+// excelize formats numbers. Its reader is not used: it rounds long numbers, hides whether
+// a cell is a formula, takes damaged XML for the end of a sheet, and unpacks large sheets
+// into files that a killed process leaves behind. Nor is its writer, which turns control
+// characters into U+FFFD, and has no way to write an error such as #N/A.
 package xlsx
 
 import (
@@ -57,39 +58,43 @@ func Open(content *io.SectionReader, l *batch.Layout, held *batch.Resources) (fr
 	if !l.Options.NoHeader && !s.top.IsEmpty() {
 		s.ahead = s.ahead[s.top.Header+1:]
 	}
+	l.Native = typer{s.places}
 	l.LeastCells = 0 // a sheet leaves out the empty cells at the end of a row
 	return s, nil
 }
 
-// chooseSheet opens the first sheet with a usual column name, or else the first with cells.
+// chooseSheet opens the only sheet with a usual column name, or else the only one with cells.
 func chooseSheet(book *workbook, l *batch.Layout, held *batch.Resources) (chosen *source, err error) {
 	sheets, err := sheetsToTry(book.sheets, l.Options.Sheet)
 	if err != nil {
 		return nil, err
 	}
-	var used []sheet
+	var used, named []sheet
 	for _, next := range sheets {
 		s := &source{layout: l, sheet: next}
 		if s.rows, err = book.rows(next, held); err != nil {
 			return nil, err
 		}
-		first, err := s.rows.read()
-		if err == nil {
-			used, s.ahead = append(used, next), []sheetRow{first}
-		} else if !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		if chosen != nil && chosen.top.Named {
-			continue
-		}
 		if err := s.readTop(); err != nil {
 			return nil, err
 		}
-		if chosen == nil || chosen.ahead == nil || s.top.Named {
+		if s.ahead != nil {
+			used = append(used, next)
+		}
+		isTable := s.top.Named && len(s.ahead) > s.top.Header+1
+		if isTable {
+			named = append(named, next)
+		}
+		if chosen == nil || chosen.ahead == nil || isTable {
 			chosen = s
 		}
 	}
-	if len(used) > 1 {
+	switch {
+	case len(named) > 1:
+		return nil, fmt.Errorf("several sheets hold records, and only one is read at a time; give --sheet one of %s", listNames(named))
+	case len(used) > 1 && named == nil:
+		return nil, fmt.Errorf("cannot tell which sheet holds the records; give --sheet one of %s", listNames(used))
+	case len(used) > 1:
 		l.Options.Warn(fmt.Sprintf("%s: reading only the sheet %s; choose with --sheet from %s", l.Name, batch.Excerpt(chosen.sheet.name), listNames(used)))
 	}
 	if left := len(chosen.places) - chosen.width; left > 0 {
@@ -134,7 +139,8 @@ const mostEmptyColumns = 1000
 
 func placeColumns(used []bool) (places []int, width int) {
 	for _, isUsed := range used {
-		if places = append(places, width); isUsed {
+		places = append(places, width)
+		if isUsed {
 			width++
 		}
 	}
@@ -149,11 +155,20 @@ func placeColumns(used []bool) (places []int, width int) {
 
 // readTop looks for the header in the first rows, each made as wide as the table.
 func (s *source) readTop() error {
-	used, err := s.rows.book.usedColumns(s.sheet)
+	found, err := s.rows.book.survey(s.sheet)
 	if err != nil {
 		return err
 	}
-	s.places, s.width = placeColumns(used)
+	s.places, s.width = placeColumns(found.used)
+	s.rows.survey = found
+	if s.width < len(s.places) {
+		s.rows.survey.used = nil // no formula can move, as its columns do
+	}
+	if first, err := s.rows.read(); err == nil {
+		s.ahead = []sheetRow{first}
+	} else if !errors.Is(err, io.EOF) {
+		return err
+	}
 	var head []byte
 	for i, previous := 0, 0; i < len(s.ahead); i++ {
 		row := s.ahead[i]
@@ -161,7 +176,7 @@ func (s *source) readTop() error {
 			head = append(head, '\n')
 		}
 		previous = row.number
-		head = append(s.appendCSV(head, row, true), strings.Repeat(",", s.width-1-s.places[row.lastColumn()])+"\n"...)
+		head = append(s.appendCSV(head, row), strings.Repeat(",", s.width-1-s.places[row.lastColumn()])+"\n"...)
 		if len(s.ahead) == delimited.HeadRows || len(s.ahead) >= 2 && len(head) >= 16*batch.Size {
 			break
 		}
@@ -176,16 +191,13 @@ func (s *source) readTop() error {
 	return nil
 }
 
-// appendCSV can mark the formulas that lack a value, so that a row of them is not blank.
-func (s *source) appendCSV(dst []byte, row sheetRow, markFormulas bool) []byte {
+func (s *source) appendCSV(dst []byte, row sheetRow) []byte {
 	column := 0
 	for _, c := range row.cells {
 		for ; column < s.places[c.column]; column++ {
 			dst = append(dst, ',')
 		}
-		if dst = result.AppendCell(dst, c.text, false); markFormulas && !c.hasValue {
-			dst = append(dst, '=')
-		}
+		dst = result.AppendCell(dst, c.text, false)
 	}
 	return dst
 }
@@ -204,30 +216,25 @@ func (s *source) Fill(b *batch.Batch) (err error) {
 			return err
 		}
 		start := len(b.Data)
-		b.Data = s.appendCSV(b.Data, row, false)
-		b.Add(start, batch.Origin{Line: row.number, Err: s.checkFormulas(row)})
+		b.Data = s.appendCSV(b.Data, row)
+		b.Add(start, batch.Origin{Line: row.number, Err: s.checkFormulas(row), Native: row.cells})
 	}
 	return nil
 }
 
-// checkFormulas finds the formulas that were never calculated. openpyxl stores no value
-// for them, and XlsxWriter stores 0.
+// checkFormulas refuses a formula that was never calculated, where its value is needed.
 func (s *source) checkFormulas(row sheetRow) error {
 	const remedy = "open the workbook in a spreadsheet program, recalculate it and save it"
 	for _, c := range row.cells {
-		isDoubtful := c.isFormula && c.isZero && s.rows.book.isStale
-		if c.hasValue && !isDoubtful {
+		if !c.isUncalculated {
 			continue
 		}
 		name, _ := excelize.CoordinatesToCellName(c.column+1, row.number)
-		switch {
-		case !c.hasValue && s.isRead(s.places[c.column]):
+		if s.isRead(s.places[c.column]) {
 			return fmt.Errorf("the formula in %s has no stored value; %s", name, remedy)
-		case s.warnedOfFormulas:
-		case isDoubtful:
-			s.layout.Options.Warn(fmt.Sprintf("%s: formulas may never have been calculated, and are read as the 0 that is stored (first in %s); %s", s.layout.Name, name, remedy))
-		default:
-			s.layout.Options.Warn(fmt.Sprintf("%s: formulas with no stored value are read as empty (first in %s); %s", s.layout.Name, name, remedy))
+		}
+		if !s.warnedOfFormulas {
+			s.layout.Options.Warn(fmt.Sprintf("%s: formulas with no stored value are passed on uncalculated (first in %s); for their values, %s", s.layout.Name, name, remedy))
 		}
 		s.warnedOfFormulas = true
 	}
@@ -236,6 +243,6 @@ func (s *source) checkFormulas(row sheetRow) error {
 
 func (s *source) isRead(column int) bool {
 	l := s.layout
-	return slices.ContainsFunc(l.Text, func(c batch.Column) bool { return c.Index == column }) ||
-		l.Label != nil && l.Label.Index == column && l.Options.Labels != batch.LabelsIgnored
+	return slices.ContainsFunc(l.ColumnsRead(), func(c batch.Column) bool { return c.Index == column }) ||
+		l.Options.IDColumn != "" && l.ID.Index == column
 }

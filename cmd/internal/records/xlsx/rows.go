@@ -2,8 +2,6 @@ package xlsx
 
 import (
 	"encoding/xml"
-	"errors"
-	"io"
 	"strconv"
 	"strings"
 
@@ -19,12 +17,26 @@ type sheetRow struct {
 }
 
 type cell struct {
+	row    int // from 1
 	column int // from 0
-	text   string
+	kind   cellKind
+	text   string // as the sheet shows it
+	stored string // of a number
+	format *numberFormat
 
-	isFormula, hasValue bool
-	isZero              bool // as a number, whatever it is shown as
+	isUncalculated bool // the text is its formula
 }
+
+type cellKind uint8
+
+const (
+	textCell cellKind = iota
+	numberCell
+	booleanCell
+	errorCell
+	isoDateCell
+	formulaCell // that was never calculated, and can move with its row
+)
 
 // rowReader gives the rows of a sheet.
 type rowReader struct {
@@ -32,6 +44,9 @@ type rowReader struct {
 	book   *workbook
 	number int
 	raw    bool // only where the cells lie is wanted
+
+	formulas formulas
+	survey   survey // of the whole sheet, unless raw
 }
 
 func (w *workbook) rows(s sheet, held *batch.Resources) (*rowReader, error) {
@@ -43,22 +58,30 @@ func (w *workbook) rows(s sheet, held *batch.Resources) (*rowReader, error) {
 	return &rowReader{part: p, book: w}, nil
 }
 
-// usedColumns reads a whole sheet, and says which columns have a value, up to the last that does.
-func (w *workbook) usedColumns(s sheet) (used []bool, err error) {
+// survey is what only a whole sheet shows.
+type survey struct {
+	used []bool // the columns that have a value, up to the last that does
+	// XlsxWriter stores 0 for every formula, and asks for them to be calculated.
+	zerosAreStale bool
+}
+
+func (w *workbook) survey(s sheet) (found survey, err error) {
 	var held batch.Resources
 	defer held.Release()
 	rows, err := w.rows(s, &held)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	for rows.raw = true; ; {
+	rows.raw = true
+	for {
 		row, err := rows.read()
 		if err != nil {
-			return used, ignoreEOF(err)
+			found.zerosAreStale = w.isStale && !rows.formulas.hasResult
+			return found, ignoreEOF(err)
 		}
-		used = append(used, make([]bool, max(row.lastColumn()+1-len(used), 0))...)
+		found.used = append(found.used, make([]bool, max(row.lastColumn()+1-len(found.used), 0))...)
 		for _, c := range row.cells {
-			used[c.column] = true
+			found.used[c.column] = true
 		}
 	}
 }
@@ -83,7 +106,7 @@ func (r *rowReader) read() (sheetRow, error) {
 			return sheetRow{}, err
 		}
 		for _, c := range cells {
-			if !batch.IsBlank(c.text) || !c.hasValue {
+			if !batch.IsBlank(c.text) {
 				return sheetRow{r.number, cells}, nil
 			}
 		}
@@ -112,52 +135,93 @@ func (r *rowReader) readCells() (cells []cell, err error) {
 		} else if column <= previous {
 			return nil, damaged("the cells of row " + strconv.Itoa(r.number) + " are out of order")
 		}
-		c, err := r.readCell(element)
+		c, err := r.readCell(element, column)
 		if err != nil {
 			return nil, err
 		}
 		// Cells can repeat a shared string, so a row may be far larger than its XML.
-		if size += int64(len(c.text)); size > r.room {
+		size += int64(len(c.text))
+		if size > r.room {
 			return nil, batch.TooLong(r.room)
 		}
-		if c.column = column; c.text != "" || c.isFormula && !c.hasValue {
+		if c.text != "" {
 			cells = append(cells, c)
 		}
 	}
 }
 
+// writtenCell is a cell as its XML has it.
+type writtenCell struct {
+	kind, value string
+	hasValue    bool
+
+	formula, sharedID  string
+	isFormula, isArray bool
+}
+
 // readCell reads the cell that has just started.
-func (r *rowReader) readCell(start xml.StartElement) (c cell, err error) {
-	kind := attribute(start, "t")
-	for within := r.depth; err == nil; {
-		var element xml.StartElement
-		switch element, err = r.next(within); element.Name.Local {
-		case "f":
-			c.isFormula = true
-		case "is":
-			c.text, err = r.richText()
-			c.hasValue, kind = true, "inlineStr"
-		case "v":
-			r.buffer, err = r.appendContent(batch.KeepSmall(r.buffer))
-			c.text, c.hasValue = string(r.buffer), len(r.buffer) > 0 || kind == "str"
+func (r *rowReader) readCell(start xml.StartElement, column int) (c cell, err error) {
+	written, err := r.readWritten(start)
+	if err != nil {
+		return c, err
+	}
+	c = cell{row: r.number, column: column, text: written.value, format: general}
+	if !r.raw {
+		styleNumber, _ := strconv.Atoi(attribute(start, "s"))
+		c.format = r.book.formats.numbered(styleNumber)
+	}
+	isZero := written.value == "0" && (written.kind == "" || written.kind == "n")
+	if written.isFormula && written.hasValue && !isZero {
+		r.formulas.hasResult = true
+	}
+	if written.isFormula && (!written.hasValue || isZero && r.survey.zerosAreStale) {
+		formula := r.formulas.resolve(written.formula, written.sharedID, r.number, column)
+		c.text, c.isUncalculated = "="+formula, true
+		if !r.raw && !written.isArray && formula != "" && usesOnlyRow(formula, r.number, len(r.survey.used)) {
+			c.kind = formulaCell
 		}
+		return c, nil
 	}
-	if !errors.Is(err, io.EOF) || c.text == "" {
-		return c, ignoreEOF(err)
+	if c.text == "" {
+		return c, nil
 	}
-	switch kind {
+	switch written.kind {
 	case "s":
 		c.text, err = r.book.strings.get(strings.TrimSpace(c.text))
-		return c, err
 	case "str":
 		c.text = unescape(c.text)
 	case "b":
-		c.text = strings.ToUpper(strconv.FormatBool(isTrue(c.text)))
+		c.kind, c.text = booleanCell, strings.ToUpper(strconv.FormatBool(isTrue(c.text)))
+	case "e":
+		c.kind = errorCell
+	case "d":
+		c.kind = isoDateCell
 	case "", "n":
-		if c.isZero = c.text == "0"; !r.raw {
-			styleNumber, _ := strconv.Atoi(attribute(start, "s"))
-			c.text = r.book.formats.show(strings.TrimSpace(c.text), styleNumber)
+		c.text = strings.TrimSpace(c.text)
+		if number, ok := parseNumber(c.text); ok && !r.raw {
+			c.kind, c.stored, c.text = numberCell, c.text, r.book.formats.show(c.text, number, c.format)
 		}
 	}
-	return c, nil
+	return c, err
+}
+
+func (r *rowReader) readWritten(start xml.StartElement) (c writtenCell, err error) {
+	c.kind = attribute(start, "t")
+	for within := r.depth; err == nil; {
+		var element xml.StartElement
+		element, err = r.next(within)
+		switch element.Name.Local {
+		case "f":
+			r.buffer, err = r.appendContent(batch.KeepSmall(r.buffer))
+			c.formula, c.isFormula, c.isArray = string(r.buffer), true, attribute(element, "t") == "array"
+			c.sharedID = attribute(element, "si")
+		case "is":
+			c.value, err = r.richText()
+			c.hasValue, c.kind = true, "inlineStr"
+		case "v":
+			r.buffer, err = r.appendContent(batch.KeepSmall(r.buffer))
+			c.value, c.hasValue = string(r.buffer), len(r.buffer) > 0 || c.kind == "str"
+		}
+	}
+	return c, ignoreEOF(err)
 }

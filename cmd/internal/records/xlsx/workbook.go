@@ -67,7 +67,8 @@ func openWorkbook(content *io.SectionReader, options *batch.Options, held *batch
 
 // resolve returns the part that a link in a folder leads to.
 func resolve(folder, target string) string {
-	if target = strings.ReplaceAll(target, `\`, "/"); path.IsAbs(target) {
+	target = strings.ReplaceAll(target, `\`, "/")
+	if path.IsAbs(target) {
 		folder = ""
 	}
 	return path.Join("/", folder, target)[1:]
@@ -75,7 +76,8 @@ func resolve(folder, target string) string {
 
 // reserve counts the memory for one more item of a list, which may be far more than its XML.
 func (w *workbook) reserve(bytes int64) error {
-	if w.memory += bytes; w.memory > w.options.MaxExpandedSize {
+	w.memory += bytes
+	if w.memory > w.options.MaxExpandedSize {
 		return batch.TooExpanded(w.options.MaxExpandedSize)
 	}
 	return nil
@@ -101,7 +103,8 @@ func (w *workbook) readParts(main string) error {
 	}
 	parts, first := map[string]string{}, map[string]string{}
 	for _, link := range links {
-		if parts[link.id] = link.part; first[link.kind] == "" && w.files[strings.ToLower(link.part)] != nil {
+		parts[link.id] = link.part
+		if first[link.kind] == "" && w.files[strings.ToLower(link.part)] != nil {
 			first[link.kind] = link.part
 		}
 	}

@@ -2,122 +2,110 @@ package xlsx
 
 import (
 	"fmt"
-	"io"
+	"math"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
-	"github.com/gramsift/gramsift/internal/disk"
 )
 
-// filledCell is one that is not empty. A table from JSON may have few others.
-type filledCell struct {
-	column int
-	value  any
-}
-
-// AddRow adds the cells as strings, which no spreadsheet runs or rounds. Only
-// results can be numbers.
-func AddRow(part *batch.Part, s *batch.Schema, row *batch.Row, values []batch.Value) error {
-	var cells []filledCell
-	for i, cell := range values {
-		if cell.Kind <= batch.Null {
-			continue
-		}
-		text := string(cell.AppendText(nil))
-		switch {
-		case cell.Kind == batch.Number && i >= s.Own:
-			number, _ := strconv.ParseFloat(text, 64)
-			cells = append(cells, filledCell{i, number})
-		case len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars:
+// AddRow adds a row for a sink. Text stays text, as does any value that a sheet would change.
+func AddRow(part *batch.Part, s *batch.Schema, row *batch.Row, values []batch.Cell) error {
+	var cells []cell // without the empty ones, as a table from JSON may have few others
+	for i, value := range values {
+		c := cellOf(value)
+		if len(c.text) > excelize.TotalCellChars && len(utf16.Encode([]rune(c.text))) > excelize.TotalCellChars {
 			err := fmt.Errorf("%s has more than the %d characters that fit in a cell of a workbook; write .csv, .jsonl or .parquet instead", batch.Excerpt(s.Columns[i].Name), excelize.TotalCellChars)
 			if row != nil {
 				err = fmt.Errorf("%s: %w", row.Place(0), err)
 			}
 			return err
-		case text != "":
-			cells = append(cells, filledCell{i, text})
+		}
+		if c.text != "" {
+			c.column = i
+			cells = append(cells, c)
 		}
 	}
-	rows := batch.RowsOf[[]filledCell](part)
+	rows := batch.RowsOf[[]cell](part)
 	*rows = append(*rows, cells)
 	return nil
 }
 
-// sink writes a workbook of one sheet.
-type sink struct {
-	w      io.Writer
-	warn   func(string)
-	book   *excelize.File
-	stream *excelize.StreamWriter
-	rows   int
-	cells  []any // of one row
+func cellOf(value batch.Cell) cell {
+	own, isOwn := batch.NativeOf[*cell](value)
+	if isOwn && own.kind != isoDateCell {
+		return *own
+	}
+	c := cell{text: string(value.AppendText(nil)), format: general}
+	switch {
+	case value.Type() >= batch.Date:
+		c.setTime(value.Typed)
+	case value.Kind == batch.Boolean:
+		c.kind = booleanCell
+	case value.Kind == batch.Number:
+		c.setNumber(value.Type())
+	}
+	if isOwn && own.format.dateParts != "" {
+		c.format = &numberFormat{style: own.format.style}
+	}
+	return c
 }
 
-// NewSink starts a workbook for the parts that AddRow fills.
-func NewSink(w io.Writer, s *batch.Schema, warn func(string), held *batch.Resources) (batch.Sink, error) {
-	if len(s.Columns) > excelize.MaxColumns {
-		return nil, fmt.Errorf("a sheet holds only %d columns, and the output has %d; write .csv, .jsonl or .parquet instead", excelize.MaxColumns, len(s.Columns))
+// sheetDigits is how many digits of a number a spreadsheet shows, and keeps when it is edited.
+const sheetDigits = 15
+
+// setNumber makes a number of the text, unless a sheet would round it.
+func (c *cell) setNumber(kind batch.Type) {
+	_, fraction, _ := strings.Cut(c.text, ".")
+	digits, isInteger := len(strings.TrimPrefix(c.text, "-")), !strings.ContainsAny(c.text, ".eE")
+	switch {
+	case kind == batch.Float:
+	case isInteger && digits > sheetDigits, !batch.IsDouble(c.text):
+		return
+	case kind == batch.Decimal && len(batch.SignificantDigits(c.text)) > sheetDigits:
+		return
+	case kind == batch.Decimal && fraction != "":
+		c.format = withCode("0." + strings.Repeat("0", min(len(fraction), 30)))
+	case isInteger && digits > 11: // which would be shown as 1.2E+11
+		c.format = withCode("0")
 	}
-	scratch, removeScratch, err := disk.ScratchFolder()
-	if err != nil {
-		return nil, err
-	}
-	held.Add(removeScratch)
-	sink := &sink{w: w, warn: warn, cells: make([]any, len(s.Columns)), book: excelize.NewFile(excelize.Options{TmpDir: scratch})}
-	held.Add(func() { _ = sink.book.Close() })
-	if sink.stream, err = sink.book.NewStreamWriter(sink.book.GetSheetName(0)); err != nil {
-		return nil, err
-	}
-	var header []filledCell
-	for i, column := range s.Columns {
-		header = append(header, filledCell{i, column.Name})
-	}
-	return sink, sink.Write(&batch.Part{Native: &[][]filledCell{header}})
+	c.kind, c.stored = numberCell, c.text
 }
 
-func (s *sink) Write(part *batch.Part) error {
-	for _, cells := range *batch.RowsOf[[]filledCell](part) {
-		if s.rows++; s.rows > excelize.TotalRows {
-			return fmt.Errorf("a sheet holds only %d rows; write .csv, .jsonl or .parquet instead", excelize.TotalRows)
+// setTime makes a count of days of a time, unless a sheet has no such day or not so fine a unit.
+func (c *cell) setTime(typed *batch.Typed) {
+	moment, clock := typed.Time, ":mm:ss"
+	if moment.Nanosecond() != 0 {
+		clock += ".000"
+	}
+	days := float64(moment.Unix() / secondsPerDay)
+	code := map[batch.Type]string{
+		batch.Date: "yyyy-mm-dd", batch.LocalTime: "yyyy-mm-dd hh" + clock, batch.UTCTime: "yyyy-mm-dd hh" + clock + ` "UTC"`,
+		batch.Clock: "hh" + clock, batch.Duration: "[h]" + clock,
+	}[typed.Type]
+	sinceMidnight := time.Duration(moment.Unix()%secondsPerDay)*time.Second + time.Duration(moment.Nanosecond())
+	serial := days + sinceMidnight.Hours()/24
+	format := withCode(code)
+	if typed.Type < batch.Clock {
+		const firstOfMarch1900 = 61 // before which Excel has a 29 February
+		days += float64(-epoch(false).Unix() / secondsPerDay)
+		if moment.Before(epoch(false).AddDate(0, 0, firstOfMarch1900)) {
+			days--
 		}
-		clear(s.cells)
-		for _, cell := range cells {
-			s.cells[cell.column] = cell.value
-			text, _ := cell.value.(string)
-			if unescape(text) != text {
-				s.cells[cell.column] = literalRuns(text)
-			}
-			if strings.ContainsFunc(text, isNotXML) {
-				s.warn("a workbook cannot hold control characters, so they are written as U+FFFD; .csv, .jsonl and .parquet keep them")
-			}
-		}
-		if err := s.stream.SetRow("A"+strconv.Itoa(s.rows), s.cells); err != nil {
-			return err
+		serial, format.dateParts = days+sinceMidnight.Hours()/24, "ymd"
+		if serial < 1 || !isDay(serial) {
+			return
 		}
 	}
-	return nil
-}
-
-// literalRuns cuts a text so that no run looks like _x000D_. Escaping the underscore
-// instead would change the text for openpyxl and pandas, which do not decode it.
-func literalRuns(text string) (runs []excelize.RichTextRun) {
-	for run := range strings.SplitAfterSeq(text, "_x") {
-		runs = append(runs, excelize.RichTextRun{Text: run})
+	if microseconds := math.Round((serial - days) * secondsPerDay * 1e6); time.Duration(microseconds)*time.Microsecond != sinceMidnight {
+		return
 	}
-	return runs
+	c.kind, c.stored, c.format = numberCell, strconv.FormatFloat(serial, 'f', -1, 64), format
+	c.text = code // for its width
 }
 
-func isNotXML(char rune) bool {
-	return char < ' ' && char != '\t' && char != '\n' && char != '\r' || char == 0xFFFE || char == 0xFFFF
-}
-
-func (s *sink) Finish() error {
-	if err := s.stream.Flush(); err != nil {
-		return err
-	}
-	return s.book.Write(s.w)
-}
+func withCode(code string) *numberFormat { return &numberFormat{style: style{code: code}} }

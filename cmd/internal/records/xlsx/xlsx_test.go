@@ -50,6 +50,24 @@ func TestDamagedWorkbookIsAnError(t *testing.T) {
 	}
 }
 
+func TestSecondSheetOfRecordsIsNotPassedOver(t *testing.T) {
+	recordstest.InTempDir(t)
+	for header, want := range map[string]string{"text": "several sheets hold records", "answer": "cannot tell which sheet"} {
+		book := excelize.NewFile()
+		for _, name := range []string{"Sheet1", "May"} {
+			_, err := book.NewSheet(name)
+			recordstest.Check(t, err)
+			recordstest.Check(t, book.SetSheetCol(name, "A1", &[]string{header, "in " + name}))
+		}
+		recordstest.Check(t, book.SaveAs("in.xlsx"))
+		_, _, err := recordstest.ReadAll(t, batch.Options{}, "in.xlsx")
+		recordstest.WantError(t, err, "in.xlsx", want, `--sheet one of "Sheet1", "May"`)
+		if got, _, err := recordstest.ReadAll(t, batch.Options{Sheet: "May"}, "in.xlsx"); err != nil || got[0].Text != "in May" {
+			t.Error(got, err)
+		}
+	}
+}
+
 func TestFilesOfOpenpyxl(t *testing.T) {
 	run := recordstest.Peer(t)
 	run("write")

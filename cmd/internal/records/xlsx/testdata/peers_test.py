@@ -10,7 +10,7 @@ DAY = dt.datetime.fromisoformat("2024-02-29T13:05:06")
 ESCAPES = ["a_x000D_\nb", "_x0041_x0042_ _x", "a_x005F_x000D_b", " a\r\nb "]
 
 
-def write():
+def write() -> None:
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("Data")
@@ -30,13 +30,13 @@ def write():
         file.writelines(json.dumps({"text": text}) + "\n" for text in ESCAPES)
 
 
-def check():
+def check() -> None:
     sheet = openpyxl.load_workbook("book.out.xlsx").active
     assert list(sheet.values) == [
         ("Label", "Text", "Day", "", "size"),
-        ("1", "a\nb", "2024-02-29", None, 3),
-        ("TRUE", "5", None, None, 1),
-        ("2.5", "=c", None, "spilt", 2),
+        (1, "a\nb", DAY.replace(hour=0, minute=0, second=0), None, 3),
+        (True, 5, None, None, 1),
+        (2.5, "=c", None, "spilt", 2),
     ], list(sheet.values)
     assert sheet["B4"].data_type == "s"
     sheet = openpyxl.load_workbook("escapes.xlsx").active
