@@ -55,7 +55,7 @@ func (w *crawlWorker) sort(rows []records.Row, part *records.Part) error {
 func (w *crawlWorker) place(row *records.Row, v *sieve.Verdict, part *records.Part) error {
 	w.fields.Reset()
 	// Unless told to set them apart, detect writes records that it cannot place as und.
-	isLeftOut := v.Reason != sieve.Kept && (w.sieve.Keep != nil || w.rejected != nil)
+	isLeftOut := v.Reason == sieve.Undecodable || v.Reason != sieve.Kept && (w.sieve.Keep != nil || w.rejected != nil)
 	switch {
 	case isLeftOut && w.rejected != nil:
 		w.kept.Skip(part, row)

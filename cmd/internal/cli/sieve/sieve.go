@@ -3,6 +3,7 @@
 package sieve
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/gramsift/gramsift/cmd/internal/records"
@@ -19,11 +20,12 @@ const (
 	OtherLanguage
 	Undetermined
 	Broken
+	Undecodable
 	reasons
 )
 
 func (r Reason) String() string {
-	return [reasons]string{"kept", "low_confidence", "other_language", "undetermined", "broken"}[r]
+	return [reasons]string{"kept", "low_confidence", "other_language", "undetermined", "broken", "undecodable"}[r]
 }
 
 // Sieve is the rules of one run. It is safe for concurrent use.
@@ -125,6 +127,8 @@ func (s *Sieve) judge(row *records.Row, guess langid.Result) Verdict {
 		v.Answer = unknown
 	}
 	switch {
+	case errors.Is(row.Err, records.ErrUndecodable):
+		v.Reason = Undecodable
 	case s.Keep[v.Answer.Language]:
 	case row.Err != nil:
 		v.Reason = Broken

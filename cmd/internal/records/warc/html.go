@@ -1,7 +1,6 @@
 package warc
 
 import (
-	"bytes"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,53 +14,36 @@ import (
 func appendVisibleText(dst []byte, page string) []byte {
 	text := lineWriter{data: dst}
 	tokens := html.NewTokenizer(strings.NewReader(page))
-	isHidden, preformatted := false, 0
+	open, preformatted := openElements{stack: make([]atom.Atom, 0, 64)}, 0
 	for {
 		switch token := tokens.Next(); token {
 		case html.ErrorToken:
 			return text.finish()
 		case html.TextToken:
-			if !isHidden {
+			if !open.areHidden() {
 				text.add(tokens.Text(), preformatted > 0)
 			}
 		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
-			name, _ := tokens.TagName()
-			element := atom.Lookup(name)
-			if token == html.SelfClosingTagToken {
+			name, hasAttributes := tokens.TagName()
+			element, wasHidden := elementOf(name), open.areHidden()
+			switch token {
+			case html.StartTagToken:
+				open.start(element, isHidden(element, tokens, hasAttributes))
+			case html.EndTagToken:
+				open.end(element)
+			default:
 				tokens.NextIsNotRawText() // as after <script/> in XHTML, or <title/> in SVG
 			}
-			isHidden = token == html.StartTagToken && holdsNoText(element)
 			if element == atom.Pre && token == html.StartTagToken {
 				preformatted++
 			} else if element == atom.Pre && preformatted > 0 {
 				preformatted--
 			}
-			text.separate(separatorOf(element))
+			if !wasHidden || !open.areHidden() {
+				text.separate(separatorOf(element))
+			}
 		}
 	}
-}
-
-// metaWithCharset returns the first meta tag that names a charset. Browsers heed one however late it comes.
-func metaWithCharset(page string) []byte {
-	tokens := html.NewTokenizer(strings.NewReader(page))
-	for token := tokens.Next(); token != html.ErrorToken; token = tokens.Next() {
-		if token != html.StartTagToken && token != html.SelfClosingTagToken {
-			continue
-		}
-		if tag := bytes.ToLower(tokens.Raw()); bytes.HasPrefix(tag, []byte("<meta")) && bytes.Contains(tag, []byte("charset")) {
-			return tag
-		}
-	}
-	return nil
-}
-
-// holdsNoText knows the elements whose content, which is one token, is not shown.
-func holdsNoText(element atom.Atom) bool {
-	switch element {
-	case atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
-		return true
-	}
-	return false
 }
 
 // separatorOf returns what the start or end of an element puts between words, or 0.
@@ -101,7 +83,8 @@ func (w *lineWriter) add(text []byte, keepLines bool) {
 		case text[0] <= ' ':
 			w.separate(' ')
 		default:
-			if n = tidyLength(text); w.pending != 0 {
+			n = tidyLength(text)
+			if w.pending != 0 {
 				w.data = append(w.data, w.pending)
 			}
 			w.data, w.pending, w.started = append(w.data, text[:n]...), 0, true

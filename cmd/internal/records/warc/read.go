@@ -35,6 +35,7 @@ type source struct {
 	waits  bool // r is a pipe
 
 	records, pages int
+	unjoined       []*unjoined
 	err            error // what ended the input
 }
 
@@ -59,6 +60,9 @@ func (s *source) Fill(b *batch.Batch) error {
 	for s.err == nil && !b.Full() && (len(b.Spans) == 0 || !s.wouldWait()) {
 		s.err = s.readRecord(b)
 	}
+	for errors.Is(s.err, io.EOF) && len(s.unjoined) > 0 {
+		s.giveUp(b, 0, nil)
+	}
 	switch {
 	case len(b.Spans) > 0:
 		return nil
@@ -78,18 +82,27 @@ func (s *source) wouldWait() bool { return s.waits && s.r.Buffered() <= len("\r\
 func (s *source) readRecord(b *batch.Batch) (err error) {
 	start := len(b.Data)
 	defer func() { b.Data = b.Data[:endOfRecords(b)] }()
-	if b.Data, err = s.appendHeader(b.Data); err != nil {
+	b.Data, err = s.appendHeader(b.Data)
+	if err != nil {
 		return err
 	}
-	size, err := strconv.ParseInt(header(batch.View(b.Data[start:])).get("Content-Length"), 10, 64)
+	record := header(batch.View(b.Data[start:]))
+	size, err := strconv.ParseInt(record.get("Content-Length"), 10, 64)
 	if err != nil || size < 0 {
 		return errors.New("the record has no Content-Length that is a number; copy or download the file again")
 	}
+	if i := s.awaited(record); i >= 0 {
+		next := header(b.Data[start:])
+		b.Data = b.Data[:start]
+		return s.join(b, i, next, size)
+	}
 	first := min(size, mostHeaderSize)
-	if b.Data, err = s.appendBytes(b.Data, first); err != nil {
+	b.Data, err = s.appendBytes(b.Data, first)
+	if err != nil {
 		return err
 	}
-	if _, isPage := findPage(batch.View(b.Data[start:])); !isPage {
+	p, isPage := findPage(batch.View(b.Data[start:]))
+	if !isPage {
 		return s.skip(size - first)
 	}
 
@@ -97,11 +110,18 @@ func (s *source) readRecord(b *batch.Batch) (err error) {
 	from := batch.Origin{Line: s.records}
 	if limit := s.layout.Options.MaxRecordSize; size > limit {
 		b.Data, from.Err = b.Data[:start], batch.TooLong(limit)
+		if p.media == "" { // It is likelier a video than a page.
+			from.Err = undecodable("it has no Content-Type, and %v", from.Err)
+		}
 		err = s.skip(size - first)
 	} else {
 		b.Data, err = s.appendBytes(b.Data, size-first)
 	}
-	if err == nil {
+	switch {
+	case err != nil:
+	case from.Err == nil && p.record.awaitsSegments():
+		s.holdFirst(b, start)
+	default:
 		b.Add(start, from)
 	}
 	return err
