@@ -29,6 +29,7 @@ type serveCommand struct {
 	address string
 	threads int
 	watch   bool
+	noToken bool
 }
 
 func newServeCommand() *cobra.Command {
@@ -58,6 +59,8 @@ changes. SIGTERM or Ctrl-C finishes the requests in flight and exits.`,
 	flags.StringVar(&c.address, "listen", "127.0.0.1:8080", "`HOST:PORT` to listen on; :8080 is every interface")
 	flags.Var((*modelFiles)(&c.Models), "model", "serve a classifier, vectorizer, detector or index at /v1/models/NAME; may repeat")
 	flags.StringVar(&c.TokenFile, "token-file", "", "require the bearer token in `FILE` (default $"+tokenVariable+", or none)")
+	flags.BoolVar(&c.noToken, "no-token", false, "listen beyond loopback without a token, so that anyone who can connect can use the models")
+	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "without a token, answer for `HOST` and its pages too, as behind a proxy; may repeat")
 	flags.BoolVar(&c.watch, "watch", false, "read a model or the token again when its file changes")
 	flags.Var((*byteSize)(&c.Limits.Body), "max-body", "largest request body")
 	flags.Var((*positive)(&c.Limits.Texts), "max-texts", "most texts in a request")
@@ -69,6 +72,13 @@ changes. SIGTERM or Ctrl-C finishes the requests in flight and exits.`,
 
 func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := c.complete(cmd); err != nil {
+		return err
+	}
+	address, err := net.ResolveTCPAddr("tcp", c.address)
+	if err != nil {
+		return cannotListen(err)
+	}
+	if err := c.chooseAudience(address.IP.IsLoopback()); err != nil {
 		return err
 	}
 	// Caught from here on, as it would end the process while the models load.
@@ -85,9 +95,9 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", c.address)
+	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return cannotListen(err)
 	}
 	go func() {
 		for range hangUps {
@@ -98,6 +108,33 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	return s.Serve(ctx, listener)
+}
+
+func cannotListen(err error) error {
+	return fmt.Errorf("%w; choose another address with --listen", err)
+}
+
+// chooseAudience checks who may call the server, which is never everyone by accident.
+func (c *serveCommand) chooseAudience(isLoopback bool) error {
+	isHost := regexp.MustCompile(`^(\w[\w.-]*|\[[[:xdigit:]:.]+\])(:\d+)?$`)
+	for _, host := range c.Hosts {
+		if !isHost.MatchString(host) {
+			return usagef("--allow-host %q is not a host; give one as it stands in an address, such as tools.example.com", host)
+		}
+	}
+	switch hasToken := c.Token != "" || c.TokenFile != ""; {
+	case hasToken && c.noToken:
+		return usagef("--no-token cannot apply, as --token-file or %s gives a token; leave one out", tokenVariable)
+	case hasToken && len(c.Hosts) > 0:
+		return usagef("--allow-host cannot apply, as a server with a token answers for any host; leave it out")
+	case !hasToken && !isLoopback && !c.noToken:
+		return usagef("--listen %s would let anyone who can connect use the models; give --token-file or set %s, or give --no-token if that is meant", c.address, tokenVariable)
+	}
+	c.AnyHost = !isLoopback && len(c.Hosts) == 0
+	if host, _, _ := net.SplitHostPort(c.address); host != "" && net.ParseIP(host) == nil && host != "localhost" {
+		c.Hosts = append(c.Hosts, host)
+	}
+	return nil
 }
 
 // complete checks the flags, and adds to c.Config what they do not set.

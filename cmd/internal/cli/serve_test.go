@@ -134,6 +134,25 @@ func TestServeAnswersAsTheCommandsDo(t *testing.T) {
 	}
 }
 
+func TestServeChecksTheHostUnlessItIsOpenToAll(t *testing.T) {
+	for _, c := range []struct {
+		address, hosts      string
+		isLoopback, anyHost bool
+		want                string
+	}{
+		{"127.0.0.1:80", "", true, false, ""},
+		{"laptop:80", "proxy", true, false, "proxy laptop"},
+		{":80", "", false, true, ""},
+		{":80", "proxy", false, false, "proxy"},
+	} {
+		serve := serveCommand{address: c.address, noToken: true}
+		serve.Hosts = strings.Fields(c.hosts)
+		if err := serve.chooseAudience(c.isLoopback); err != nil || serve.AnyHost != c.anyHost || strings.Join(serve.Hosts, " ") != c.want {
+			t.Errorf("%+v: any host %t, hosts %v, error %v", c, serve.AnyHost, serve.Hosts, err)
+		}
+	}
+}
+
 func TestServeSignals(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trainTickets(t, "billing")

@@ -342,7 +342,7 @@ func FuzzBodies(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, path := range []string{"detect", "models/tickets/predict", "models/tags/predict", "models/terms/vectorize"} {
 			recorder := httptest.NewRecorder()
-			s.ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/v1/"+path, strings.NewReader(body)))
+			s.ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "http://localhost/v1/"+path, strings.NewReader(body)))
 			if recorder.Code >= 500 || !json.Valid(recorder.Body.Bytes()) {
 				t.Errorf("%s gives %d %s", path, recorder.Code, recorder.Body)
 			}

@@ -18,7 +18,7 @@ func BenchmarkDetect(b *testing.B) {
 	for line := range strings.Lines(string(testenv.ReadShared(b, "data/langid/dev/sentences.tsv"))) {
 		_, text, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		body := bodyOf(text)
-		requests = append(requests, fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body))
+		requests = append(requests, fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body), body))
 	}
 	address := start(b).address
 	b.SetParallelism(16)

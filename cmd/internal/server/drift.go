@@ -92,7 +92,8 @@ func (t *traffic) counterOf(answer string) prometheus.Counter {
 	}
 	t.growing.Lock()
 	defer t.growing.Unlock()
-	if series = maps.Clone(*t.series.Load()); len(series) < mostAnswerSeries {
+	series = maps.Clone(*t.series.Load())
+	if len(series) < mostAnswerSeries {
 		series[answer] = t.counterFor(answer)
 		t.series.Store(&series)
 	}

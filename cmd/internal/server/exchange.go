@@ -55,7 +55,8 @@ func (x *exchange) readBody() error {
 		return x.tooLarge()
 	}
 	_, err := x.body.ReadFrom((*meteredBody)(x))
-	if x.bodyEnded = err == nil; x.bodyEnded {
+	x.bodyEnded = err == nil
+	if x.bodyEnded {
 		return x.r.Body.Close() // or else net/http reads it once more
 	}
 	if _, isProblem := err.(*problem); isProblem { //nolint:errorlint // Problems are never wrapped.
@@ -72,7 +73,8 @@ func (x *exchange) readBody() error {
 func isEncoded(header http.Header) bool {
 	for _, line := range header["Content-Encoding"] {
 		for coding := range strings.SplitSeq(line, ",") {
-			if coding = strings.TrimSpace(coding); coding != "" && !strings.EqualFold(coding, "identity") {
+			coding = strings.TrimSpace(coding)
+			if coding != "" && !strings.EqualFold(coding, "identity") {
 				return true
 			}
 		}

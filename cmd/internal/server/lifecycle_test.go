@@ -1,9 +1,7 @@
 package server
 
 import (
-	"context"
 	"errors"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -142,29 +140,4 @@ func TestStoppingFinishesRequestsInFlight(t *testing.T) {
 	}
 	c.send(body[len(body)-1:])
 	wantIn(t, c.reply().body, `"language":"fr"`)
-}
-
-// disguisedListener is on loopback, but says that it is at another address.
-type disguisedListener struct {
-	net.Listener
-	ip string
-}
-
-func (l disguisedListener) Addr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(l.ip), Port: 8080} }
-
-func TestWarningBeyondLoopback(t *testing.T) {
-	for _, c := range []struct {
-		ip, token string
-		warns     bool
-	}{{"127.0.0.1", "", false}, {"::1", "", false}, {"::", "", true}, {"192.0.2.1", "", true}, {"::", "secret", false}} {
-		f := start(t, func(config *Config) { config.Token, config.Models = c.token, nil })
-		ended, cancel := context.WithCancel(t.Context())
-		cancel()
-		if err := f.Serve(ended, disguisedListener{must(net.Listen("tcp", "127.0.0.1:0")), c.ip}); err != nil {
-			t.Fatal(err)
-		}
-		if log := f.log.String(); strings.Contains(log, "level=WARN") != c.warns {
-			t.Errorf("%+v logs:\n%s", c, log)
-		}
-	}
 }

@@ -30,7 +30,7 @@ func (c connection) send(text string) { must(io.WriteString(c, text)) }
 // begin starts a request to /v1/detect with the first part of its body.
 func (f *fixture) begin(length int, part string) connection {
 	c := f.connect()
-	c.send(fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: test\r\nContent-Length: %d\r\n\r\n%s", length, part))
+	c.send(fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", length, part))
 	return c
 }
 
@@ -54,7 +54,7 @@ func TestSizeLimits(t *testing.T) {
 	wantProblem(t, f.begin(20<<20, bodyOfSize(20<<20)).reply(), http.StatusRequestEntityTooLarge, "--max-body")
 
 	chunked := f.connect()
-	chunked.send(fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: test\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n", 10_001, bodyOfSize(10_001)))
+	chunked.send(fmt.Sprintf("POST /v1/detect HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n", 10_001, bodyOfSize(10_001)))
 	wantProblem(t, chunked.reply(), http.StatusRequestEntityTooLarge, "--max-body")
 }
 

@@ -16,13 +16,17 @@ import (
 	"github.com/gramsift/gramsift/langid"
 )
 
-// Config says what to serve. Every field is required but Models, Token, TokenFile and WatchEvery.
+// Config says what to serve. Detector, Limits and Log are required.
 type Config struct {
 	// Detector answers /v1/detect and /v1/languages.
 	Detector *langid.Detector
 	Models   []ModelFile
 	// Token, or else what TokenFile holds, is the bearer token that clients need.
 	Token, TokenFile string
+	// Without a token, the server answers only for loopback's names and Hosts, unless AnyHost
+	// is set, and only its own pages and those of Hosts.
+	Hosts   []string
+	AnyHost bool
 	// WatchEvery is how often to look for changed files, and reload them.
 	WatchEvery time.Duration
 	Limits     Limits
@@ -35,6 +39,8 @@ type Server struct {
 	builtIn   *model
 	models    []*modelSlot // in the order given
 	guard     guard
+	sites     sites
+	refusal   http.Handler // of other sites
 	capacity  *capacity
 	metrics   *metrics
 	mux       *http.ServeMux
@@ -74,11 +80,15 @@ func New(config Config) (*Server, error) {
 		}
 	}
 	s.mux.Handle("/", s.handler(route{path: otherPaths, public: true, handle: noSuchPath}))
+	s.sites.hosts, s.sites.anyHost = config.Hosts, config.AnyHost
+	s.refusal = s.handler(route{path: otherPaths, public: true, handle: func(x *exchange) error { return s.sites.check(x.r) }})
 	return s, nil
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if handler := s.fixed[r.RequestURI]; handler != nil {
+	if s.guard.isOpen() && s.sites.check(r) != nil {
+		s.refusal.ServeHTTP(w, r)
+	} else if handler := s.fixed[r.RequestURI]; handler != nil {
 		handler.ServeHTTP(w, r)
 	} else {
 		s.mux.ServeHTTP(w, r)
@@ -95,10 +105,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		WriteTimeout:   limits.answerTimeout(),
 		IdleTimeout:    idleTimeout,
 		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelError),
-	}
-	if s.guard.isOpen() && !isLoopback(listener.Addr()) {
-		log.Warn("listening beyond loopback without a token, so anyone who can connect can use the models; " +
-			"give --token-file or set GRAMSIFT_TOKEN")
 	}
 	log.Info("listening", "url", "http://"+listener.Addr().String())
 	if s.config.WatchEvery > 0 {
@@ -122,9 +128,4 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(errors.New("some requests did not finish in time"), server.Close())
 	}
 	return nil
-}
-
-func isLoopback(address net.Addr) bool {
-	tcp, ok := address.(*net.TCPAddr)
-	return ok && tcp.IP.IsLoopback()
 }
