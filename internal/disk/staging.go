@@ -87,7 +87,8 @@ func (f *Staged) Move() error {
 	err := rename(f.path, f.target)
 	// Another process may remove a folder that it finds empty.
 	for tries := 0; errors.Is(err, os.ErrNotExist) && tries < 3; tries++ {
-		if err = os.MkdirAll(filepath.Dir(f.target), 0o777); err == nil {
+		err = os.MkdirAll(filepath.Dir(f.target), 0o777)
+		if err == nil {
 			err = rename(f.path, f.target)
 		}
 	}

@@ -59,7 +59,7 @@ func (w *crawlWorker) place(row *records.Row, v *sieve.Verdict, part *records.Pa
 	switch {
 	case isLeftOut && w.rejected != nil:
 		w.kept.Skip(part, row)
-		w.addRejection(&w.fields, v, row.Err)
+		w.addRejection(&w.fields, v, w.faultOf(row))
 		return w.rejected.Add(part.Aside(), row, &w.fields, "")
 	case isLeftOut:
 		w.kept.Skip(part, row)
@@ -70,4 +70,12 @@ func (w *crawlWorker) place(row *records.Row, v *sieve.Verdict, part *records.Pa
 		return w.kept.Add(part, row, &w.fields, w.sieve.Written(v.Answer).Language)
 	}
 	return w.kept.Add(part, row, nil, w.sieve.Written(v.Answer).Language)
+}
+
+// faultOf returns what goes in the column error, which only --lenient adds.
+func (w *crawlWorker) faultOf(row *records.Row) error {
+	if !w.in.Lenient {
+		return nil
+	}
+	return row.Err
 }

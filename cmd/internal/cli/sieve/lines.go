@@ -58,7 +58,8 @@ func (f *lineFilter) filter(detector *langid.Detector, text string) (left string
 		}
 	}
 	clear(f.lines)
-	if left = batch.View(f.kept[start:]); !hasOwnLine {
+	left = batch.View(f.kept[start:])
+	if !hasOwnLine {
 		return "", dropped
 	} else if !strings.HasSuffix(text, "\n") && followsDropped {
 		left = strings.TrimRight(left, "\r\n")

@@ -24,7 +24,8 @@ func (p *page) decode(body string, extract func(content string) string) (string,
 		return extract(body), nil
 	}
 	var tried []string
-	for _, label := range append(p.declared(body), "utf-8") {
+	declared := p.declared(body)
+	for _, label := range append(declared, "utf-8") {
 		encoding, name := charset.Lookup(label)
 		if encoding == nil || slices.Contains(tried, name) {
 			continue
@@ -41,17 +42,16 @@ func (p *page) decode(body string, extract func(content string) string) (string,
 			return text, nil
 		}
 	}
-	if len(tried) == 1 && len(p.declared(body)) == 0 {
+	if len(declared) == 0 {
 		return "", undecodable("it declares no charset, and is not text in UTF-8")
 	}
-	return "", undecodable("it declares %s, and is not text in that or in UTF-8", batch.Excerpt(p.declared(body)[0]))
+	return "", undecodable("it declares %s, and is not text in that or in UTF-8", batch.Excerpt(declared[0]))
 }
 
 // isShiftedOrWide knows ISO 2022, UTF-16 and binary data, which may be valid as UTF-8 too.
 func isShiftedOrWide(content string) bool {
-	const strayZeros = 1000 // bytes for each
 	content = strings.TrimRight(content, "\x00")
-	return strings.Count(content, "\x00") > 1+len(content)/strayZeros || strings.Contains(content, "\x1b$")
+	return strings.Count(content, "\x00") > 1+len(content)/bytesPerFault || strings.Contains(content, "\x1b$")
 }
 
 // mayBeIn refuses the charsets that would read a body with no sign of failure, and wrongly.
@@ -69,8 +69,9 @@ func mayBeIn(name, body string) bool {
 }
 
 // A text may have one fault, one more for so many sound characters beyond ASCII, and
-// one more for so many bytes.
-const soundPerFault, bytesPerFault = 4, 1000
+// one more for so many bytes, which hardly changes it. On pages of sentences, news and posts in
+// older charsets, 2 is the least with which none passes for UTF-8 with over two faults.
+const soundPerFault, bytesPerFault = 2, 1000
 
 // isReadable tells a text with stray bytes from one that was read in the wrong charset.
 func isReadable(text string) bool {

@@ -88,7 +88,7 @@ func Parse(r *batch.Row) error {
 	}
 	r.Cells = append(r.Cells, batch.PlainValue(text))
 	if err != nil {
-		r.ID = r.Cells[r.Layout.ID.Index]
+		r.ID, r.Parsed = r.Cells[r.Layout.ID.Index], true
 	}
 	return err
 }

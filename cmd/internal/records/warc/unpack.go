@@ -20,7 +20,10 @@ import (
 
 // unpackedBody undoes what HTTP did to the body, the last thing first.
 func (p *page) unpackedBody(options *batch.Options) (string, error) {
-	const mostCodings = 5 // as in curl, since each may expand the body to the limit
+	const mostCodings = 5 // Each may expand the body to the limit.
+	if p.response == "" {
+		return p.body, nil
+	}
 	list := strings.Join(append(p.response.all("Content-Encoding"), p.response.all("Transfer-Encoding")...), " ")
 	codings := strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " ")))
 	if len(codings) > mostCodings {
