@@ -95,7 +95,8 @@ func (d *Detector) levelPriors(chosen []bool) []uint8 {
 	}
 	priors := make([]uint8, len(chosen))
 	for i, language := range d.model.Languages {
-		if priors[i] = language.Prior; chosen[i] {
+		priors[i] = language.Prior
+		if chosen[i] {
 			level := float64(language.Prior) + model.PerNat*math.Log(shares[langcode.WithoutScript(language.Tag)])
 			priors[i] = uint8(min(level+0.5, math.MaxUint8))
 		}

@@ -79,7 +79,8 @@ func edited(tb testing.TB, file []byte, edit func(number int, name string, data 
 		if err != nil {
 			break
 		}
-		if data = edit(number, name, slices.Clone(data)); len(data) > 0 {
+		data = edit(number, name, slices.Clone(data))
+		if len(data) > 0 {
 			writer.Section(name, data)
 		}
 	}

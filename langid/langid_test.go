@@ -212,7 +212,8 @@ func checkAnswers(t *testing.T, d *langid.Detector, text string) {
 	t.Helper()
 	ranked, total := d.Rank(text, 5), 0.0
 	for i, r := range ranked {
-		if total += r.Confidence; !(r.Confidence >= 0) || i > 0 && r.Confidence > ranked[i-1].Confidence && ranked[i-1].Language != langid.Unknown {
+		total += r.Confidence
+		if !(r.Confidence >= 0) || i > 0 && r.Confidence > ranked[i-1].Confidence && ranked[i-1].Language != langid.Unknown {
 			t.Fatalf("%+q is ranked %v", text, ranked)
 		}
 	}

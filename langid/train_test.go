@@ -90,7 +90,8 @@ func TestAPageIsEnoughToTrainOn(t *testing.T) {
 func TestMaxSize(t *testing.T) {
 	for _, size := range []int64{16_000, 30_000} {
 		d, file := trainFile(t, exampleCorpora(t), langid.TrainConfig{MaxSize: size})
-		if expectExampleLanguages(t, d); int64(len(file)) > size {
+		expectExampleLanguages(t, d)
+		if int64(len(file)) > size {
 			t.Errorf("the model takes %d bytes of %d", len(file), size)
 		}
 	}

@@ -54,7 +54,8 @@ func TestConfidenceIsCalibrated(t *testing.T) {
 		for _, e := range examples {
 			r := full.Detect(e.text)
 			bin := &excess[min(int(r.Confidence*10), 9)]
-			if *bin += r.Confidence; primary(r) == e.language {
+			*bin += r.Confidence
+			if primary(r) == e.language {
 				*bin--
 			}
 		}
@@ -62,7 +63,8 @@ func TestConfidenceIsCalibrated(t *testing.T) {
 		for _, e := range excess {
 			got += math.Abs(e) / float64(len(examples))
 		}
-		if t.Logf("%s: calibration error %.3f", sets[i], got); !(got <= most) {
+		t.Logf("%s: calibration error %.3f", sets[i], got)
+		if !(got <= most) {
 			t.Errorf("%s: the calibration error is above %v", sets[i], most)
 		}
 	}
@@ -200,7 +202,8 @@ func TestSpansOfJoinedSentences(t *testing.T) {
 			}
 			for _, span := range full.Detector().Spans(text) {
 				for _, language := range languages[span.Start:span.End] {
-					if total++; language == primary(span.Result) {
+					total++
+					if language == primary(span.Result) {
 						right++
 					}
 				}
@@ -232,7 +235,8 @@ func TestSpansFindOneSentenceInAPage(t *testing.T) {
 		}
 		spans := full.Detector().Spans(page.String())
 		at := slices.IndexFunc(spans, func(s langid.Span) bool { return s.End > middle })
-		if done++; primary(spans[at].Result) == other.language {
+		done++
+		if primary(spans[at].Result) == other.language {
 			found++
 		}
 	}

@@ -58,7 +58,8 @@ func tallyByLanguage(d *langid.Detector, examples []example) map[string]tally {
 	tallies := map[string]tally{}
 	for _, e := range examples {
 		t := tallies[e.language]
-		if t.total++; primary(d.Detect(e.text)) == e.language {
+		t.total++
+		if primary(d.Detect(e.text)) == e.language {
 			t.right++
 		}
 		tallies[e.language] = t
@@ -77,14 +78,16 @@ func accuracy(d *langid.Detector, examples []example) (mean float64) {
 
 func atLeast(t *testing.T, what string, got, floor float64) {
 	t.Helper()
-	if t.Logf("%s: %.2f", what, got); !(got >= floor) {
+	t.Logf("%s: %.2f", what, got)
+	if !(got >= floor) {
 		t.Errorf("%s is below its floor of %.2f", what, floor)
 	}
 }
 
 func atMost(t *testing.T, what string, got, ceiling float64) {
 	t.Helper()
-	if t.Logf("%s: %.2f", what, got); !(got <= ceiling) {
+	t.Logf("%s: %.2f", what, got)
+	if !(got <= ceiling) {
 		t.Errorf("%s is above its ceiling of %.2f", what, ceiling)
 	}
 }

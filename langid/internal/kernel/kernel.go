@@ -1,5 +1,5 @@
 // Package kernel holds the language detector's inner loops. Each has an
-// assembly version for amd64 (AVX2) and arm64 (NEON), and a portable twin with
+// assembly version for amd64 (AVX2) and arm64 (NEON), and a portable version with
 // the same results, which the build tag purego selects everywhere.
 //
 // Vectors are a multiple of Lanes long, and their sums wrap around.

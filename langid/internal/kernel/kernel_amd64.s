@@ -2,10 +2,10 @@
 
 #include "textflag.h"
 
-#define NEED_AVX2(twin) \
+#define NEED_AVX2(portable) \
 	CMPB ·hasAVX2(SB), $0 \
 	JNE  2(PC)            \
-	JMP  twin(SB)
+	JMP  portable(SB)
 
 // BUCKET sets AX to the offset of the bucket of hash CX, among R8 buckets.
 #define BUCKET \

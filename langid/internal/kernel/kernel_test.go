@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Each test holds the selected kernel and its portable twin to a plain formula.
+// Each test holds the selected kernel and its portable version to a plain formula.
 
 func random[T uint8 | uint16 | uint64](r *rand.Rand, n int) []T {
 	values := make([]T, n)

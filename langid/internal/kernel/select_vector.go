@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Without AVX2 the amd64 assembly jumps to the portable twins. Every arm64 has NEON.
+// Without AVX2 the amd64 assembly jumps to the portable versions. Every arm64 has NEON.
 var hasAVX2 = cpu.X86.HasAVX2 //nolint:unused // read by kernel_amd64.s
 
 // placesOfBits holds, for each byte, the places of its set bits, a byte each.

@@ -261,7 +261,8 @@ func (c *cutter) cutGrams() {
 			slot := SlotAt(from.Table, bucket, i)
 			gram := Gram{Bucket: bucket, Fingerprint: slot.Fingerprint}
 			if slot.Value < listFlag {
-				if gram.Row = slot.Value; gram.Row != 0 {
+				gram.Row = slot.Value
+				if gram.Row != 0 {
 					rows = append(rows, gram)
 				}
 				continue

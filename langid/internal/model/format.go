@@ -75,7 +75,8 @@ func Decode(file *modelfile.File) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		if m.Languages, err = decodeLanguages(data); err != nil {
+		m.Languages, err = decodeLanguages(data)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -77,7 +77,8 @@ func (sp *Speller) choose() (rowCount, listCount int) {
 				listCount, row = earlierLists, value
 			}
 		}
-		if sp.rows[rowCount] = uint16(row); row != 0 {
+		sp.rows[rowCount] = uint16(row)
+		if row != 0 {
 			rowCount++
 		}
 	}

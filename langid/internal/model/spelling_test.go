@@ -41,16 +41,21 @@ func TestSpellFollowsItsDefinition(t *testing.T) {
 				gram := Gram{Bucket: kernel.Bucket(hash, buckets), Fingerprint: uint16(hash)}
 				if random.Float64() < rowShare {
 					gram.Row = uint16(1 + random.IntN(rowCount-1))
-				} else if gram.List = randomList(random, width); gram.List == nil {
+				} else {
+					gram.List = randomList(random, width)
+				}
+				if gram.Row == 0 && gram.List == nil {
 					continue
 				}
-				if grams = append(grams, gram); hasRow {
+				grams = append(grams, gram)
+				if hasRow {
 					continue
 				}
 				for weight := range slices.Chunk(gram.List, 2) {
 					want[weight[0]] += uint16(int8(weight[1]))
 				}
-				if hasRow = gram.Row != 0; hasRow {
+				hasRow = gram.Row != 0
+				if hasRow {
 					wantRows++
 					for column := range want {
 						want[column] += uint16(script.Grams.Rows[int(gram.Row)*width+column])

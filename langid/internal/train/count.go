@@ -78,7 +78,8 @@ type tally struct {
 func countLanguage(ctx context.Context, sources []Source) (v vocabulary, err error) {
 	tallies, totalWeight := make([]*tally, len(sources)), 0.0
 	for i, source := range sources {
-		if tallies[i], err = countSource(ctx, source, &v.heldOut); err != nil {
+		tallies[i], err = countSource(ctx, source, &v.heldOut)
+		if err != nil {
 			return v, err
 		}
 		totalWeight += tallies[i].weight
@@ -133,7 +134,8 @@ func countSource(ctx context.Context, source Source, heldOut *[]string) (*tally,
 	t, scanner := &tally{isList: source.IsList}, new(words.Scanner)
 	entries, held := 0, 0
 	for entry, err := range source.Entries {
-		if entries++; err == nil && entries%1024 == 0 {
+		entries++
+		if err == nil && entries%1024 == 0 {
 			err = ctx.Err()
 		}
 		if err != nil {
@@ -144,7 +146,8 @@ func countSource(ctx context.Context, source Source, heldOut *[]string) (*tally,
 			held++
 			continue
 		}
-		for scanner.Reset(entry.Text); entry.Count > 0 && scanner.Next(); {
+		scanner.Reset(entry.Text)
+		for entry.Count > 0 && scanner.Next() {
 			for i, w := range scanner.Words() {
 				hash := scanner.Hashes()[i]
 				t.add(hash, entry.Count, func() word {

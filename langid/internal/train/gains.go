@@ -82,7 +82,8 @@ func (s *script) setUsualGains(m *model.Model) {
 	for column, c := range s.columns {
 		s.UsualGains[column] = usualGain(&c.vocabulary, func(w *word, letters []rune, isSeen bool) int {
 			var row [1]uint16
-			if kernel.Find(row[:], s.Words, []uint64{w.hash}); isSeen && row[0] != 0 {
+			kernel.Find(row[:], s.Words, []uint64{w.hash})
+			if isSeen && row[0] != 0 {
 				return s.ListedGain(row[0], column)
 			}
 			return speller.Weigh(m, s.Script, letters).Gain(s.Script, column)

@@ -39,7 +39,8 @@ func garbledWords(random *rand.Rand) (garbled []string) {
 		shown.WriteRune(charmap.Windows1252.DecodeByte(b))
 	}
 	scanner := new(words.Scanner)
-	for scanner.Reset(shown.String()); scanner.Next(); {
+	scanner.Reset(shown.String())
+	for scanner.Next() {
 		for _, w := range scanner.Words() {
 			if w.Script == words.Latin {
 				garbled = append(garbled, string(scanner.Letters(w)))

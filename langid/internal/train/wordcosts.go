@@ -120,7 +120,8 @@ func (w *wordScorer) addShares(entry []listing) {
 		}
 	}
 	for i, share := range w.shares {
-		if share += w.borrowed[i] + hubBorrowing*hubShare; share > 0 && i < w.script.Other() {
+		share += w.borrowed[i] + hubBorrowing*hubShare
+		if share > 0 && i < w.script.Other() {
 			w.nats[i] = float32(-math.Log(float64(share) + math.Exp(float64(-w.nats[i]))))
 		}
 	}

@@ -187,7 +187,8 @@ func isInvisible(r rune) bool {
 
 // fold lower-cases r, and unites letters that are used for one another.
 func fold(r rune) rune {
-	switch r = unicode.ToLower(r); r {
+	r = unicode.ToLower(r)
+	switch r {
 	case 'ş':
 		return 'ș'
 	case 'ţ':

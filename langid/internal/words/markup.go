@@ -44,14 +44,16 @@ func tagLength(text string) int {
 	}
 	rest = skipName(rest)
 	for bare, valued := 0, 0; bare <= 1+3*min(valued, 2) && valued < maxAttributes; {
-		if rest = strings.TrimLeft(rest, " \t\r\n/"); strings.HasPrefix(rest, ">") {
+		rest = strings.TrimLeft(rest, " \t\r\n/")
+		if strings.HasPrefix(rest, ">") {
 			return len(text) - len(rest) + 1
 		}
 		if rest == "" || !isNameByte(rest[0]) {
 			break
 		}
 		var hasValue bool
-		if rest, hasValue = strings.CutPrefix(strings.TrimLeft(skipName(rest), " "), "="); hasValue {
+		rest, hasValue = strings.CutPrefix(strings.TrimLeft(skipName(rest), " "), "=")
+		if hasValue {
 			rest = skipValue(strings.TrimLeft(rest, ` \`))
 			valued++
 		} else {
@@ -90,7 +92,8 @@ func indexFold(text, needle string) int {
 		if next < 0 {
 			return -1
 		}
-		if i += next; hasPrefixFold(text[i:], needle) {
+		i += next
+		if hasPrefixFold(text[i:], needle) {
 			return i
 		}
 	}

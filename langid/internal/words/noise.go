@@ -121,8 +121,32 @@ const (
 
 // judge says what a run of ASCII without spaces is. If runsOn, other letters follow it.
 func judge(token string, runsOn bool) tokenKind {
-	var letters, digitTurns, caseTurns, slashes int
-	var hasAt, isName bool
+	s := shapeOf(token, runsOn)
+	switch {
+	case s.letters == 0 && !runsOn:
+		return prose
+	case s.isAddress(token):
+		return address
+	case s.hasHandle || s.isSerial(token) || s.isBase64(token):
+		return code
+	case s.hasName:
+		return name
+	}
+	return prose
+}
+
+// shape is what one pass finds in a token.
+type shape struct {
+	letters, slashes int
+	digitTurns       int  // places where a letter meets a digit
+	caseTurns        int  // capitals after a small letter
+	hasHandle        bool // an @ starts a word
+	hasName          bool // a # starts one, or _ or = joins two
+}
+
+func shapeOf(token string, runsOn bool) shape {
+	var letters, slashes, digitTurns, caseTurns int
+	var hasHandle, hasName bool
 	for i := range len(token) {
 		b, before, after := token[i], byte(' '), byte(' ')
 		if i > 0 {
@@ -148,26 +172,32 @@ func judge(token string, runsOn bool) tokenKind {
 		case b == '/' || b == '\\':
 			slashes++
 		case b == '@':
-			hasAt = hasAt || isASCIILetter(after) || isDigit(after) || after == '_'
+			hasHandle = hasHandle || isASCIILetter(after) || isDigit(after) || after == '_'
 		case b == '#':
-			isName = isName || isASCIILetter(after)
+			hasName = hasName || isASCIILetter(after)
 		case b == '_' || b == '=':
-			isName = isName || isASCIILetter(before) && (isASCIILetter(after) || isDigit(after))
+			hasName = hasName || isASCIILetter(before) && (isASCIILetter(after) || isDigit(after))
 		}
 	}
-	switch {
-	case letters == 0 && !runsOn:
-		return prose
-	case strings.Contains(token, "://") || hasDomain(token) || slashes > 0 && isPath(token, slashes):
-		return address
-	case hasAt || digitTurns >= 3 || digitTurns == 2 && len(token) <= 8 || digitTurns > 0 && isHex(token):
-		return code
-	case token[0] != '#' && (caseTurns >= 3 && 8*caseTurns >= letters || len(token)%4 == 0 && strings.HasSuffix(token, "==")):
-		return code
-	case isName:
-		return name
-	}
-	return prose
+	return shape{letters, slashes, digitTurns, caseTurns, hasHandle, hasName}
+}
+
+func (s *shape) isAddress(token string) bool {
+	return strings.Contains(token, "://") || hasDomain(token) || s.slashes > 0 && isPath(token, s.slashes)
+}
+
+// isSerial reports whether letters and digits mix as they do in a hash or a key.
+func (s *shape) isSerial(token string) bool {
+	const shortSerial = 8
+	return s.digitTurns >= 3 || s.digitTurns == 2 && len(token) <= shortSerial || s.digitTurns > 0 && isHex(token)
+}
+
+// isBase64 goes by the padding, or by capitals all through a token that is no #CamelCaseTag.
+func (s *shape) isBase64(token string) bool {
+	const fewestTurns, lettersPerTurn = 3, 8
+	hasMixedCase := s.caseTurns >= fewestTurns && lettersPerTurn*s.caseTurns >= s.letters
+	isPadded := len(token)%4 == 0 && strings.HasSuffix(token, "==")
+	return token[0] != '#' && (hasMixedCase || isPadded)
 }
 
 func isDigit(b byte) bool { return b-'0' < 10 }

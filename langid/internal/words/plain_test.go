@@ -18,7 +18,8 @@ func batchesOf(text string, withKernel bool) (batches []scanned) {
 	defer func(was bool) { hasPlainKernel = was }(hasPlainKernel)
 	hasPlainKernel = withKernel
 	var s Scanner
-	for s.Reset(text); s.Next(); {
+	s.Reset(text)
+	for s.Next() {
 		batches = append(batches, scanned{slices.Clone(s.Words()), slices.Clone(s.Hashes())})
 	}
 	return batches
@@ -66,7 +67,8 @@ func TestKernelReadsPlainTextToItsEnd(t *testing.T) {
 	const text = "Extraordinarily naïve, слово — हिन्दी மாடு 한국어 中文。"
 	checkKernel(t, text) // which describes the characters
 	var s Scanner
-	if s.Reset(text); s.scanPlain(0) != len(text) {
+	s.Reset(text)
+	if s.scanPlain(0) != len(text) {
 		t.Errorf("it stopped after %v", s.Words())
 	}
 }

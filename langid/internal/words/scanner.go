@@ -88,7 +88,8 @@ func (s *Scanner) scan() {
 	text, i := s.text, s.pos
 	s.count = 0
 	for i < len(text) && s.count < Batch-1 {
-		if i = s.scanPlain(i); i == len(text) {
+		i = s.scanPlain(i)
+		if i == len(text) {
 			break
 		}
 		switch b := text[i]; {
@@ -102,7 +103,8 @@ func (s *Scanner) scan() {
 			i++
 		}
 		if i < len(text) && text[i] == ' ' {
-			if i++; s.count >= fullBatch {
+			i++
+			if s.count >= fullBatch {
 				break
 			}
 		}

@@ -16,7 +16,8 @@ func split(t *testing.T, text string) (all []string) {
 	t.Helper()
 	var s Scanner
 	end := 0
-	for s.Reset(text); s.Next(); {
+	s.Reset(text)
+	for s.Next() {
 		for i, w := range s.Words() {
 			letters := s.Letters(w)
 			if w.Start >= w.End || w.End < end || w.Start < end && !w.Pair && w.Script != Han || !utf8.RuneStart(text[w.Start]) {
@@ -188,7 +189,8 @@ func TestTheShortCutToLettersChangesNone(t *testing.T) {
 		for range random.IntN(1 << random.IntN(8)) {
 			text += pieces[random.IntN(kinds)]
 		}
-		for s.Reset(text); s.Next(); {
+		s.Reset(text)
+		for s.Next() {
 			for _, w := range s.Words() {
 				got := string(s.letters[:s.readPlainLetters(w)])
 				if want, _ := s.readLetters(text[:w.End], w.Start, w.Script, false); got != "" && got != string(want) {
