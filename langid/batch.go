@@ -1,14 +1,28 @@
 package langid
 
 import (
-	"math"
-
 	"github.com/gramsift/gramsift/langid/internal/kernel"
 	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
-// This file scores the listed words of the scanner's batch.
+// batch is the words that a scanner holds, each with its row and the most that it may cost.
+type batch struct {
+	words.Scanner
+	limits   [words.Batch]uint8
+	rows     [words.Batch]uint16
+	unlisted [words.Batch]uint8
+	repeats  noise.Repeats
+}
+
+// start reads the first batch of text.
+func (b *batch) start(d *Detector, text string) {
+	b.repeats.Reset()
+	b.Tables = &d.wordTables
+	b.Reset(text)
+	b.Next()
+}
 
 // nameCost is the most that a word with a capital costs one language above another, as names travel.
 const nameCost = 3 * model.PerNat
@@ -20,86 +34,96 @@ type census struct {
 }
 
 // survey sets the limit of each word's cost. That of a word in another script is 0, which takes it out.
-func (s *scorer) survey(id words.Script, maxCost uint8) census {
-	batch := s.scanner.Words()
+func (b *batch) survey(id words.Script, maxCost uint8) census {
+	all := b.Words()
 	// A table in place of a branch spares a misprediction for most words.
-	limits, limitByCapital := s.limits[:len(batch)], [2]uint8{maxCost, nameCost}
+	limits, limitByCapital := b.limits[:len(all)], [2]uint8{maxCost, nameCost}
 	capitals, differences := 0, words.Script(0)
-	for i := range batch {
-		w := &batch[i]
+	for i := range all {
+		w := &all[i]
 		limits[i] = limitByCapital[count(w.Capital)&1]
 		capitals, differences = capitals+count(w.Capital), differences|(w.Script^id)
 	}
-	found := census{id, len(batch), capitals}
-	for i := 0; differences != 0 && i < len(batch); i++ {
-		if batch[i].Script != id {
-			limits[i], found.words, found.capitals = 0, found.words-1, found.capitals-count(batch[i].Capital)
+	found := census{id, len(all), capitals}
+	for i := 0; differences != 0 && i < len(all); i++ {
+		if all[i].Script != id {
+			limits[i], found.words, found.capitals = 0, found.words-1, found.capitals-count(all[i].Capital)
 		}
 	}
 	return found
 }
 
-// findBatch looks up the words that were surveyed.
-func (s *scorer) findBatch(d *Detector, c *contest, found census) {
-	if s.wordCount = 0; !c.HasTables() {
-		return
+// lookUp finds the rows of the words that were surveyed, and limits those that are noise.
+// It returns how many words count, and whether they are a title.
+func (b *batch) lookUp(c *contest, found census, maxCost uint8) (wordCount int, isTitle bool) {
+	if !c.HasTables() {
+		return 0, false
 	}
-	hashes := s.scanner.Hashes()
-	kernel.Find(s.rows[:], c.Words, hashes)
-	kernel.PrefetchRows(c.WordRows, len(c.priors), s.rows[:len(hashes)])
-	if s.wordCount = found.words; seemsRepetitive(hashes) {
-		found.capitals -= s.dropRepeats(c.id)
+	hashes := b.Hashes()
+	kernel.Find(b.rows[:], c.Words, hashes)
+	kernel.PrefetchRows(c.WordRows, len(c.priors), b.rows[:len(hashes)])
+	if noise.SeemsRepetitive(hashes) {
+		found = b.dropRepeats(found)
 	}
-	s.trustNonNames(c.id, found.capitals, d.model.MaxCost)
-	if len(hashes) <= shortText {
-		s.limitNonWords()
+	isTitle = b.trustNonNames(found, maxCost)
+	if len(hashes) <= noise.ShortText {
+		b.limitNonWords()
 	}
+	return found.words, isTitle
+}
+
+// dropRepeats has each word of a repetitive batch count once, so that none can
+// outvote a sentence. It returns what is left.
+func (b *batch) dropRepeats(found census) census {
+	all := b.Words()
+	for i, hash := range b.Hashes() {
+		// Arithmetic spares a misprediction for each repeat.
+		isDropped := count(all[i].Script == found.script) &^ count(b.repeats.IsNew(hash))
+		b.limits[uint8(i)] &= uint8(isDropped - 1)
+		found.words -= isDropped
+		found.capitals -= isDropped & count(all[i].Capital)
+	}
+	return found
 }
 
 // trustNonNames lifts the limit from words whose capital does not make them names:
 // the first, and all of a text that is a title or in capitals.
-func (s *scorer) trustNonNames(id words.Script, capitals int, maxCost uint8) {
-	batch := s.scanner.Words()
-	if len(batch) == 0 {
-		return
+func (b *batch) trustNonNames(found census, maxCost uint8) (isTitle bool) {
+	all := b.Words()
+	if len(all) == 0 {
+		return false
 	}
-	if s.limits[0] != 0 {
-		s.limits[0] = maxCost
+	if b.limits[0] != 0 {
+		b.limits[0] = maxCost
 	}
-	names := capitals - count(batch[0].Capital)&count(batch[0].Script == id)
-	if s.isTitle = 3*names > 2*s.wordCount; s.isTitle {
-		for i := range batch {
-			if s.limits[i] != 0 {
-				s.limits[i] = maxCost
-			}
+	names := found.capitals - count(all[0].Capital)&count(all[0].Script == found.script)
+	if 3*names <= 2*found.words {
+		return false
+	}
+	for i := range all {
+		if b.limits[i] != 0 {
+			b.limits[i] = maxCost
+		}
+	}
+	return true
+}
+
+func (b *batch) limitNonWords() {
+	const nonWordCost = model.PerNat
+	text, all := b.Text(), b.Words()
+	for i := range all {
+		if noise.IsNonWord(text, &all[i]) {
+			b.limits[i] = min(b.limits[i], nonWordCost)
 		}
 	}
 }
 
-// sumListed sets sums for the batch that was looked up, at one row for each listed word.
-// It begins to spell out the first of the others, if that could change the answer.
-func (s *scorer) sumListed(d *Detector, c *contest) {
-	s.sums, s.unlisted, s.spelt = s.sumRoom[:len(c.priors)], nil, 0
-	if !c.HasTables() {
-		copy(s.sums, c.priors)
-		s.findNear(d)
-		return
+// findUnlisted returns the places of the words that could be spelt out.
+func (b *batch) findUnlisted() []uint8 {
+	all, n := b.Words(), 0
+	for i := range all {
+		b.unlisted[uint8(n)] = uint8(i)
+		n += count(b.rows[uint8(i)] == 0) &^ count(all[i].Pair) &^ count(b.limits[uint8(i)] == 0)
 	}
-	length := len(s.scanner.Words())
-	kernel.SumRows(s.sums, c.priors, c.WordRows, s.rows[:length], s.limits[:])
-	s.findNear(d)
-	if length > manyUnlisted && s.isSettled(d, c, spellingMargin(manyUnlisted)) {
-		return // as most sentences do, whichever words are unlisted
-	}
-	s.unlisted = s.findUnlisted()
-	s.spellNext(d, c)
+	return b.unlisted[:n]
 }
-
-// findNear follows every change of sums.
-func (s *scorer) findNear(d *Detector) {
-	f := &s.field
-	f.least, f.oddsByCost = kernel.Min(s.sums), d.oddsByCost(s.wordCount)
-	f.columns = kernel.AtMost(&f.room, s.sums, above(f.least, len(f.oddsByCost)-1))
-}
-
-func above(cost uint16, margin int) uint16 { return uint16(min(int(cost)+margin, math.MaxUint16)) }

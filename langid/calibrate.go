@@ -15,7 +15,7 @@ import (
 type trial struct {
 	wordCount int
 	right     float64   // the right language's cost above the best
-	rivals    []float64 // that of each column that is near enough to matter
+	near      []float64 // that of each column that is near enough to matter
 	weight    float64
 }
 
@@ -56,21 +56,23 @@ func calibrate(d *Detector, heldOut [][]string) model.Calibration {
 
 func runTrials(d *Detector, heldOut [][]string) (trials []trial) {
 	const textsPerLanguage, farthest = 100, 30 * model.PerNat
-	s, random := new(scorer), rand.New(rand.NewPCG(1, 1))
+	w, random := new(workspace), rand.New(rand.NewPCG(1, 1))
+	var room [kernel.MaxWidth]uint8
 	for language, texts := range heldOut {
 		texts = slices.Clone(texts)
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 		weight := train.Importance(d.model.Languages[language].Prior)
 		for _, text := range texts[:min(len(texts), textsPerLanguage)] {
 			for _, piece := range pieces(random, text) {
-				c := s.scoreMain(d, piece)
-				if c == nil || s.wordCount == 0 || !slices.Contains(c.Languages, language) {
+				r := w.read(d, piece)
+				c := r.contest
+				if c == nil || r.wordCount == 0 || !slices.Contains(c.Languages, language) {
 					continue
 				}
-				least := kernel.Min(s.sums)
-				t := trial{wordCount: s.wordCount, right: float64(s.sums[slices.Index(c.Languages, language)] - least), weight: weight}
-				for _, column := range kernel.AtMost(&s.near, s.sums, above(least, farthest)) {
-					t.rivals = append(t.rivals, float64(s.sums[column]-least))
+				least := kernel.Min(r.sums)
+				t := trial{wordCount: r.wordCount, right: float64(r.sums[slices.Index(c.Languages, language)] - least), weight: weight}
+				for _, column := range kernel.AtMost(&room, r.sums, above(least, farthest)) {
+					t.near = append(t.near, float64(r.sums[column]-least))
 				}
 				trials = append(trials, t)
 			}
@@ -94,7 +96,7 @@ func surprise(trials []trial, c model.Calibration) (sum float64) {
 	const mislabelled = 1e-4 // keeps a stray foreign line from deciding the fit
 	for _, t := range trials {
 		scale, total := natsPerCost(c, t.wordCount), 0.0
-		for _, cost := range t.rivals {
+		for _, cost := range t.near {
 			total += math.Exp(-cost * scale)
 		}
 		sum -= t.weight * math.Log(math.Exp(-t.right*scale)/total+mislabelled)

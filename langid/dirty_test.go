@@ -24,7 +24,8 @@ func asWindows1252(t *testing.T, text string) string {
 func TestDisguisesChangeNothing(t *testing.T) {
 	for want, text := range map[string]string{"en": english, "fr": french, "de": german} {
 		circled := strings.Map(func(r rune) rune {
-			if r = unicode.ToLower(r); 'a' <= r && r <= 'z' {
+			r = unicode.ToLower(r)
+			if 'a' <= r && r <= 'z' {
 				return 'ⓐ' + r - 'a'
 			}
 			return r
@@ -135,7 +136,7 @@ func TestSpansOfWronglyDecodedTextAfterAnother(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for range 10 { // as a pool may hand out another scorer
+	for range 10 { // as a pool may hand out another workspace
 		expect(t, full.Detector(), "vi", "Ngày mai chúng tôi sẽ đi chợ")
 		if spans := full.Detector().Spans(garbled); len(spans) != 1 || spans[0].Language != langid.Unknown {
 			t.Fatalf("the spans are %v", spans)

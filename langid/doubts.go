@@ -10,37 +10,38 @@ import (
 // stretch is the part of a text from start to end.
 type stretch struct{ start, end int }
 
-// findDoubts returns the stretches in which the text that was just answered in c may change
-// language, in order. It sets the best column against one challenger that does fairly well on
+// findDoubts returns the stretches in which a decided text may change language, in order and
+// in the room of doubts. It sets the best column against one challenger that does fairly well on
 // every word, which takes far less than following every column's path.
-func (s *scorer) findDoubts(c *contest, text string) []stretch {
-	ch := challenger{lead: -changeAtSpace, doubts: s.segmenter.doubts[:0]}
-	isHeld := s.verdict == memberLeads || s.verdict == fitsNothing
-	hasBatch := !s.isLong && s.whole == ""
-	if c == nil || s.wasUnmasked || isHeld && !hasBatch {
-		ch.doubts = append(ch.doubts, stretch{0, len(text)})
-	} else {
-		// A held text has no column, and a poor fit may be that of one sentence.
-		ch.hasColumn, ch.doubtsSentences = !isHeld && c.HasTables(), s.verdict != unexamined && hasBatch
-		if hasBatch {
-			ch.follow(s, c)
-		} else {
-			for s.scanner.Reset(text); s.scanner.Next(); {
-				if ch.hasColumn {
-					kernel.Find(s.rows[:], c.Words, s.scanner.Hashes())
-				}
-				ch.follow(s, c)
-			}
-		}
-		ch.finish(len(text))
+func findDoubts(doubts []stretch, text string, decided *decision) []stretch {
+	r := decided.reading
+	c, b, hasBatch := r.contest, r.batch, !r.isLong && !r.isExcerpt()
+	if c == nil || decided.wasUnmasked || decided.isHeld() && !hasBatch {
+		return append(doubts[:0], stretch{0, len(text)})
 	}
-	s.segmenter.doubts = ch.doubts
+	ch := challenger{lead: -changeAtSpace, doubts: doubts[:0]}
+	ch.column, ch.hasColumn = int(decided.column), !decided.isHeld() && c.HasTables()
+	// A poor fit may be that of one sentence.
+	ch.doubtsSentences = decided.verdict != unexamined && hasBatch
+	if hasBatch {
+		ch.follow(b, c)
+	} else {
+		b.Reset(text)
+		for b.Next() {
+			if ch.hasColumn {
+				kernel.Find(b.rows[:], c.Words, b.Hashes())
+			}
+			ch.follow(b, c)
+		}
+	}
+	ch.finish(len(text))
 	return ch.doubts
 }
 
 // challenger follows a text word by word. Where it gains more on the column than a change
 // of language costs, that sentence is in doubt, with one on either side for context.
 type challenger struct {
+	column                     int
 	hasColumn, doubtsSentences bool
 
 	// lead is its gain since the best place to change to it, less the cost of that change.
@@ -57,13 +58,13 @@ type challenger struct {
 	open int
 }
 
-func (ch *challenger) follow(s *scorer, c *contest) {
+func (ch *challenger) follow(b *batch, c *contest) {
 	// A language's own words cost it well under a nat each. A word that it knows no better
 	// than the Background does is weak evidence, as Finnish or Zulu is full of them.
 	const challengerCost, strangeCost = model.PerNat, 2 * model.PerNat
-	text, column, background := s.scanner.Text(), s.field.first, c.Columns()-1
+	text, column, background := b.Text(), ch.column, c.Columns()-1
 	limitByCapital := [2]int{math.MaxUint8, nameCost}
-	for i, w := range s.scanner.Words() {
+	for i, w := range b.Words() {
 		if !w.Pair {
 			change := changeAtSpace
 			if gap := w.Start - ch.end; gap > 1 || gap == 1 && text[ch.end] != ' ' {
@@ -80,7 +81,7 @@ func (ch *challenger) follow(s *scorer, c *contest) {
 		if w.Script != c.id {
 			ch.doubt(ch.lastSentence)
 		} else if ch.hasColumn {
-			row := s.rows[uint8(i)]
+			row := b.rows[uint8(i)]
 			cost := c.cost(row, column)
 			cost += strangeCost * (count(cost >= c.cost(row, background)) &^ count(w.Pair))
 			gain := min(cost, limitByCapital[count(w.Capital)&1]) - challengerCost
@@ -101,7 +102,8 @@ func (ch *challenger) cross(gap string) int {
 	if change != changeAtSentence {
 		return int(change)
 	}
-	if ch.doubtLead(changeAtSentence); ch.doubtsSentences {
+	ch.doubtLead(changeAtSentence)
+	if ch.doubtsSentences {
 		ch.doubt(ch.lastSentence)
 	}
 	// A fragment, as between "John F." and "Kennedy", is too little context.

@@ -1,16 +1,16 @@
 package langid
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/langid/internal/kernel"
 	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
 // verdict is what examining a text found.
-type verdict int
+type verdict uint8
 
 const (
 	unexamined verdict = iota
@@ -28,7 +28,8 @@ type examiner struct {
 	hashes   []uint64
 	rows     [sampleSize]uint16
 	gains    [sampleSize]int16
-	repeats  repeats
+	repeats  noise.Repeats
+	speller  model.Speller
 	profiler model.Profiler
 	poll     poll
 }
@@ -41,31 +42,24 @@ type sampled struct {
 	background int // the cost of its spelling, or -1 if that is yet to be worked out
 }
 
-func (s *scorer) getExaminer() *examiner {
-	if s.examiner == nil {
-		s.examiner = new(examiner)
-	}
-	return s.examiner
-}
-
 // examine appends the standings of the members that come near the best column,
-// and returns the probability that the text is in any known language. If a glance has
-// given that already, only favoured members compete.
-func (s *scorer) examine(d *Detector, c *contest, standings []standing, glanced float64) ([]standing, float64) {
+// and returns the probability that the text is in any known language, and its verdict. If a
+// glance has given that probability already, only favoured members compete.
+func (e *examiner) examine(d *Detector, r *reading, standings []standing, glanced float64) ([]standing, float64, verdict) {
 	// A member has to beat a column by a margin, which each word lessens: its lists are
 	// far shorter, so its gains fall short on its own text.
 	const margin, marginPerWord = 14 * model.PerNat, -1.5 * model.PerNat
-	e, column := s.getExaminer(), s.bestColumn(c)
-	e.takeSample(s, c)
-	best := e.fitColumn(s, d, c, column)
+	c, column := r.contest, r.bestColumn()
+	e.takeSample(r)
+	best := e.fitColumn(d, r, column)
 
 	// A member's cost is the column's, less what it gains over it.
-	columnGain, least := best.gain, int(s.sums[column])
+	columnGain, least := best.gain, int(r.sums[column])
 	wordsCost := least - int(c.priors[column])
-	scale := max(1, float64(s.wordCount)/sampleSize)
+	scale := max(1, float64(r.wordCount)/sampleSize)
 	for _, listed := range e.findMembers(d, c, column, glanced > 0) {
 		m := &d.members[listed.member]
-		f, hasChance := e.fitMember(s, d, c, listed, columnGain+float64(d.prior(m.Language)-priorFloor))
+		f, hasChance := e.fitMember(d, r, listed, columnGain+float64(d.prior(m.Language)-priorFloor))
 		if !hasChance {
 			continue
 		}
@@ -76,44 +70,44 @@ func (s *scorer) examine(d *Detector, c *contest, standings []standing, glanced 
 		}
 	}
 	if glanced > 0 && !best.isMember {
-		return standings, glanced
+		return standings, glanced, unexamined
 	}
-	known := best.known(s.sums[c.Other()] < s.sums[column])
+	known := best.known(r.sums[c.Other()] < r.sums[column])
 	switch {
 	case known < leastKnown:
-		s.verdict = fitsNothing
+		return standings, known, fitsNothing
 	case best.isMember:
-		s.verdict = memberLeads
-	default:
-		s.verdict = columnLeads
+		return standings, known, memberLeads
 	}
-	return standings, known
+	return standings, known, columnLeads
 }
 
 // takeSample chooses distinct words of the contest's script from all over the text.
-func (e *examiner) takeSample(s *scorer, c *contest) {
+func (e *examiner) takeSample(r *reading) {
 	const nameWeight = 0.25
 	const run = 4 // words together, so that Han gives characters as well as pairs
+	c, scanner := r.contest, &r.batch.Scanner
 	e.sample, e.hashes = e.sample[:0], e.hashes[:0]
-	e.repeats.reset()
+	e.repeats.Reset()
 	stride, next, capitals := 0, 0, 0
-	if s.wordCount > sampleSize {
-		stride = len(s.text) / sampleSize
+	if r.wordCount > sampleSize {
+		stride = len(r.text) / sampleSize
 	}
-	if s.isLong {
-		s.scanner.Reset(s.text)
-		s.scanner.Next()
+	if r.isLong {
+		scanner.Reset(r.text)
+		scanner.Next()
 	}
-	for isMore := true; isMore; isMore = !s.scanner.Done() && s.scanner.Next() {
-		hashes := s.scanner.Hashes()
-		for i, w := range s.scanner.Words() {
-			if w.Script != c.id || w.End < next || len(e.sample) == sampleSize || !e.repeats.isNew(hashes[i]) {
+	for isMore := true; isMore; isMore = !scanner.Done() && scanner.Next() {
+		hashes := scanner.Hashes()
+		for i, w := range scanner.Words() {
+			if w.Script != c.id || w.End < next || len(e.sample) == sampleSize || !e.repeats.IsNew(hashes[i]) {
 				continue
 			}
-			letters := utf8.RuneCountInString(s.text[w.Start:w.End])
-			weight := 1 - (1-nameWeight)*float32(count(isFragment(s.text, w)))
+			letters := utf8.RuneCountInString(r.text[w.Start:w.End])
+			weight := 1 - (1-nameWeight)*float32(count(noise.IsFragment(r.text, w)))
 			e.sample, e.hashes = append(e.sample, sampled{Word: w, weight: weight, letters: min(letters, words.MaxLetters), background: -1}), append(e.hashes, hashes[i])
-			if capitals += count(w.Capital); len(e.sample)%run == 0 {
+			capitals += count(w.Capital)
+			if len(e.sample)%run == 0 {
 				next += run * stride
 			}
 		}
@@ -127,14 +121,8 @@ func (e *examiner) takeSample(s *scorer, c *contest) {
 	}
 }
 
-// isFragment reports whether a word has lost a letter beside it to a "?" or U+FFFD.
-func isFragment(text string, w words.Word) bool {
-	before, after := text[:w.Start], text[w.End:]
-	return strings.HasSuffix(before, "?") || strings.HasSuffix(before, "\uFFFD") ||
-		strings.HasPrefix(after, "\uFFFD") || len(after) > 1 && after[0] == '?'
-}
-
-func (e *examiner) fitColumn(s *scorer, d *Detector, c *contest, column int) fit {
+func (e *examiner) fitColumn(d *Detector, r *reading, column int) fit {
+	c := r.contest
 	kernel.Find(e.rows[:], c.Words, e.hashes)
 	for i := range e.sample {
 		switch w := &e.sample[i]; {
@@ -143,7 +131,7 @@ func (e *examiner) fitColumn(s *scorer, d *Detector, c *contest, column int) fit
 		case w.Pair:
 			e.gains[i] = 0
 		default:
-			spelt := s.speller.Weigh(d.model, c.Script, s.scanner.Letters(w.Word))
+			spelt := e.speller.Weigh(d.model, c.Script, r.batch.Letters(w.Word))
 			e.gains[i], w.background = int16(spelt.Gain(c.Script, column)), spelt.Background
 		}
 	}

@@ -16,21 +16,31 @@ const (
 	fewestPassages, mostPassages = 8, 96
 )
 
-// takeExcerpt returns "" for a text that has to be read whole. The excerpt is valid
-// until the next call.
-func (s *scorer) takeExcerpt(text string) string {
-	// A passage alone does not show whether it is inside markup.
-	if len(text) < fewestPassages*leastStep || strings.Contains(text, "</") {
-		return ""
+// excerpter is the room for an excerpt.
+type excerpter struct{ excerpt []byte }
+
+// take returns what to read of a text first: itself, or an excerpt that is shorter and
+// valid until the next call.
+func (e *excerpter) take(text string) string {
+	if len(text) < fewestPassages*leastStep {
+		return text
 	}
-	s.excerpt = s.excerpt[:0]
+	return e.takePassages(text)
+}
+
+func (e *excerpter) takePassages(text string) string {
+	// A passage alone does not show whether it is inside markup.
+	if strings.Contains(text, "</") {
+		return text
+	}
+	e.excerpt = e.excerpt[:0]
 	passages := min(len(text)/leastStep, mostPassages)
 	step := len(text) / passages
 	for i := range passages {
 		start := i*step + (step-passageBytes)/2
-		s.excerpt = append(append(s.excerpt, wholeWords(text[start:start+passageBytes])...), '\n')
+		e.excerpt = append(append(e.excerpt, wholeWords(text[start:start+passageBytes])...), '\n')
 	}
-	return unsafe.String(unsafe.SliceData(s.excerpt), len(s.excerpt))
+	return unsafe.String(unsafe.SliceData(e.excerpt), len(e.excerpt))
 }
 
 // wholeWords trims the cut words off a passage or, in a script without spaces, the cut characters.
@@ -42,29 +52,31 @@ func wholeWords(passage string) string {
 	return strings.TrimFunc(passage, func(r rune) bool { return r < utf8.RuneSelf || r == utf8.RuneError })
 }
 
-// isBeyondDoubt reports whether the excerpt that was just scored in c is so plainly in
-// one language that the rest of the text could not give another.
-func (s *scorer) isBeyondDoubt(d *Detector, c *contest) bool {
+// isBeyondDoubt reports whether the reading of an excerpt is so plainly in one
+// language that the rest of the text could not give another.
+func (j *judge) isBeyondDoubt(d *Detector, r *reading) bool {
 	const fewestWords, leadPerWord, leastShare, wellKnown = 24, model.PerNat * 3 / 8, 0.99, 0.96
-	if c == nil || s.isEntwined() || s.scripts.share(c.id) < leastShare {
+	c := r.contest
+	if c == nil || r.isEntwined() || r.scripts.share(c.id) < leastShare {
 		return false
 	}
 	if !c.HasTables() {
-		return len(s.scanner.Words()) >= fewestWords
+		return len(r.batch.Words()) >= fewestWords
 	}
-	near := kernel.AtMost(&s.near, s.sums, above(kernel.Min(s.sums), leadPerWord*max(s.wordCount, fewestWords)))
+	var room [kernel.MaxWidth]uint8
+	near := kernel.AtMost(&room, r.sums, above(kernel.Min(r.sums), leadPerWord*max(r.wordCount, fewestWords)))
 	hasLeader := len(near) == 1 && c.allowed[near[0]]
-	hasEvidence := s.wordCount >= fewestWords || s.hasLongWords()
-	return hasLeader && hasEvidence && c.HasBackground() && s.glance(d, c, int(near[0])) > wellKnown
+	hasEvidence := r.wordCount >= fewestWords || r.hasLongWords()
+	return hasLeader && hasEvidence && c.HasBackground() && j.glance(d, r, int(near[0])) > wellKnown
 }
 
 // hasLongWords reports whether a few words are as much evidence as many short ones,
 // as in Tamil or Thai, where a passage holds only one.
-func (s *scorer) hasLongWords() bool {
+func (r *reading) hasLongWords() bool {
 	const fewestBytes = 200 // more than two dozen short words have
 	bytes := 0
-	for i, w := range s.scanner.Words() {
-		bytes += (w.End - w.Start) * count(s.limits[i] != 0)
+	for i, w := range r.batch.Words() {
+		bytes += (w.End - w.Start) * count(r.batch.limits[i] != 0)
 	}
-	return s.wordCount >= fewestPassages && bytes >= fewestBytes
+	return r.wordCount >= fewestPassages && bytes >= fewestBytes
 }

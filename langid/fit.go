@@ -2,7 +2,6 @@ package langid
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gramsift/gramsift/langid/internal/model"
 )
@@ -12,7 +11,7 @@ import (
 
 // glance judges the text's fit to the cheapest column by the sums alone. It returns the
 // probability that the text is in a known language, or 0 if it has to be examined.
-func (s *scorer) glance(d *Detector, c *contest, column int) (known float64) {
+func (j *judge) glance(d *Detector, r *reading, column int) (known float64) {
 	const (
 		poorShare, goodShare, bestShare = 0.42, 0.62, 1.05
 		// slack spares short texts, whose gains vary most.
@@ -21,13 +20,14 @@ func (s *scorer) glance(d *Detector, c *contest, column int) (known float64) {
 		rarePrior, sharePerRarity = priorFloor + 4*model.PerNat, 0.4 / model.PerNat
 		evenShare, steepness      = 0.44, 15
 	)
+	c := r.contest
 	if !c.HasBackground() {
 		return 1
 	}
 	if column >= c.Other() {
 		return 0
 	}
-	gain, usual := float64(s.gainIn(c, column)+slack), float64(int(c.UsualGains[column])*s.wordCount)
+	gain, usual := float64(r.gainIn(column)+slack), float64(int(c.UsualGains[column])*r.wordCount)
 	rarity := max(0, int(c.priors[column])-rarePrior)
 	if gain >= min(goodShare+sharePerRarity*float64(rarity), bestShare)*usual {
 		return 1
@@ -35,47 +35,19 @@ func (s *scorer) glance(d *Detector, c *contest, column int) (known float64) {
 	// Words that were not spelt out have gained nothing yet, and are many where words are long.
 	// They get the benefit of the doubt, but little in a crowded script, as most unknown languages are.
 	const crowded, credit, creditIfCrowded = 16, 0.6, 0.25
-	owed := float64(int(c.UsualGains[column]) * s.countUnspelt())
+	owed := float64(int(c.UsualGains[column]) * r.countUnspelt())
 	credited := gain + creditIfCrowded*owed
 	if c.Other() <= crowded {
 		gain += credit * owed
 		credited = gain
 	}
-	if usual == 0 || gain < poorShare*usual || s.hintsAtMember(d, c, column) {
+	if usual == 0 || gain < poorShare*usual || j.examiner.poll.hintsAtMember(d, r, column) {
 		return 0
 	}
 	return logistic(steepness * (credited/usual - evenShare))
 }
 
-func (s *scorer) countUnspelt() int {
-	if s.isLong {
-		return s.longUnspelt
-	}
-	return len(s.findUnlisted()) - s.spelt
-}
-
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// gainIn returns the text's gain in the cheapest column, as far as it has been summed.
-func (s *scorer) gainIn(c *contest, column int) int {
-	if s.isLong {
-		return s.longGain
-	}
-	background := c.Background()
-	return int(s.sums[background]-c.priors[background]) - int(s.sums[column]-c.priors[column])
-}
-
-func (s *scorer) bestColumn(c *contest) int {
-	return slices.Index(s.sums, slices.Min(s.sums[:c.Other()]))
-}
-
-// bestGain returns 0 if there is none to measure.
-func (s *scorer) bestGain(c *contest) int {
-	if c == nil || !c.HasBackground() {
-		return 0
-	}
-	return s.gainIn(c, s.bestColumn(c))
-}
 
 // fit is how well an examined text fits a language.
 type fit struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gramsift/gramsift/internal/langcode"
 	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
@@ -37,7 +38,7 @@ type script struct {
 	hasTwins bool
 	// members counts its languages in the tails.
 	members int
-	// mayBeMisdecoded is set for the scripts that isMisdecoded knows.
+	// mayBeMisdecoded is set for the scripts that noise.IsMisdecoded knows.
 	mayBeMisdecoded bool
 }
 
@@ -55,7 +56,7 @@ func newIndex(m *model.Model) *index {
 	}
 	for i := range m.Scripts {
 		s := script{Script: &m.Scripts[i], id: m.Scripts[i].ID(), place: i}
-		s.mayBeMisdecoded = s.Name == "Cyrillic" || s.Name == "Arabic" || s.Name == "Thai"
+		s.mayBeMisdecoded = noise.MayBeMisdecoded(s.Name)
 		var bare []string
 		for _, language := range s.Languages {
 			tag := langcode.WithoutScript(m.Languages[language].Tag)

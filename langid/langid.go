@@ -108,10 +108,10 @@ func (d *Detector) Languages() []Language {
 // Detect returns the main language of text, wherever in it that stands. It does
 // not allocate.
 func (d *Detector) Detect(text string) Result {
-	s := getScorer()
-	result := s.detect(d, text)
-	s.release()
-	return result
+	w := getWorkspace()
+	best := w.detect(d, text).guess
+	w.release()
+	return d.result(best)
 }
 
 // DetectEach returns what Detect does for each of texts. It is quicker, as it
@@ -123,9 +123,9 @@ func (d *Detector) DetectEach(texts []string) []Result {
 // AppendDetectEach appends what DetectEach returns to dst. It does not allocate if dst has room.
 func (d *Detector) AppendDetectEach(dst []Result, texts []string) []Result {
 	dst = slices.Grow(dst, len(texts))
-	d.scoreEach(texts, func(s *scorer, c *contest) {
+	d.readEach(texts, func(w *workspace, r *reading) {
 		dst = dst[:len(dst)+1]
-		d.setResult(&dst[len(dst)-1], s.answer(d, c))
+		d.setResult(&dst[len(dst)-1], w.answer(d, r).guess)
 	})
 	return dst
 }
@@ -140,10 +140,9 @@ func (d *Detector) AppendRank(dst []Result, text string, n int) []Result {
 	if n < 1 {
 		return dst
 	}
-	s := getScorer()
-	ranked := s.rank(d, text, n)
-	dst = append(dst, ranked...)
-	s.release()
+	w := getWorkspace()
+	dst = append(dst, w.rank(d, w.detect(d, text), n)...)
+	w.release()
 	return dst
 }
 

@@ -59,30 +59,31 @@ func (p *poll) findBuckets(t *model.Tail, hashes []uint64) {
 	}
 }
 
-// hintsAtMember reports whether one member lists many of the strays of the text that was
-// just scored. Those are few and rare, so this takes a fraction of the time of examining.
-func (s *scorer) hintsAtMember(d *Detector, c *contest, column int) bool {
-	if c.members == 0 || s.isLong {
+// hintsAtMember reports whether one member lists many of the strays of a reading.
+// Those are few and rare, so this takes a fraction of the time of examining.
+func (p *poll) hintsAtMember(d *Detector, r *reading, column int) bool {
+	c, b := r.contest, r.batch
+	if c.members == 0 || r.isLong {
 		return c.members > 0
 	}
-	p, batch := &s.getExaminer().poll, s.scanner.Words()
-	strays := 0
-	for i, hash := range s.scanner.Hashes() {
+	all, strays := b.Words(), 0
+	for i, hash := range b.Hashes() {
 		p.room[min(strays, sampleSize)] = hash
-		strays += count(batch[i].Script == c.id) & count(isStray(c, s.rows[uint8(i)], column))
+		strays += count(all[i].Script == c.id) & count(isStray(c, b.rows[uint8(i)], column))
 	}
 	p.hashes = p.room[:min(strays, sampleSize)]
 	const leastGain, gainPerWord, usualGainOfStray = 16, 9.6, 19
-	needed := leastGain + int(gainPerWord*float64(s.wordCount))
+	needed := leastGain + int(gainPerWord*float64(r.wordCount))
 	return len(p.hashes)*usualGainOfStray >= needed && p.take(d) >= needed
 }
 
 // findMembers returns the few members that do best on the sample's strays.
 func (e *examiner) findMembers(d *Detector, c *contest, column int, onlyFavoured bool) []candidate {
 	p := &e.poll
-	if p.hashes, p.shortlist = p.room[:0], p.shortlist[:0]; c.members == 0 {
+	if c.members == 0 {
 		return nil
 	}
+	p.hashes, p.shortlist = p.room[:0], p.shortlist[:0]
 	for i, hash := range e.hashes {
 		if isStray(c, e.rows[i], column) {
 			p.hashes = append(p.hashes, hash)
@@ -120,7 +121,7 @@ func (p *poll) consider(d *Detector, c candidate, from int) {
 }
 
 // fitMember reports false for a member whose listed words give it no chance of reaching a gain.
-func (e *examiner) fitMember(s *scorer, d *Detector, c *contest, listed candidate, toReach float64) (fit, bool) {
+func (e *examiner) fitMember(d *Detector, r *reading, listed candidate, toReach float64) (fit, bool) {
 	m := &d.members[listed.member]
 	e.poll.findBuckets(m.tail, e.hashes)
 	for i, hash := range e.hashes {
@@ -137,9 +138,9 @@ func (e *examiner) fitMember(s *scorer, d *Detector, c *contest, listed candidat
 		if e.gains[i] != 0 || w.Pair {
 			continue
 		}
-		letters := s.scanner.Letters(w.Word)
+		letters := r.batch.Letters(w.Word)
 		if w.background < 0 {
-			w.background = s.speller.Weigh(d.model, c.Script, letters).Background
+			w.background = e.speller.Weigh(d.model, r.contest.Script, letters).Background
 		}
 		e.profiler.Load(letters)
 		e.gains[i] = int16(w.background - e.profiler.Cost(m.tail, m.place))

@@ -19,6 +19,7 @@ type segmenter struct {
 	// sentences holds the start of each, and the end of the last.
 	sentences []int
 	costs     [kernel.MaxWidth]uint16
+	speller   speller
 
 	doubts []stretch
 	cuts   []int // the ends of all the doubts, as places in the whole text
@@ -32,14 +33,26 @@ const (
 )
 
 // findEnds returns the end of each stretch of text, valid until the next call. If whole
-// is not nil, it is the answer for the text, which was the last to be scored.
-func (s *scorer) findEnds(d *Detector, text string, whole *Result) []int {
-	g := s.segmenter
+// is not nil, it is the decision on the text.
+func (w *workspace) findEnds(d *Detector, text string, whole *decision) []int {
+	g := &w.segmenter
+	lastEnd := g.findPath(d, &w.scorer.batch.Scanner, text)
+	w.reviewSentences(d, text, whole)
+	g.markSilence(text, lastEnd, len(text))
+	g.ends = append(append(g.ends, g.fixed...), len(text))
+	slices.Sort(g.ends)
+	return slices.Compact(g.ends)
+}
+
+// findPath starts anew on text, and finds its sentences and the ends of its cheapest path.
+// It returns the end of the last word.
+func (g *segmenter) findPath(d *Detector, scanner *words.Scanner, text string) int {
 	g.reset()
 	g.fixed, g.sentences = g.fixed[:0], append(g.sentences[:0], 0)
 	previousEnd, previousScript := -1, words.Script(0)
-	for s.scanner.Reset(text); s.scanner.Next(); {
-		for i, w := range s.scanner.Words() {
+	scanner.Reset(text)
+	for scanner.Next() {
+		for i, w := range scanner.Words() {
 			at, changeCost := 0, int32(ruledOut/2)
 			if previousEnd >= 0 && !w.Pair {
 				at, changeCost = breakIn(text[previousEnd:w.Start])
@@ -54,7 +67,7 @@ func (s *scorer) findEnds(d *Detector, text string, whole *Result) []int {
 			}
 			previousScript = w.Script
 			isName := w.Capital && previousEnd >= 0 && changeCost != changeAtSentence
-			costs, priors := s.wordCosts(d, i, isName)
+			costs, priors := g.wordCosts(d, scanner, i, isName)
 			g.step(w.Script, costs, priors, previousEnd+at, changeCost, foreignCost(text, w))
 			if !w.Pair {
 				previousEnd = w.End
@@ -63,11 +76,7 @@ func (s *scorer) findEnds(d *Detector, text string, whole *Result) []int {
 	}
 	g.trace()
 	g.sentences = append(g.sentences, len(text))
-	s.reviewSentences(d, text, whole)
-	g.markSilence(text, max(previousEnd, 0), len(text))
-	g.ends = append(append(g.ends, g.fixed...), len(text))
-	slices.Sort(g.ends)
-	return slices.Compact(g.ends)
+	return max(previousEnd, 0)
 }
 
 const longGap = 256
@@ -90,8 +99,8 @@ func (g *segmenter) markSilence(text string, start, end int) {
 
 // wordCosts returns the cost of the scanner's i-th word in each column of its
 // script, and the columns' priors.
-func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uint16) {
-	w, costs := s.scanner.Words()[i], s.segmenter.costs[:]
+func (g *segmenter) wordCosts(d *Detector, scanner *words.Scanner, i int, isName bool) (costs, priors []uint16) {
+	w, costs := scanner.Words()[i], g.costs[:]
 	c := d.contestOf(w.Script)
 	if c == nil || !c.HasTables() {
 		return kernel.Zeros, onePrior
@@ -101,13 +110,14 @@ func (s *scorer) wordCosts(d *Detector, i int, isName bool) (costs, priors []uin
 		limit = nameCost
 	}
 	var letters []rune
-	kernel.Find(s.rows[:], c.Words, s.scanner.Hashes()[i:i+1])
-	if s.rows[0] == 0 && !w.Pair && !isName { // an unlisted name says too little to be worth spelling out
-		letters, s.rows[0] = s.unstretch(c, s.scanner.Letters(w))
+	var row [1]uint16
+	kernel.Find(row[:], c.Words, scanner.Hashes()[i:i+1])
+	if row[0] == 0 && !w.Pair && !isName { // an unlisted name says too little to be worth spelling out
+		letters, row[0] = g.speller.unstretch(c, scanner.Letters(w))
 	}
-	kernel.SumRows(costs, kernel.Zeros, c.WordRows, s.rows[:1], []uint8{limit})
-	if s.rows[0] == 0 && letters != nil {
-		spelling, _ := s.speller.Spell(d.model, c.Script, letters)
+	kernel.SumRows(costs, kernel.Zeros, c.WordRows, row[:], []uint8{limit})
+	if row[0] == 0 && letters != nil {
+		spelling, _ := g.speller.Spell(d.model, c.Script, letters)
 		kernel.AddExcess(costs, spelling, uint16(min(limit, speltCost)))
 	}
 	if c.HasBackground() {
@@ -154,7 +164,8 @@ func breakIn(gap string) (at int, cost int32) {
 	for i, r := range gap {
 		_, size := utf8.DecodeRuneInString(gap[i:])
 		isEnd := r == '\n' || r == '\t' || r == '…' || unicode.Is(unicode.Sentence_Terminal, r)
-		switch hasEnded = hasEnded || isEnd; {
+		hasEnded = hasEnded || isEnd
+		switch {
 		case hasEnded && (unicode.IsSpace(r) || isEnd && r >= utf8.RuneSelf):
 			at, cost, hasEnded = i+size, changeAtSentence, !unicode.IsSpace(r)
 		case cost == changeAtSentence:

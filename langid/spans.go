@@ -31,13 +31,12 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	if text == "" {
 		return dst
 	}
-	s := getScorer()
-	defer s.release()
-	c := s.scoreMain(d, text)
-	whole, first, start := d.result(s.answer(d, c)), len(dst), 0
-	if cuts := s.findCuts(d, c, text, &whole); len(cuts) > 1 {
+	w := getWorkspace()
+	defer w.release()
+	whole, first, start := w.detect(d, text), len(dst), 0
+	if cuts := w.findCuts(d, text, &whole); len(cuts) > 1 {
 		for _, end := range cuts {
-			span := Span{Result: s.detect(d, text[start:end]), Start: start, End: end}
+			span := Span{Result: d.result(w.detect(d, text[start:end]).guess), Start: start, End: end}
 			if last := len(dst) - 1; last >= first && dst[last].Language == span.Language {
 				dst[last].absorb(span)
 			} else {
@@ -49,21 +48,19 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	if len(dst) > first+1 {
 		return dst
 	}
-	return append(dst[:first], Span{Result: whole, End: len(text)})
+	return append(dst[:first], Span{Result: d.result(whole.guess), End: len(text)})
 }
 
-// findCuts returns the places where the text that was just answered in c may change
-// language, in order, and then its end.
-func (s *scorer) findCuts(d *Detector, c *contest, text string, whole *Result) []int {
-	if s.segmenter == nil {
-		s.segmenter = new(segmenter)
-	}
-	cuts := s.segmenter.cuts[:0]
-	for _, doubt := range s.findDoubts(c, text) {
+// findCuts returns the places where a decided text may change language, in order, and then its end.
+func (w *workspace) findCuts(d *Detector, text string, whole *decision) []int {
+	g := &w.segmenter
+	g.doubts = findDoubts(g.doubts, text, whole)
+	cuts := g.cuts[:0]
+	for _, doubt := range g.doubts {
 		if doubt.end-doubt.start < len(text) {
 			whole = nil
 		}
-		ends := s.findEnds(d, text[doubt.start:doubt.end], whole)
+		ends := w.findEnds(d, text[doubt.start:doubt.end], whole)
 		if len(ends) == 1 {
 			continue
 		}
@@ -75,8 +72,8 @@ func (s *scorer) findCuts(d *Detector, c *contest, text string, whole *Result) [
 			cuts = append(cuts, doubt.start+end)
 		}
 	}
-	s.segmenter.cuts = slices.Compact(append(cuts, len(text)))
-	return s.segmenter.cuts
+	g.cuts = slices.Compact(append(cuts, len(text)))
+	return g.cuts
 }
 
 func (s *Span) absorb(next Span) {

@@ -8,11 +8,13 @@ import (
 // languages, and how many words there are. A rise in that share says that texts have
 // drifted from those it was trained on.
 func (d *Detector) CountUnseen(text string) (unseen, total int) {
-	s := getScorer()
-	defer s.release()
-	for s.scanner.Reset(text); s.scanner.Next(); {
-		hashes := s.scanner.Hashes()
-		for i, word := range s.scanner.Words() {
+	w := getWorkspace()
+	defer w.release()
+	scanner := &w.scorer.batch.Scanner
+	scanner.Reset(text)
+	for scanner.Next() {
+		hashes := scanner.Hashes()
+		for i, word := range scanner.Words() {
 			c := d.contestOf(word.Script)
 			if word.Pair || c != nil && !c.HasTables() {
 				continue

@@ -1,0 +1,52 @@
+package noise_test
+
+import (
+	"testing"
+
+	"github.com/gramsift/gramsift/langid/internal/noise"
+	"github.com/gramsift/gramsift/langid/internal/words"
+)
+
+func TestUnmask(t *testing.T) {
+	var u noise.Unmasker
+	for text, want := range map[string]noise.Unmasked{
+		"nothing to hide":    {},
+		"a b c":              {},
+		"the r2 unit":        {},
+		"un cafÃ© noir":      {Text: "un café noir"},
+		"ⓒⓘⓡⓒⓛⓔⓓ ᴡᴏʀᴅ":       {Text: "circled word"},
+		"s p a c e d  o.u.t": {Text: "spaced  out"},
+		"fr33 m0n3y":         {Text: "free money", IsGuess: true},
+	} {
+		if got := u.Unmask(text, false); got != want {
+			t.Errorf("%q gives %+v, want %+v", text, got, want)
+		}
+	}
+	const phishing = "y\u043eur \u0430ccount, Пушкин"
+	if got := u.Unmask(phishing, true); got.Text != "your account, Пушкин" || got.IsGuess {
+		t.Errorf("%q gives %+v", phishing, got)
+	}
+}
+
+func TestRulesOnWords(t *testing.T) {
+	startsWithNonWord := func(text string, all []words.Word) bool { return noise.IsNonWord(text, &all[0]) }
+	for _, c := range []struct {
+		rule    func(string, []words.Word) bool
+		yes, no string
+	}{
+		{noise.IsSymbols, "25 °C", "25 km"},
+		{noise.IsCode, "if(a) { b[c] = d }", "if a, then b or c"},
+		{noise.IsListOfNames, "Anna Berg, Piet Smit, Jan Novak", "Anna Berg And Piet Smit"},
+		{startsWithNonWord, "vt750", "vt 750"},
+		{startsWithNonWord, "jajaja", "jaja"},
+	} {
+		for text, want := range map[string]bool{c.yes: true, c.no: false} {
+			var scanner words.Scanner
+			scanner.Reset(text)
+			scanner.Next()
+			if got := c.rule(text, scanner.Words()); got != want {
+				t.Errorf("%q gives %v", text, got)
+			}
+		}
+	}
+}

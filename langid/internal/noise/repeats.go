@@ -1,0 +1,48 @@
+package noise
+
+import "math/bits"
+
+// Repeats remembers the words of a text. It may forget some of a long one.
+type Repeats struct {
+	marks [1024]uint64
+	// salt differs for each text, which spares clearing the marks.
+	salt uint64
+}
+
+// Reset starts on another text.
+func (r *Repeats) Reset() { r.salt++ }
+
+// IsNew reports whether a word is met for the first time.
+func (r *Repeats) IsNew(hash uint64) bool {
+	slot, mark := &r.marks[hash>>32%uint64(len(r.marks))], hash+r.salt
+	isNew := *slot != mark
+	*slot = mark
+	return isNew
+}
+
+// SeemsRepetitive reports whether few words make up much of a batch. It counts
+// distinct hashes only roughly, as ordinary text must get past it quickly.
+func SeemsRepetitive(hashes []uint64) bool {
+	const enoughDistinct, manyEchoes = 32, 6
+	var seen uint64
+	for _, hash := range hashes {
+		seen |= 1 << (hash % 64)
+	}
+	distinct := bits.OnesCount64(seen)
+	if distinct < enoughDistinct && 4*distinct < 3*len(hashes) {
+		return true
+	}
+	if len(hashes)-distinct < manyEchoes {
+		return false
+	}
+	echoes := 0
+	for i := 2; i < len(hashes); i++ {
+		echoes += count(hashes[i] == hashes[i-1]) | count(hashes[i] == hashes[i-2])
+	}
+	return echoes >= max(manyEchoes, len(hashes)/8)
+}
+
+// IsEcho reports whether the i-th word is one of the two before it again.
+func IsEcho(hashes []uint64, i int) bool {
+	return i >= 2 && (hashes[i] == hashes[i-1] || hashes[i] == hashes[i-2])
+}

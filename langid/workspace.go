@@ -1,0 +1,78 @@
+package langid
+
+import (
+	"sync"
+
+	"github.com/gramsift/gramsift/langid/internal/model"
+	"github.com/gramsift/gramsift/langid/internal/noise"
+)
+
+// A text takes three steps, each of which returns a new value and keeps nothing:
+//
+//	text → reading → decision → Result, ranking or spans
+//
+// A workspace holds only the buffers of those steps, so no answer depends on the last.
+type workspace struct {
+	excerpter excerpter
+	scorer    scorer
+	judge     judge
+	unmasker  noise.Unmasker
+	segmenter segmenter
+	ranked    []Result
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func getWorkspace() *workspace { return workspaces.Get().(*workspace) }
+
+func (w *workspace) release() {
+	w.scorer.close()
+	workspaces.Put(w)
+}
+
+// detect returns the decision on text.
+func (w *workspace) detect(d *Detector, text string) decision {
+	return w.answer(d, w.read(d, text))
+}
+
+// read scores text in its main script, on an excerpt if that is enough.
+func (w *workspace) read(d *Detector, text string) *reading {
+	return w.confirm(d, w.scorer.read(d, text, w.excerpter.take(text)))
+}
+
+// confirm returns r, or a reading of the whole text if r is of an excerpt that leaves a doubt.
+func (w *workspace) confirm(d *Detector, r *reading) *reading {
+	if r.isExcerpt() && !w.judge.isBeyondDoubt(d, r) {
+		return w.scorer.read(d, r.whole, r.whole)
+	}
+	return r
+}
+
+// answer decides on a reading. Where that leaves a doubt, it looks for a disguise.
+func (w *workspace) answer(d *Detector, r *reading) decision {
+	decided := w.judge.decide(d, r)
+	if decided.invitesUnmasking() {
+		decided = w.unmask(d, decided)
+	}
+	if decided.confidence < d.config.MinConfidence {
+		decided.guess = noGuess
+	}
+	return decided
+}
+
+// unmask returns the decision on the plain text, if the one that was decided on is in disguise.
+func (w *workspace) unmask(d *Detector, masked decision) decision {
+	text := masked.reading.whole
+	plain := w.unmasker.Unmask(text, masked.reading.scripts.touches > 0)
+	if plain.Text == "" {
+		return masked
+	}
+	gainToBeat := masked.reading.bestGain() + model.MostGain
+	r := w.read(d, plain.Text)
+	if plain.IsGuess && r.bestGain() < gainToBeat {
+		return w.judge.decide(d, w.read(d, text)) // again, as r has taken the place of its reading
+	}
+	decided := w.judge.decide(d, r)
+	decided.wasUnmasked = true
+	return decided
+}
