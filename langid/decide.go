@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gramsift/gramsift/langid/internal/kernel"
 	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
@@ -104,7 +105,9 @@ type lead struct {
 func (l lead) needsTail(c *contest) bool { return l.known == 0 || c.favoured != nil }
 
 func (j *judge) weigh(d *Detector, r *reading) lead {
-	sums, least, odds := r.sums, r.field.least, r.field.oddsByCost
+	// The adder's whole array spares a check of bounds. The loop is long for a single word.
+	sums := (*[kernel.MaxWidth]uint16)(r.sums[:kernel.MaxWidth])
+	least, odds := r.field.least, r.field.oddsByCost
 	total, first := 0.0, uint32(math.MaxUint32)
 	for _, column := range r.field.columns {
 		excess := sums[column] - least

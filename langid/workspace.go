@@ -7,11 +7,12 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/noise"
 )
 
-// A text takes three steps, each of which returns a new value and keeps nothing:
+// workspace is the room for one call. A text takes three steps, each of which makes a
+// new value from the last:
 //
 //	text → reading → decision → Result, ranking or spans
 //
-// A workspace holds only the buffers of those steps, so no answer depends on the last.
+// Only buffers outlast a text, so no answer depends on an earlier one.
 type workspace struct {
 	excerpter excerpter
 	scorer    scorer
