@@ -347,10 +347,10 @@ func (c *Corpus) report(total batch.Tally, fate string) {
 			c.options.Warn(fmt.Sprintf(format, append([]any{batch.Plural(found.Count, noun), found.First}, more...)...))
 		}
 	}
-	warn(total.Spilled, "row", "in %s, text spills into unnamed columns, which are not read (first at %s); to join them, give%s", total.SpillAdvice)
-	warn(total.Headers, "row", "the header comes again in %s, read as data (first at %s); if files were joined end to end, name each of them instead")
-	warn(total.Blank, "blank row", `skipped %s in a table of one column (first at %s); if they are nulls that need an answer, write each as "", or add an id column`)
-	warn(total.Escaped, "row", `escapes such as \n or \N in %s are read as they stand (first at %s); give --quoting backslash if a database wrote them, or else --quoting none or csv`)
+	warn(total.Spilled, "row", "in %s, the text spills into unnamed columns, and is read with them (first at %s)")
+	warn(total.Margins, "row", "in %s, unnamed columns hold what seems no part of the text (first at %s); to read it, give --text-column for each column, by number")
+	warn(total.Headers, "repeated header", "passed over %s (first at %s)")
+	warn(total.Escaped, "row", `backslashes in %s are read as ordinary text (first at %s); if they are a database's escapes, give --quoting backslash`)
 	warn(total.Undecodable, "undecodable page", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
 	warn(total.Broken, "broken record", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
 }

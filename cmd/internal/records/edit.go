@@ -33,6 +33,7 @@ func SetText(r *Row, text string) {
 	case batch.JSONValues:
 		json.Replace(r, find(r, &l.Text[0]), text)
 	case batch.Delimited:
+		delimited.ClearSpill(r, &l.Text[0])
 		delimited.Replace(r, l.Text[0].Index, text)
 	case batch.Pages:
 		r.Cells[l.Text[0].Index] = batch.PlainValue(text)

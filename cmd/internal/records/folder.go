@@ -85,22 +85,71 @@ func openFolder(dir string, options *batch.Options) ([]*input, error) {
 		}
 	}
 
+	if !options.Whole {
+		if err := checkTables(dir, documents, options); err != nil {
+			return nil, err
+		}
+	}
 	if options.Labels == batch.LabelsRequired {
-		all := len(documents)
-		if documents = slices.DeleteFunc(documents, func(d document) bool { return d.label == "" }); len(documents) == 0 {
-			return nil, fmt.Errorf("the files in %s have no labels; put them in a subfolder for each label", dir)
-		} else if len(documents) < all {
-			options.Warn(fmt.Sprintf("%s: leaving out %s outside the subfolders, which name the labels", dir, batch.Plural(all-len(documents), "file")))
+		if documents, err = withLabels(dir, documents, options); err != nil {
+			return nil, err
 		}
 	}
 	folder := &input{path: dir, documents: documents, isWhole: true}
 	for _, d := range documents {
 		folder.size += d.size
-		if format := formatOf(d.path); format != "" && !options.Whole {
-			options.Warn(fmt.Sprintf("%s: each file is read as one text, those in the format %q too; to read their records, name the files themselves", dir, format))
-		}
 	}
 	return []*input{folder}, nil
+}
+
+// checkTables refuses to read tables as one text each, unless they are a few among many
+// texts, as in a folder of documents. JSON files under a label are texts.
+func checkTables(dir string, documents []document, options *batch.Options) error {
+	var tables, texts []string
+	for _, d := range documents {
+		format := formatOf(d.path)
+		switch {
+		case isNote(filepath.Base(d.path)):
+		case format == "" || format == batch.JSON && d.label != "":
+			texts = append(texts, d.path)
+		default:
+			tables = append(tables, d.path)
+		}
+		if format == batch.JSON && d.label != "" {
+			options.Warn(dir + ": each JSON file in a subfolder is read as one text; to read their records, give --input-format json")
+		}
+	}
+	switch {
+	case len(tables) == 0:
+	case len(tables) >= len(texts) && len(texts) > 0:
+		return fmt.Errorf("the folder %s holds both tables, such as %s, and texts, such as %s; name the files that you want, or keep one kind in it", dir, tables[0], texts[0])
+	default:
+		options.Warn(fmt.Sprintf("%s: each file is read as one text, even the %s (first %s); to read their records, name the files themselves", dir, batch.Plural(len(tables), "table"), tables[0]))
+	}
+	return nil
+}
+
+// withLabels returns the files in subfolders. Any other, but for a README or the like, is
+// a record without a label.
+func withLabels(dir string, documents []document, options *batch.Options) (labelled []document, _ error) {
+	var outside []string
+	for _, d := range documents {
+		if d.label != "" {
+			labelled = append(labelled, d)
+		} else if !isNote(filepath.Base(d.path)) {
+			outside = append(outside, d.path)
+		}
+	}
+	switch {
+	case len(labelled) == 0:
+		return nil, fmt.Errorf("the files in %s have no labels; put them in a subfolder for each label", dir)
+	case len(outside) == 0:
+	case options.Lenient || options.KeepUnlabelled:
+		options.Warn(fmt.Sprintf("%s: leaving out %s outside the subfolders, which name the labels", dir, batch.Plural(len(outside), "file")))
+	default:
+		return nil, &batch.BrokenError{Place: outside[0], Cause: fmt.Errorf("%w; move the file into the subfolder of its label", ErrNoLabel)}
+	}
+	return labelled, nil
 }
 
 // documentSource reads files that are one text each.
@@ -118,7 +167,8 @@ func (s *documentSource) Fill(b *batch.Batch) error {
 	for ; len(s.left) > 0 && !b.Full(); s.left = s.left[1:] {
 		next, start := s.left[0], len(b.Data)
 		from := batch.Origin{File: next.path, Label: next.label}
-		if from.Err = s.read(b, next.input); from.Err != nil {
+		from.Err = s.read(b, next.input)
+		if from.Err != nil {
 			b.Data = b.Data[:start]
 		}
 		b.Add(start, from)
@@ -141,6 +191,7 @@ func (s *documentSource) read(b *batch.Batch, in *input) error {
 		return err
 	}
 	defer expanded.Close()
+	replaces := stream.Replaces(expanded, options.Encoding)
 	decoded, err := stream.Decode(expanded.Reader, options.Encoding)
 	if err != nil {
 		return err
@@ -154,5 +205,8 @@ func (s *documentSource) read(b *batch.Batch, in *input) error {
 		return batch.TooLong(options.MaxRecordSize)
 	}
 	b.Data = buffer.Bytes()
+	if replaces && bytes.Contains(b.Data[start:], []byte("\uFFFD")) {
+		return batch.Undefined(options.Encoding)
+	}
 	return stream.NotText(batch.View(b.Data[start:min(len(b.Data), start+batch.Size)]))
 }

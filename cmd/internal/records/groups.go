@@ -26,7 +26,8 @@ func (c *Corpus) Groups(ctx context.Context, extraBytes int) iter.Seq2[[]Record,
 				return
 			}
 			group = append(group, record)
-			if size += len(record.Text) + overhead + extraBytes; size >= groupBytes && !flush() {
+			size += len(record.Text) + overhead + extraBytes
+			if size >= groupBytes && !flush() {
 				return
 			}
 		}

@@ -52,9 +52,8 @@ func LookAlikes(labels iter.Seq[string]) [][]string {
 	return slices.SortedFunc(maps.Values(groups), slices.Compare)
 }
 
-// spelledList returns a label that is a list of several written out, as pandas
-// does in CSV, or "".
-func (s *labelSet) spelledList() (first string) {
+// bracketed returns a label such as [a, b], which may be a list or an interval, or "".
+func (s *labelSet) bracketed() (first string) {
 	for label := range s.counts {
 		isList := strings.HasPrefix(label, "[") && strings.HasSuffix(label, "]") && strings.Contains(label, ",")
 		if isList && (first == "" || label < first) {
@@ -70,8 +69,8 @@ func (c *Corpus) reportLabels(labels *labelSet) {
 		return
 	}
 	c.labelsChecked = true
-	if label := labels.spelledList(); label != "" {
-		c.options.Warn(fmt.Sprintf("%s looks like a list, but is read as one label; for several, give them as a list in JSON Lines or Parquet, or write a|b and give --label-separator '|'", batch.Excerpt(label)))
+	if label := labels.bracketed(); label != "" {
+		c.options.Warn(fmt.Sprintf("%s looks like a list, but is read as one label; for several, write ['a', 'b'], or write a|b and give --label-separator '|'", batch.Excerpt(label)))
 	}
 	groups := LookAlikes(maps.Keys(labels.counts))
 	for _, group := range groups[:min(len(groups), most)] {

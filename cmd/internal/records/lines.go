@@ -48,7 +48,8 @@ func readLines(in *input, options *batch.Options, visit func(*batch.Row) error) 
 	text, _, err := stream.NewSource(expanded, false, &batch.Layout{Name: in.name(), Options: options, Format: batch.Text})
 	var b batch.Batch
 	for row := new(batch.Row); err == nil; b.Reset() {
-		if err = text.Fill(&b); err == nil {
+		err = text.Fill(&b)
+		if err == nil {
 			err = eachOfBatch(&b, row, visit)
 		}
 	}

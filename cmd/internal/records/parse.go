@@ -87,6 +87,9 @@ func salvage(r *batch.Row) {
 }
 
 func noteBroken(b *batch.Batch, row *batch.Row, cause error) error {
+	if batch.IsFatal(cause) {
+		return b.Layout.ErrorAt(row.Line(), cause)
+	}
 	broken := &batch.BrokenError{Place: row.Place(row.FaultAt), Cause: cause}
 	finding := &b.Tally.Broken
 	if errors.Is(cause, batch.ErrUndecodable) {
@@ -107,7 +110,7 @@ func parseFile(r *batch.Row) {
 	r.AddLabel(r.Origin.Label)
 }
 
-// parseRow fills r from the record that it holds. An empty row of a table is no record.
+// parseRow fills r from the record that it holds. A table's empty row, or its header again, is no record.
 func parseRow(r *batch.Row) (isRecord bool, err error) {
 	switch r.Layout.Syntax {
 	case batch.Lines:
@@ -129,7 +132,8 @@ func parseRow(r *batch.Row) (isRecord bool, err error) {
 		return isRecord, err
 	}
 	r.Parsed = true
-	if err = pickColumns(r); r.Layout.Syntax == batch.Delimited {
+	err = pickColumns(r)
+	if r.Layout.Syntax == batch.Delimited {
 		r.Text = withoutCRLF(r, r.Text)
 	}
 	return true, err

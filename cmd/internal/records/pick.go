@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
+	"github.com/gramsift/gramsift/cmd/internal/records/delimited"
 	"github.com/gramsift/gramsift/cmd/internal/records/json"
 )
 
@@ -22,7 +23,7 @@ func pickColumns(r *batch.Row) error {
 	if l.ID != nil {
 		r.ID = find(r, l.ID)
 	}
-	if len(l.Text) == 1 {
+	if len(l.Text) == 1 && l.Text[0].Spill == 0 {
 		if found := find(r, &l.Text[0]); found.Kind != batch.Missing && found.Kind < batch.List {
 			r.Text = r.TextOf(found)
 			return pickLabels(r)
@@ -53,6 +54,9 @@ func joinText(r *batch.Row) error {
 			}
 			r.Scratch = item.AppendText(r.Scratch)
 		}
+		if column.Spill > 0 {
+			delimited.AppendSpill(r, column)
+		}
 	}
 	if !anyFound {
 		return fmt.Errorf("the record has no %s; add it, or choose another field with --text-column", batch.Excerpt(r.Layout.Text[0].Name))
@@ -78,26 +82,34 @@ func pickLabels(r *batch.Row) error {
 func pickLabelCell(r *batch.Row) error {
 	found := find(r, r.Layout.Label)
 	separator := r.Layout.LabelSeparator
-	r.Multi = found.Kind == batch.List || separator != ""
+	isList := found.Kind == batch.List
+	r.Multi = isList || separator != ""
 	for item := range json.Items(found) {
+		text := strings.TrimSpace(r.TextOf(item))
+		spelled, isSpelled := spelledList(text)
 		switch {
 		case item.Kind >= batch.List:
 			return fmt.Errorf("%s is not a label; name a field inside it with --label-column %s", batch.Excerpt(found.Raw), batch.ShellWord(r.Layout.Label.Name+".NAME"))
+		case isSpelled && found.Kind != batch.List:
+			isList, r.Multi = true, true
+			for _, label := range spelled {
+				r.AddLabel(label)
+			}
 		case separator != "":
-			for label := range strings.SplitSeq(r.TextOf(item), separator) {
-				r.AddLabel(strings.TrimSpace(label))
+			for label := range strings.SplitSeq(text, separator) {
+				r.AddLabel(label)
 			}
 		case item.Kind == batch.Number:
 			r.AddLabel(numberLabel(item.Raw))
 		default:
-			r.AddLabel(r.TextOf(item))
+			r.AddLabel(text)
 		}
 	}
 	if len(r.Labels) > batch.MostCells {
 		return batch.ErrManyLabels
 	}
 	if len(r.Labels) == 0 && r.Layout.Options.KeepUnlabelled {
-		r.Multi = found.Kind == batch.List
+		r.Multi = isList
 		return nil
 	}
 	if len(r.Labels) == 0 && !r.Multi && r.Layout.Options.Labels == batch.LabelsRequired {

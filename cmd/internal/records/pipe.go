@@ -29,7 +29,8 @@ func (l looker) Read(data []byte) (n int, err error) {
 
 // use returns the bytes from the start, for the last time.
 func (p *pipe) use() io.Reader {
-	if p.used = true; p.err != nil {
+	p.used = true
+	if p.err != nil {
 		return p.look()
 	}
 	head := p.head

@@ -29,8 +29,11 @@ func TestKaggleSpam(t *testing.T) {
 	options.Encoding = "windows-1252"
 	all, warnings, err := recordstest.ReadAll(t, options, path)
 	// The counts are those of pandas.
-	if err != nil || len(all) != 5572 || !strings.Contains(warnings, "in 50 rows, text spills") {
-		t.Errorf("%d records, error %v, warnings %s", len(all), err, warnings)
+	if err != nil || len(all) != 5572 || !strings.Contains(warnings, "in 50 rows, the text spills") {
+		t.Fatalf("%d records, error %v, warnings %s", len(all), err, warnings)
+	}
+	if got := all[1038].Text; !strings.HasSuffix(got, `ViVa.. GM,GN,GE,GNT:-)"`) {
+		t.Errorf("a text that spills is %q", got)
 	}
 }
 
@@ -130,8 +133,8 @@ func TestReading(t *testing.T) {
 			warning: "taking carriage returns for line ends",
 		},
 		{
-			name: "end-to-end.csv", content: "text,label\na,x\ntext,label\nb,y\n", options: labelled, want: []string{"x|a", "label|text", "y|b"},
-			warning: "the header comes again in 1 row, read as data (first at end-to-end.csv, line 3)",
+			name: "end-to-end.csv", content: "text,label\na,x\ntext,label\nb,y\n", options: labelled, want: []string{"x|a", "y|b"},
+			warning: "passed over 1 repeated header (first at end-to-end.csv, line 3)",
 		},
 		{name: "empty.txt"},
 		{name: "empty.txt.gz", content: gzipped("")},
@@ -140,13 +143,15 @@ func TestReading(t *testing.T) {
 		{name: "empty.json", content: " [ ]\n", options: labelled},
 		{name: "latin.txt", content: "caf\xe9 \x80\n", options: batch.Options{Encoding: "Latin-1"}, want: []string{"|café €"}},
 		{name: "unmarked.txt", content: inUTF16("hi\n", false), options: batch.Options{Encoding: "utf-16le"}, want: []string{"|hi"}},
-		{name: "csv.txt", content: "id,text", want: []string{"|id,text"}, warning: "--input-format csv"},
-		{name: "json.txt", content: `{"a":1}`, want: []string{`|{"a":1}`}, warning: "--input-format jsonl"},
+		{name: "csv.txt", content: "id,text", options: batch.Options{Format: batch.Text}, want: []string{"|id,text"}},
+		{name: "replacement.txt", content: inUTF16("a\uFFFD\n", false), options: batch.Options{Encoding: "utf-16le"}, want: []string{"|a\uFFFD"}},
+		{name: "marked.txt", content: "\uFEFFa\uFFFD\n", options: batch.Options{Encoding: "big5"}, want: []string{"|a\uFFFD"}},
+		{name: "paths.tsv", content: "id\ttext\n1\tC:\\new\n2\tC:\\Users\n", want: []string{`|C:\new`, `|C:\Users`}, warning: "read as ordinary text"},
 		{
 			name: "fasttext.train", content: "__label__a one two\n\n__label__a __label__b x__label__y\nend __label__c\n",
 			options: labelled, want: []string{"a|one two", "a,b|x__label__y", "c|end"},
 		},
-		{name: "one-column.csv", content: "text\na, b; c\n\"\"\n\n\"d,\ne\"\n", want: []string{"|a, b; c", "|", "|d,\ne"}, warning: "skipped 1 blank row in a table of one column (first at one-column.csv, line 4)"},
+		{name: "one-column.csv", content: "text\na, b; c\n\"\"\n\n\"d,\ne\"\n", want: []string{"|a, b; c", "|", "|", "|d,\ne"}},
 		{name: "blank.ft", content: "__label__a one\n\n \ntwo\n", want: []string{"|one", "|", "|", "|two"}},
 		{name: "inner-quotes.csv", content: "id,text\n1,a 5\" disk\n2, \"b, c\"\n", want: []string{`|a 5" disk`, "|b, c"}},
 		{
@@ -183,8 +188,12 @@ func TestReading(t *testing.T) {
 			want: []string{"|a", "|Hi, message", "|b, c"},
 		},
 		{
-			name: "spelled-list.csv", content: "text,label\na,\"['x', 'y']\"\n", options: labelled,
-			want: []string{"['x', 'y']|a"}, warning: "looks like a list",
+			name: "spelled-lists.tsv", options: labelled, want: []string{"x,y|a", "it's,é|b", "x,y|c", "8,20|d", "|e", "[deleted]|f"},
+			content: "text\tlabel\na\t['x', 'y']\nb\t[\"it's\",\"\\u00e9\"]\nc\t['x' \"y\"]\nd\t[8, 20]\ne\t[]\nf\t[deleted]\n",
+		},
+		{
+			name: "interval.tsv", content: "text\tlabel\na\t[0,5]\n", options: labelled,
+			want: []string{"[0,5]|a"}, warning: "looks like a list",
 		},
 		{
 			name: "joined.csv", content: "Title,Body,y\na,b,1\n,c,2\n", want: []string{"1|a b", "2|c"},
@@ -195,12 +204,8 @@ func TestReading(t *testing.T) {
 			options: batch.Options{Labels: batch.LabelsRequired, LabelSeparator: "|"},
 		},
 		{
-			name: "spill.csv", content: "label,text,,\na,b,,\nc,d,e,\nf,g\n", options: labelled, want: []string{"a|b", "c|d", "f|g"},
-			warning: "in 1 row, text spills into unnamed columns, which are not read (first at spill.csv, line 3); to join them, give --text-column 2 --text-column 3 --text-column 4",
-		},
-		{
 			name: "alike.csv", content: "text,label\na,Spam\nb,spam \nc,ham\nd,Spam\n", options: labelled,
-			want: []string{"Spam|a", "spam |b", "ham|c", "Spam|d"}, warning: `"Spam" (2 records), "spam " (1 record)`,
+			want: []string{"Spam|a", "spam|b", "ham|c", "Spam|d"}, warning: `"Spam" (2 records), "spam" (1 record)`,
 		},
 		{
 			name: "types.jsonl", options: labelled, want: []string{"1|a", "1|", "true|7", "x,2.5|b c", "|\uFFFD"},
@@ -289,7 +294,17 @@ func TestRefusalsNamePlaceAndRemedy(t *testing.T) {
 		{"header.txt.gz", gzipped("a\n") + gzipped("b\n")[:10], batch.Options{}, "cut short", "download"},
 		{"trailer.txt.gz", gzipped("a\n") + "\x00<html>Not found</html>", batch.Options{}, "damaged", "download"},
 		{"plain.txt", "a\n", labelled, "no labels", "--input-format"},
-		{"columns.txt", "a,b\n", batch.Options{TextColumns: []string{"a"}}, "--text-column does not apply", "--input-format"},
+		{"columns.txt", "a b\n", batch.Options{TextColumns: []string{"a"}}, "--text-column does not apply", "--input-format"},
+		{"undefined.csv", "id,text\n1,a\n2,b\x81\n", batch.Options{Encoding: "windows-1252"}, "line 3", "no character of windows-1252"},
+		{"undefined.txt", "a\xff\xff", batch.Options{Encoding: "shift_jis", Whole: true}, "no character of shift_jis", "--encoding"},
+		{"dump.tsv", "id\ttext\n1\tone\\ntwo\n", batch.Options{Lenient: true}, "line 2", "--quoting backslash"},
+		{"late-null.tsv", "id\ttext\n" + strings.Repeat("1\ta\n", batch.Size) + "2\t\\N\n", batch.Options{}, fmt.Sprint("line ", batch.Size+2), "--quoting backslash"},
+		{"reordered.csv", "text,label\na,x\nlabel,text\ny,b\n", batch.Options{Lenient: true}, "line 3", "another order"},
+		{"shifted.csv", "text,label,\nWell, no,x\n", labelled, "line 2", "quotes around the text"},
+		{"headless.csv", "The room was very clean\nThe food was cold\n", batch.Options{}, "line 1", "--no-header"},
+		{"headless-labels.csv", "ham,Hi\nspam,Win\nham,Bye\n", batch.Options{TextColumns: []string{"2"}}, "line 1", "--no-header"},
+		{"headless-ids.csv", "1,Hi\n2,Bye\n", batch.Options{TextColumns: []string{"2"}}, "line 1", "--no-header"},
+		{"two-labels.csv", "text,topic,category\na,b,c\n", batch.Options{Labels: batch.LabelsOptional}, `"topic" and "category"`, "--label-column"},
 		{"old.xls", "", batch.Options{}, "cannot read", "save it as .xlsx"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -333,6 +348,22 @@ func TestFolders(t *testing.T) {
 		if diff := cmp.Diff(test.want, recordstest.Brief(got)); diff != "" {
 			t.Error(test.path, diff)
 		}
+	}
+}
+
+func TestFoldersThatWouldBeMisread(t *testing.T) {
+	recordstest.InTempDir(t,
+		"mixed/0.csv", "text\na\n", "mixed/notes.txt", "b",
+		"mail/ham/1.txt", "a", "mail/stray.txt", "b", "latin/1.txt", "\x81")
+	_, _, err := recordstest.ReadAll(t, batch.Options{}, "mixed")
+	recordstest.WantError(t, err, "0.csv", "notes.txt", "name the files")
+	_, _, err = recordstest.ReadAll(t, batch.Options{Encoding: "latin1"}, "latin")
+	recordstest.WantError(t, err, "1.txt", "--encoding")
+	_, _, err = recordstest.ReadAll(t, batch.Options{Labels: batch.LabelsRequired}, "mail")
+	recordstest.WantError(t, err, "stray.txt", "no label")
+	got, warnings, err := recordstest.ReadAll(t, batch.Options{Labels: batch.LabelsRequired, KeepUnlabelled: true}, "mail")
+	if err != nil || len(got) != 1 || !strings.Contains(warnings, "leaving out 1 file") {
+		t.Errorf("%d records, error %v, warnings %s", len(got), err, warnings)
 	}
 }
 

@@ -1,9 +1,8 @@
 package records
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
@@ -15,7 +14,7 @@ import (
 )
 
 // openText reads a stream in l's format. Without one it is lines of text, unless it
-// starts as only fastText or WARC does.
+// starts as only fastText or WARC does. What looks like a table or JSON could be either.
 func openText(expanded *stream.Expander, waits bool, l *batch.Layout) (batch.Source, error) {
 	if l.Format == "" && expanded.StartsWith(warc.Signatures...) {
 		l.Format = batch.WARC
@@ -31,11 +30,14 @@ func openText(expanded *stream.Expander, waits bool, l *batch.Layout) (batch.Sou
 		return nil, err
 	}
 	first, _ := batch.CutLine(head[batch.SkipSpace(head, 0):])
-	isGuess := l.Format == ""
-	if isGuess {
-		if l.Format = batch.Text; strings.HasPrefix(first, fasttext.LabelPrefix) {
-			l.Format = batch.FastText
+	if l.Format == "" && strings.HasPrefix(first, fasttext.LabelPrefix) {
+		l.Format = batch.FastText
+	}
+	if l.Format == "" {
+		if format := cmp.Or(json.Resembles(head), delimited.Resembles(head, l.Options)); format != "" {
+			return nil, batch.OptionErrorf("this looks like %s; give %s %[1]s to read its records, or %[2]s text to read each line as a text", format, batch.InputFormat)
 		}
+		l.Format = batch.Text
 	}
 	if err := l.CheckOptions(); err != nil {
 		return nil, err
@@ -52,29 +54,5 @@ func openText(expanded *stream.Expander, waits bool, l *batch.Layout) (batch.Sou
 	if l.Options.Labels == batch.LabelsRequired && head != "" {
 		return nil, errors.New("lines of plain text have no labels; give a file with a label column, or name this one's format with --input-format csv, tsv, jsonl or fasttext")
 	}
-	if format := resembles(first); isGuess && format != "" {
-		l.Options.Warn(fmt.Sprintf("%s looks like %s but is read as plain text; give --input-format %[2]s or text", l.Name, format))
-	}
 	return text, nil
-}
-
-// resembles returns the format that a first line is typical of, or "".
-func resembles(line string) batch.Format {
-	hasTextColumn := func(delimiter string) bool {
-		cells := strings.SplitN(line, delimiter, 100)
-		return len(cells) > 1 && slices.ContainsFunc(cells, func(cell string) bool {
-			return strings.EqualFold(strings.Trim(cell, `"`), "text")
-		})
-	}
-	switch {
-	case json.IsObject(line):
-		return batch.JSONLines
-	case line == "[" || strings.HasPrefix(line, `[{"`):
-		return batch.JSON
-	case hasTextColumn("\t"):
-		return batch.TSV
-	case hasTextColumn(",") || hasTextColumn(";"):
-		return batch.CSV
-	}
-	return ""
 }

@@ -32,7 +32,8 @@ func pickGroupAndWeight(r *batch.Row) (err error) {
 	l := r.Layout
 	if l.Group != nil {
 		found := find(r, l.Group)
-		if r.Group = strings.TrimSpace(r.TextOf(found)); found.Kind == batch.Number {
+		r.Group = strings.TrimSpace(r.TextOf(found))
+		if found.Kind == batch.Number {
 			r.Group = numberLabel(r.Group)
 		}
 	}
@@ -40,7 +41,8 @@ func pickGroupAndWeight(r *batch.Row) (err error) {
 		return nil
 	}
 	cell := strings.TrimSpace(r.TextOf(find(r, l.Weight)))
-	if r.Weight, err = parseWeight(cell); err != nil || r.Weight != 0 && !(r.Weight >= 1e-10 && r.Weight <= 1e10) {
+	r.Weight, err = parseWeight(cell)
+	if err != nil || r.Weight != 0 && !(r.Weight >= 1e-10 && r.Weight <= 1e10) {
 		return fmt.Errorf("the weight in %s is %s; give a number such as 2.5, from 1e-10 to 1e10, or 0 to leave the record out",
 			batch.Excerpt(l.Weight.Name), batch.Excerpt(cell))
 	}

@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/segmentio/asm/utf8"
@@ -67,6 +68,9 @@ func (b *Batch) Full() bool { return len(b.Data) >= Size || len(b.Spans) >= Most
 // IsValidUTF8 reports whether no record needs its bytes checked. Whole files always
 // do, as two could each hold half of a character. Pages name their own encodings.
 func (b *Batch) IsValidUTF8() bool {
+	if b.Layout.Replaces {
+		return !bytes.Contains(b.Data, []byte("\uFFFD"))
+	}
 	return b.Layout.Syntax == Pages || b.Layout.Syntax != WholeFile && utf8.Valid(b.Data)
 }
 
@@ -83,7 +87,8 @@ func (b *Batch) Records(yield func(RawRecord) bool) {
 	if b.ByLine {
 		for rest := data; rest != ""; {
 			record := RawRecord{offset: len(data) - len(rest)}
-			if record.Raw, rest = CutLine(rest); !yield(record) {
+			record.Raw, rest = CutLine(rest)
+			if !yield(record) {
 				return
 			}
 		}

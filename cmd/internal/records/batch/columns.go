@@ -17,6 +17,7 @@ type Column struct {
 	Index   int      // in a table
 	Path    []string // in JSON
 	Samples []string // the values of the first records, but for blank ones
+	Spill   int      // how many unnamed columns after it a text may run on into
 	Holds   Kind
 	Fixed   *Value // of a partition
 }

@@ -24,6 +24,22 @@ func ShellWord(name string) string {
 	return name
 }
 
+// Undefined is the error for a byte that the named encoding lacks.
+func Undefined(encoding string) error {
+	return fmt.Errorf("a byte is no character of %s; check that --encoding names the file's encoding", encoding)
+}
+
+// BadByte returns the offset of the first byte in text that was not decoded, with an error.
+func (l *Layout) BadByte(text string) (int, error) {
+	if !l.Replaces {
+		return InvalidUTF8(text)
+	}
+	if at := strings.Index(text, "\uFFFD"); at >= 0 {
+		return at, Undefined(l.Options.Encoding)
+	}
+	return 0, nil
+}
+
 // InvalidUTF8 returns the offset of the first bad byte in text, with an error.
 func InvalidUTF8(text string) (int, error) {
 	if utf8.ValidString(text) {
@@ -79,6 +95,18 @@ type BrokenError struct {
 func (e *BrokenError) Error() string { return e.Place + ": " + e.Cause.Error() }
 
 func (e *BrokenError) Unwrap() error { return e.Cause }
+
+type fatalError struct{ error }
+
+// Fatal marks a fault in one record that spoils those after it, so that not even
+// Options.Lenient goes on.
+func Fatal(err error) error { return fatalError{err} }
+
+// IsFatal reports whether [Fatal] marked err.
+func IsFatal(err error) bool {
+	_, isFatal := errors.AsType[fatalError](err)
+	return isFatal
+}
 
 // ErrUndecodable is for a page whose bytes cannot be turned into text. Every crawl
 // has some, so such a record is counted, and does not stop the run.

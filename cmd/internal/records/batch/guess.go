@@ -99,8 +99,8 @@ func (c *chooser) guess() error {
 	switch {
 	case l.Options.Labels == LabelsIgnored:
 		l.Label = nil
-	case l.Label == nil && len(labels) > 1:
-		l.warnOnce("no labels are read, as both %s and %s could hold them; choose with --label-column", Excerpt(labels[0].Name), Excerpt(labels[1].Name))
+	case l.Label == nil && len(labels) > 1 && !l.Options.KeepUnlabelled:
+		return c.errorf("%s could each hold the label; choose with --label-column, by name or number", quoteAll(namesOf(labels)))
 	}
 	return nil
 }

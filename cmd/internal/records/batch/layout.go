@@ -50,12 +50,16 @@ type Layout struct {
 
 	LabelSeparator string
 
-	Dialect      Dialect
-	Header       []string
-	RawHeader    string
-	CRLF         bool
-	LeastCells   int
-	SpillColumns []int
+	Dialect    Dialect
+	Header     []string
+	RawHeader  string
+	CRLF       bool
+	LeastCells int
+	HasSpare   bool // there are unnamed columns that a text may spill into
+	MayShift   bool // named columns lie between the text and some of those
+
+	// Replaces says that U+FFFD can only stand for a byte that Options.Encoding lacks.
+	Replaces bool
 
 	Partitions []Partition
 

@@ -91,7 +91,7 @@ func (r *Row) Load(record RawRecord) (err error) {
 	case int64(len(r.Raw)) > l.Options.MaxRecordSize && l.Format != Parquet: // which measures its values, not their JSON
 		return TooLong(l.Options.MaxRecordSize)
 	case !r.validUTF8:
-		r.FaultAt, err = InvalidUTF8(r.Raw)
+		r.FaultAt, err = l.BadByte(r.Raw)
 	}
 	return err
 }
@@ -99,9 +99,10 @@ func (r *Row) Load(record RawRecord) (err error) {
 // ErrManyLabels is for a record with more than MostCells labels.
 var ErrManyLabels = errors.New("the record has over a million labels; check that they are labels")
 
-// AddLabel adds a label in NFC, unless it is blank.
+// AddLabel adds a label in NFC and without space around it, unless it is blank.
 func (r *Row) AddLabel(label string) {
-	if !IsBlank(label) && len(r.Labels) <= MostCells {
+	label = strings.TrimSpace(label)
+	if label != "" && len(r.Labels) <= MostCells {
 		r.Labels = append(r.Labels, norm.NFC.String(label))
 	}
 }

@@ -7,6 +7,12 @@ import (
 	"unicode"
 )
 
+// How many values of a column are enough to judge it by, and how many bytes of each.
+const (
+	MostSamples = 30
+	SampleSize  = 1000
+)
+
 // Sample returns the column's first value that is not blank, for a message.
 func (c Column) Sample() string {
 	if len(c.Samples) == 0 {
@@ -17,9 +23,8 @@ func (c Column) Sample() string {
 
 // AddSample notes a value from one of the first records.
 func (c *Column) AddSample(value string) {
-	const most = 1000
 	if !IsBlank(value) {
-		c.Samples = append(c.Samples, strings.Clone(value[:min(len(value), most)]))
+		c.Samples = append(c.Samples, value[:min(len(value), SampleSize)])
 	}
 }
 
@@ -27,7 +32,8 @@ func (c *Column) AddSample(value string) {
 // tool's word for a missing value.
 func (c Column) share(test func(string) bool) (passed, of int) {
 	for _, value := range c.Samples {
-		switch value = strings.TrimSpace(value); strings.ToLower(value) {
+		value = strings.TrimSpace(value)
+		switch strings.ToLower(value) {
 		case "na", "n/a", "#n/a", "nan", "null", "none", `\n`, "-":
 			continue
 		}

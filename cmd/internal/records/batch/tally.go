@@ -6,14 +6,12 @@ import "cmp"
 type Tally struct {
 	Records int
 	Broken  Finding
-	Spilled Finding // rows with text in unnamed columns
+	Spilled Finding // rows whose text runs on into unnamed columns
+	Margins Finding // rows with other cells in unnamed columns
 	Headers Finding // rows that repeat the header
-	Blank   Finding // empty rows in a table of one column
-	Escaped Finding // rows with a database's escapes, read as they stand
+	Escaped Finding // rows with what may be a database's escapes
 
 	Undecodable Finding // pages
-
-	SpillAdvice string
 }
 
 // Finding counts rows of one kind.
@@ -24,7 +22,8 @@ type Finding struct {
 
 // Note counts a row.
 func (f *Finding) Note(r *Row) {
-	if f.Count++; f.Count == 1 {
+	f.Count++
+	if f.Count == 1 {
 		f.First = r.Place(0)
 	}
 }
@@ -40,7 +39,6 @@ func (t *Tally) Add(later Tally) {
 	t.Undecodable.add(later.Undecodable)
 	t.Spilled.add(later.Spilled)
 	t.Headers.add(later.Headers)
-	t.Blank.add(later.Blank)
+	t.Margins.add(later.Margins)
 	t.Escaped.add(later.Escaped)
-	t.SpillAdvice = cmp.Or(t.SpillAdvice, later.SpillAdvice)
 }

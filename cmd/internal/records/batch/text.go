@@ -54,7 +54,8 @@ func NextSpecial(data string, at int) int {
 		word := binary.LittleEndian.Uint64(bytes[at:])
 		// Subtracting sets the high bit of the first byte that was too small.
 		found := ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')
-		if found &= highs &^ word; found != 0 {
+		found &= highs &^ word
+		if found != 0 {
 			return at + bits.TrailingZeros64(found)/8
 		}
 	}

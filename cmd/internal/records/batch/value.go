@@ -33,8 +33,10 @@ func appendUnescaped(dst []byte, s string) []byte {
 			dst, s = append(dst, Escapes[s[1]]), s[2:]
 		default:
 			char := Hex4(s[2:])
-			if s = s[6:]; utf16.IsSurrogate(char) && strings.HasPrefix(s, `\u`) {
-				if char = utf16.DecodeRune(char, Hex4(s[2:])); char != utf8.RuneError {
+			s = s[6:]
+			if utf16.IsSurrogate(char) && strings.HasPrefix(s, `\u`) {
+				char = utf16.DecodeRune(char, Hex4(s[2:]))
+				if char != utf8.RuneError {
 					s = s[6:]
 				}
 			}

@@ -14,6 +14,8 @@ import (
 
 var errBackslashQuote = errors.New(`a cell has \" inside quotes, as Spark and R write; give --quoting backslash, or --quoting none if quotes are ordinary text`)
 
+var errEscapes = errors.New(`there are escapes such as \n or \N, as a database writes; give --quoting backslash to undo them, or --quoting none or csv if backslashes are ordinary text`)
+
 // backslashQuoting tells the two ways apart: a database separates with tabs, and
 // quotes nothing, whereas R quotes its first row.
 func backslashQuoting(delimiter byte, head string) batch.Quoting {
@@ -70,7 +72,8 @@ func (d dialect) unescape(r *batch.Row, cell string) (batch.Value, error) {
 	start := len(r.Scratch)
 	for {
 		before, after, found := strings.Cut(cell, `\`)
-		if r.Scratch = append(r.Scratch, before...); !found {
+		r.Scratch = append(r.Scratch, before...)
+		if !found {
 			return batch.PlainValue(batch.View(r.Scratch[start:])), nil
 		}
 		char, isKnown := d.escapedBy(after)
@@ -92,7 +95,7 @@ func (d dialect) escapedBy(after string) (char byte, isKnown bool) {
 	return char, isKnown
 }
 
-// looksEscaped reports whether a row has backslashes, all of them as a database
+// looksEscaped reports whether some rows have backslashes, all of them as a database
 // writes them.
 func looksEscaped(raw string) bool {
 	_, rest, found := strings.Cut(raw, `\`)
@@ -102,4 +105,22 @@ func looksEscaped(raw string) bool {
 		}
 	}
 	return found
+}
+
+// mayBeDump reports whether the start of a TSV file, whose quoting was not given, could be
+// a database's: it has escapes, and no other backslash or cell in quotes. One that comes
+// only later is far likelier to be text, such as \theta.
+func (d dialect) mayBeDump(head string) bool {
+	rows := head[:strings.LastIndexByte(head, '\n')+1]
+	if d.Quoting != batch.QuotingAuto || !looksEscaped(rows) {
+		return false
+	}
+	for at := range len(rows) {
+		if startsCell := at == 0 || rows[at-1] == '\t' || rows[at-1] == '\n'; startsCell {
+			if form, _, _ := d.quotedCell(rows, at, true); form == quoted {
+				return false
+			}
+		}
+	}
+	return true
 }

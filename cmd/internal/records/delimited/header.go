@@ -65,8 +65,10 @@ func readHead(d dialect, head string, atEnd bool, options *batch.Options) Readin
 				next.filled++
 			}
 		}
-		if afterGap = next.filled == 0; !afterGap {
-			if found.rows = append(found.rows, next); len(found.rows) == HeadRows {
+		afterGap = next.filled == 0
+		if !afterGap {
+			found.rows = append(found.rows, next)
+			if len(found.rows) == HeadRows {
 				break
 			}
 		}
@@ -208,7 +210,7 @@ func bestName(cells []string, options *batch.Options) evidence {
 		[]string{options.LabelColumn, options.IDColumn, options.ModelIDColumn, options.GroupColumn, options.WeightColumn})
 	found, hasOtherRole := noName, false
 	for _, cell := range cells {
-		if len(cell) > 200 || batch.IsBlank(cell) {
+		if len(cell) > 2000 || batch.IsBlank(cell) {
 			continue
 		}
 		isGiven := func(name string) bool {
@@ -237,7 +239,8 @@ func bestReading(delimiters string, head string, atEnd bool, options *batch.Opti
 		d := dialect{Delimiter: delimiters[i], Quoting: options.Quoting}
 		switch d.Quoting {
 		case "", batch.QuotingAuto:
-			if d.Quoting = batch.QuotingCSV; d.Delimiter == '\t' {
+			d.Quoting = batch.QuotingCSV
+			if d.Delimiter == '\t' {
 				d.Quoting = batch.QuotingAuto
 			}
 		case batch.QuotingBackslash:

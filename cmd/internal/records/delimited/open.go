@@ -41,6 +41,9 @@ func Open(text *stream.Source, head string) (batch.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if best.dialect.mayBeDump(head) {
+		return nil, l.ErrorAt(lineAt(strings.IndexByte(head, '\\')), errEscapes)
+	}
 	c.Skip(n)
 	text.Cut = dialect(l.Dialect).cut
 	return text, nil
@@ -62,7 +65,8 @@ func readTop(c *stream.Chunker, l *batch.Layout, delimiters string) (best Readin
 		return best.Named && len(best.rows) > best.Header+1 || l.Options.NoHeader && len(best.rows) > 0 && len(delimiters) == 1
 	})
 	for err == nil {
-		if best = bestReading(delimiters, head, c.AtEnd, l.Options); len(best.rows) > 0 || c.AtEnd {
+		best = bestReading(delimiters, head, c.AtEnd, l.Options)
+		if len(best.rows) > 0 || c.AtEnd {
 			break
 		}
 		if c.OverLimit() {
@@ -78,7 +82,7 @@ func readTop(c *stream.Chunker, l *batch.Layout, delimiters string) (best Readin
 
 // isSpaced reports whether a row was typed with a space after every delimiter.
 func isSpaced(cells []string) bool {
-	return len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+	return len(cells) > 1 && !slices.ContainsFunc(cells[1:], func(cell string) bool { return !startsWithSpace(cell) })
 }
 
 // UseHeader sets up the table, and returns the offset of its first record.
@@ -95,7 +99,7 @@ func UseHeader(l *batch.Layout, top Reading, head string, lineAt func(offset int
 		}
 	} else {
 		l.Header, l.RawHeader = header.cells, strings.TrimRight(head[header.start:header.end], "\r\n")
-		if _, err := batch.InvalidUTF8(l.RawHeader); err != nil {
+		if _, err := l.BadByte(l.RawHeader); err != nil {
 			return 0, l.ErrorAt(lineAt(header.start), err)
 		}
 	}
@@ -117,30 +121,34 @@ func UseHeader(l *batch.Layout, top Reading, head string, lineAt func(offset int
 	if err := l.Choose(columns); err != nil {
 		return 0, err
 	}
-	findSpillColumns(l)
+	findSpill(l, columns, len(body))
 
 	place := l.Place(lineAt(header.start))
 	if top.Header > 0 {
 		title, _ := batch.CutLine(head[top.rows[0].start:])
 		l.Options.Warn(fmt.Sprintf("%s: taking this for the header, and what is above it (%s) for a title; if that is the header, give --text-column a name from it", place, batch.Excerpt(title)))
 	} else if !top.Named && !l.Options.NoHeader {
+		if isRecord(l, columns, body) {
+			return 0, l.ErrorAt(lineAt(header.start), fmt.Errorf("%s looks like a record; give --no-header, or if it is the header, give --text-column a name from it", batch.Excerpt(l.RawHeader)))
+		}
 		l.Options.Warn(fmt.Sprintf("%s: taking %s for the header; if it is a record, give --no-header", place, batch.Excerpt(l.RawHeader)))
 	}
 	return start, nil
 }
 
-// findSpillColumns finds the unnamed, unread columns at the right of the table,
-// which a row may leave out and where stray delimiters push its text.
-func findSpillColumns(l *batch.Layout) {
-	l.LeastCells = len(l.Header)
-	for l.LeastCells > 1 && batch.IsUnnamed(l.Header[l.LeastCells-1]) {
-		l.LeastCells--
+// isRecord reports whether a header without a known name is like the rows under it: it has
+// a sentence for the text, a number above numbers, or a value that comes again.
+// The header 0,1,2 is what pandas writes for columns without names.
+func isRecord(l *batch.Layout, columns []batch.Column, body []headRow) bool {
+	text := l.Text[0].Name
+	if batch.IsNumber(text) {
+		return false
 	}
-	for index := l.LeastCells; index < len(l.Header); index++ {
-		isRead := slices.ContainsFunc(l.ColumnsRead(), func(c batch.Column) bool { return c.Index == index }) ||
-			l.ID != nil && l.ID.Index == index
-		if !isRead {
-			l.SpillColumns = append(l.SpillColumns, index)
+	isValue := func(c batch.Column) bool {
+		recurs := func(row headRow) bool {
+			return c.Index < len(row.cells) && row.cells[c.Index] == c.Name && !slices.Equal(row.cells, l.Header)
 		}
+		return c.Name != "" && slices.ContainsFunc(body, recurs) || batch.IsNumber(c.Name) && c.HoldsNumbers()
 	}
+	return batch.IsProse(text) || slices.ContainsFunc(columns, isValue)
 }

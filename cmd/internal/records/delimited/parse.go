@@ -3,6 +3,7 @@ package delimited
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
@@ -35,7 +36,8 @@ func (d dialect) quotedCell(data string, at int, atEnd bool) (form cellForm, ins
 	if at == len(data) || data[at] != '"' || d.Quoting == batch.QuotingNone || d.Quoting == batch.QuotingBackslash {
 		return bare, "", 0
 	}
-	switch end = d.closingQuote(data, at+1); {
+	end = d.closingQuote(data, at+1)
+	switch {
 	case end == len(data) && !atEnd:
 		return unfinished, "", 0
 	case end == len(data):
@@ -64,7 +66,8 @@ func (d dialect) closingQuote(data string, at int) int {
 		if next < 0 {
 			return len(data)
 		}
-		if at += next; at+1 == len(data) || data[at+1] != '"' {
+		at += next
+		if at+1 == len(data) || data[at+1] != '"' {
 			return at
 		}
 	}
@@ -111,7 +114,8 @@ func (d dialect) cut(b *batch.Batch, data string, atEnd bool) (int, error) {
 	at, nextQuote := 0, -1
 	for at < len(data) {
 		if nextQuote < at {
-			if nextQuote = strings.IndexByte(data[at:], '"') + at; nextQuote < at {
+			nextQuote = strings.IndexByte(data[at:], '"') + at
+			if nextQuote < at {
 				nextQuote = len(data)
 			}
 		}
@@ -164,7 +168,8 @@ func (d dialect) readCell(r *batch.Row, at int) (cell batch.Value, end int, err 
 			return cell, 0, errBadQuote
 		}
 	}
-	if end = strings.IndexByte(data[at:], d.Delimiter) + at; end < at {
+	end = strings.IndexByte(data[at:], d.Delimiter) + at
+	if end < at {
 		end = len(data)
 	}
 	if d.Spaced && at > 0 {
@@ -200,17 +205,26 @@ func filled(cells []batch.Value) int {
 	return n
 }
 
-// Parse splits a record into cells. An empty row is no record.
+// Parse splits a record into cells. An empty row is no record, nor is the header again.
 func Parse(r *batch.Row) (isRecord bool, err error) {
 	l := r.Layout
-	if err = split(r, dialect(l.Dialect)); err == nil {
+	err = split(r, dialect(l.Dialect))
+	if mayRepeatHeader(r) {
+		if repeats, err := repeatsHeader(r); err != nil {
+			return true, err
+		} else if repeats {
+			r.Batch.Tally.Headers.Note(r)
+			return false, nil
+		}
+	}
+	if err == nil {
 		count := filled(r.Cells)
 		if count == 0 {
 			return isEmptyText(r), nil
 		}
-		if err = checkWidth(r, count); err == nil {
-			noteOddities(r, count)
-			return true, nil
+		err = checkWidth(r, count)
+		if err == nil {
+			return true, checkCells(r, count)
 		}
 	}
 	takesBackslashForText := l.Dialect.Quoting == batch.QuotingAuto || l.Dialect.Quoting == batch.QuotingCSV
@@ -220,17 +234,11 @@ func Parse(r *batch.Row) (isRecord bool, err error) {
 	return true, err
 }
 
-// isEmptyText reports whether a row without text is a record. In a table of one
-// column, tools write an empty text as "", and some a null as a blank row.
+// isEmptyText reports whether a row without text is a record. In a table of one column
+// it is, as a blank line of text is: Polars writes a null so, and answers must line up.
 func isEmptyText(r *batch.Row) bool {
-	if len(r.Layout.Header) != 1 || len(r.Cells) != 1 {
-		return false
-	}
-	isBlank := batch.IsBlank(r.Raw) && r.Layout.Dialect.Quoting != batch.QuotingBackslash
-	if isBlank && r.Layout.Format != batch.XLSX {
-		r.Batch.Tally.Blank.Note(r)
-	}
-	return !isBlank
+	isEmptySheetRow := r.Layout.Format == batch.XLSX && batch.IsBlank(r.Raw)
+	return len(r.Layout.Header) == 1 && len(r.Cells) == 1 && !isEmptySheetRow
 }
 
 func checkWidth(r *batch.Row, count int) error {
@@ -245,25 +253,18 @@ func checkWidth(r *batch.Row, count int) error {
 	return nil
 }
 
-// noteOddities counts the rows that can be read, but may not mean what they seem to.
-func noteOddities(r *batch.Row, count int) {
-	l, tally := r.Layout, &r.Batch.Tally
-	if len(l.Header) > 1 && strings.TrimPrefix(r.Raw, "\uFEFF") == l.RawHeader {
-		tally.Headers.Note(r)
-	}
-	if l.Dialect.Quoting == batch.QuotingAuto && looksEscaped(r.Raw) {
-		tally.Escaped.Note(r)
-	}
-	for _, index := range l.SpillColumns {
-		if index >= count {
-			return
-		} else if !batch.IsBlank(r.Cells[index].Raw) {
-			if tally.Spilled.Note(r); tally.SpillAdvice == "" {
-				tally.SpillAdvice = spillAdvice(l)
-			}
-			return
+// checkCells looks for a row that fits the table, but may not mean what it seems to.
+func checkCells(r *batch.Row, count int) error {
+	if r.Layout.Dialect.Quoting == batch.QuotingAuto && looksEscaped(r.Raw) {
+		if slices.Contains(r.Cells, batch.PlainValue(null)) {
+			return errEscapes
 		}
+		r.Batch.Tally.Escaped.Note(r)
 	}
+	if r.Layout.HasSpare {
+		return checkSpare(r, count)
+	}
+	return nil
 }
 
 // couldBeRows reports whether a record of several lines would also fit the table
@@ -278,17 +279,6 @@ func couldBeRows(l *batch.Layout, raw string) bool {
 		}
 	}
 	return true
-}
-
-func spillAdvice(l *batch.Layout) string {
-	var flags strings.Builder
-	for _, column := range l.Text {
-		fmt.Fprintf(&flags, " --text-column %d", column.Index+1)
-	}
-	for _, index := range l.SpillColumns[:min(len(l.SpillColumns), 10)] {
-		fmt.Fprintf(&flags, " --text-column %d", index+1)
-	}
-	return flags.String()
 }
 
 func (d dialect) delimiterName() string {

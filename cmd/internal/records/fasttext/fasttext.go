@@ -50,7 +50,8 @@ func labelStart(line string) int {
 		if at < 0 {
 			return len(line)
 		}
-		if from += at; from == 0 || line[from-1] == ' ' || line[from-1] == '\t' {
+		from += at
+		if from == 0 || line[from-1] == ' ' || line[from-1] == '\t' {
 			return from
 		}
 	}

@@ -29,7 +29,8 @@ const (
 func (v *valueCutter) cut(b *batch.Batch, data string, atEnd bool) (int, error) {
 	at := 0
 	for {
-		if at = batch.SkipSpace(data, at); at == len(data) {
+		at = batch.SkipSpace(data, at)
+		if at == len(data) {
 			return at, nil
 		}
 		switch char := data[at]; {
@@ -94,7 +95,8 @@ func valueEnd(data string, at int) (int, bool) {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1, true
 			} else if depth < 0 {
 				return max(at, start+1), true

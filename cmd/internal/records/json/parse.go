@@ -4,6 +4,7 @@ package json
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,7 +91,7 @@ func sample(b *batch.Batch) []batch.Column {
 			known[name] = len(columns)
 			columns = append(columns, batch.Column{Name: strings.Clone(name), Path: path})
 		}
-		if at, ok := known[name]; ok {
+		if at, ok := known[name]; ok && len(columns[at].Samples) < batch.MostSamples {
 			if columns[at].Samples == nil {
 				columns[at].Holds = v.Kind
 			}
@@ -128,9 +129,8 @@ func sample(b *batch.Batch) []batch.Column {
 
 // sampleOf returns enough of a value to judge it by.
 func sampleOf(v batch.Value) string {
-	const most = 1000
-	if len(v.Raw) > most {
-		return strings.TrimPrefix(v.Raw[:most], `"`)
+	if len(v.Raw) > batch.SampleSize {
+		return strings.TrimPrefix(strings.Clone(v.Raw[:batch.SampleSize]), `"`)
 	}
 	return string(v.AppendText(nil))
 }
@@ -143,7 +143,7 @@ func Open(text *stream.Source, head string) batch.Source {
 	first = strings.TrimSpace(first)
 	byLine := first != "{" && first != "[" && !strings.HasPrefix(first, "[{")
 	if byLine && text.Layout.Format == batch.JSON {
-		byLine = IsObject(first)
+		byLine = isWhole(first, batch.Object)
 	}
 	if byLine {
 		text.Layout.Format = batch.JSONLines
@@ -154,8 +154,24 @@ func Open(text *stream.Source, head string) batch.Source {
 	return source{text}
 }
 
-// IsObject reports whether a line is one whole object.
-func IsObject(line string) bool {
+// isWhole reports whether a line is one whole value of the kind.
+func isWhole(line string, kind batch.Kind) bool {
 	s := scanner{data: line, maxDepth: batch.DefaultMaxJSONDepth}
-	return s.value(0).Kind == batch.Object && batch.IsBlank(line[s.at:])
+	return s.value(0).Kind == kind && s.err == nil && batch.IsBlank(line[s.at:])
+}
+
+// opening is how records start that do not end on their first line, or not within the head.
+var opening = regexp.MustCompile(`^(\[\s*)?\{\s*"[^"\n]*"\s*:|^\[\s*\n\s*"`)
+
+// Resembles returns the format of JSON records whose start is head, or "".
+func Resembles(head string) batch.Format {
+	head = head[batch.SkipSpace(head, 0):]
+	first, _ := batch.CutLine(head)
+	switch {
+	case strings.Contains(first, ":") && isWhole(first, batch.Object):
+		return batch.JSONLines
+	case opening.MatchString(head), strings.HasPrefix(first, `["`) && isWhole(first, batch.List):
+		return batch.JSON
+	}
+	return ""
 }

@@ -67,7 +67,8 @@ func (s *scanner) value(depth int) batch.Value {
 	}
 	start := s.at
 	end, ok := numberEnd(s.data, start)
-	if s.at = end; !ok {
+	s.at = end
+	if !ok {
 		return s.fail("a value")
 	}
 	return batch.Value{Raw: s.data[start:end], Kind: batch.Number}
@@ -137,7 +138,8 @@ func (s *scanner) container(depth int, visit func(key, member batch.Value) bool)
 			if s.peek() != '"' {
 				return s.fail("a name in double quotes")
 			}
-			if key = s.string(); s.err != nil || s.peek() != ':' {
+			key = s.string()
+			if s.err != nil || s.peek() != ':' {
 				return s.fail("a colon")
 			}
 			s.at++
@@ -171,7 +173,8 @@ func (s *scanner) string() batch.Value {
 			case at+2 <= len(data) && batch.Escapes[data[at+1]] != 0:
 				at += 2
 			default:
-				if s.at = at; len(data)-at < 6 && !strings.Contains(data[at:], `"`) {
+				s.at = at
+				if len(data)-at < 6 && !strings.Contains(data[at:], `"`) {
 					s.at = len(data)
 				}
 				return s.fail("a valid escape")

@@ -39,7 +39,8 @@ func (c *Chunker) More() error {
 	for len(c.Buffer) < goal && c.err == nil && !c.AtEnd && (!c.waits || len(c.Buffer) == start) {
 		n, err := c.r.Read(c.Buffer[len(c.Buffer):goal])
 		c.Buffer = c.Buffer[:len(c.Buffer)+n]
-		if c.AtEnd = errors.Is(err, io.EOF); !c.AtEnd {
+		c.AtEnd = errors.Is(err, io.EOF)
+		if !c.AtEnd {
 			c.err = err
 		}
 	}
@@ -164,7 +165,8 @@ func (c *Chunker) skipLine() error {
 			c.Line++
 			return nil
 		}
-		if c.Buffer = c.Buffer[:0]; c.AtEnd {
+		c.Buffer = c.Buffer[:0]
+		if c.AtEnd {
 			return nil
 		}
 		if err := c.More(); err != nil {

@@ -45,6 +45,17 @@ func Decode(r *bufio.Reader, name string) (io.Reader, error) {
 	return transform.NewReader(r, unicode.BOMOverride(from.NewDecoder())), nil
 }
 
+// Replaces reports whether U+FFFD in what [Decode] makes of r must stand for a byte that the
+// named encoding lacks. The encodings of all Unicode can also spell it.
+func Replaces(r *Expander, name string) bool {
+	from, _ := FindEncoding(name)
+	known, _ := htmlindex.Name(from)
+	if from == encoding.Nop || strings.HasPrefix(known, "utf-") || known == "gb18030" {
+		return false
+	}
+	return !r.StartsWith("\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF")
+}
+
 // NotText explains the start of a file that no text format can begin with.
 func NotText(head string) error {
 	switch {

@@ -109,7 +109,8 @@ func (g *gzipMembers) Read(p []byte) (n int, err error) {
 				return 0, err
 			}
 		}
-		if n, err = g.member.Read(p); errors.Is(err, io.EOF) {
+		n, err = g.member.Read(p)
+		if errors.Is(err, io.EOF) {
 			g.inMember, err = false, nil
 		}
 	}
@@ -144,7 +145,8 @@ type explainer struct {
 
 func (e *explainer) Read(p []byte) (n int, err error) {
 	if e.err == nil {
-		if n, e.err = e.r.Read(p); e.err != nil && !errors.Is(e.err, io.EOF) {
+		n, e.err = e.r.Read(p)
+		if e.err != nil && !errors.Is(e.err, io.EOF) {
 			e.err = e.explain(e.err)
 		}
 	}

@@ -51,6 +51,7 @@ func (s *Source) Fill(b *batch.Batch) error {
 
 // NewSource decodes a stream, and returns it with its first line or more.
 func NewSource(expanded *Expander, waits bool, l *batch.Layout) (*Source, string, error) {
+	l.Replaces = Replaces(expanded, l.Options.Encoding)
 	decoded, err := Decode(expanded.Reader, l.Options.Encoding)
 	if err != nil {
 		return nil, "", err
@@ -89,7 +90,8 @@ func chooseLineEnd(c *Chunker, l *batch.Layout) error {
 	if bytes.IndexByte(c.Buffer, '\r') < 0 {
 		return nil
 	}
-	if c.UseCR(); !c.AtEnd {
+	c.UseCR()
+	if !c.AtEnd {
 		l.Options.Warn(l.Name + ": taking carriage returns for line ends, as the first MiB has no line feed; if they are part of the text, remove them")
 	}
 	return nil
