@@ -50,13 +50,14 @@ type Layout struct {
 
 	LabelSeparator string
 
-	Dialect    Dialect
-	Header     []string
-	RawHeader  string
-	CRLF       bool
-	LeastCells int
-	HasSpare   bool // there are unnamed columns that a text may spill into
-	MayShift   bool // named columns lie between the text and some of those
+	Dialect     Dialect
+	Header      []string
+	RawHeader   string
+	NameLengths uint64 // a bit for the length of each name, so that few rows are compared with a wide header
+	CRLF        bool
+	LeastCells  int
+	HasSpare    bool // there are unnamed columns that a text may spill into
+	MayShift    bool // named columns lie between the text and some of those
 
 	// Replaces says that U+FFFD can only stand for a byte that Options.Encoding lacks.
 	Replaces bool

@@ -112,6 +112,7 @@ func UseHeader(l *batch.Layout, top Reading, head string, lineAt func(offset int
 	columns := make([]batch.Column, len(l.Header))
 	for i, name := range l.Header {
 		columns[i] = batch.Column{Name: strings.TrimSpace(name), Index: i}
+		l.NameLengths |= lengthBit(columns[i].Name)
 		for _, row := range body {
 			if i < len(row.cells) && row.cells[i] != name { // which would be the header again
 				columns[i].AddSample(row.cells[i])

@@ -28,8 +28,11 @@ func mayRepeatHeader(r *batch.Row) bool {
 		return false
 	}
 	last := strings.TrimSpace(r.Cells[count-1].Raw)
-	return slices.ContainsFunc(l.Header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), last) })
+	return l.NameLengths&lengthBit(last) != 0 &&
+		slices.ContainsFunc(l.Header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), last) })
 }
+
+func lengthBit(name string) uint64 { return 1 << (len(name) % 64) }
 
 // repeatsHeader reports whether a row is the header again, however it is quoted, as in
 // files that were joined end to end.
