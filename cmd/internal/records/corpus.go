@@ -117,13 +117,11 @@ func (c *Corpus) records(ctx context.Context, beforeWait func() bool) iter.Seq2[
 		errStop := errors.New("stopped")
 		visit := func(row *batch.Row) error {
 			number++
-			if row.Err != nil {
-				return nil
-			}
-			if c.first.Options == nil {
+			isSound := row.Err == nil
+			if isSound && c.first.Options == nil {
 				c.first = row.Layout
 			}
-			if !yield(c.withColumns(record(row, number, &labels), row), nil) {
+			if isSound && !yield(c.withColumns(record(row, number, &labels), row), nil) {
 				return errStop
 			}
 			return nil

@@ -209,7 +209,8 @@ func filled(cells []batch.Value) int {
 func Parse(r *batch.Row) (isRecord bool, err error) {
 	l := r.Layout
 	err = split(r, dialect(l.Dialect))
-	if mayRepeatHeader(r) {
+	count := filled(r.Cells)
+	if mayRepeatHeader(r, count) && !l.Options.NoHeader {
 		if repeats, err := repeatsHeader(r); err != nil {
 			return true, err
 		} else if repeats {
@@ -218,7 +219,6 @@ func Parse(r *batch.Row) (isRecord bool, err error) {
 		}
 	}
 	if err == nil {
-		count := filled(r.Cells)
 		if count == 0 {
 			return isEmptyText(r), nil
 		}

@@ -13,23 +13,22 @@ const byteOrderMark = "\uFEFF"
 var errOtherHeader = batch.Fatal(errors.New("the header comes again with its columns in another order; if files were joined end to end, name each of them instead"))
 
 // mayRepeatHeader is a cheap test that almost all records fail. A repeat may add a mark,
-// and two quotes and a space to each cell.
-func mayRepeatHeader(r *batch.Row) bool {
+// and two quotes and a space to each cell. In one column, only the mark tells a header
+// from a text of that word.
+func mayRepeatHeader(r *batch.Row, count int) bool {
 	l := r.Layout
-	if len(r.Raw) > len(l.RawHeader)+len(byteOrderMark)+3*len(l.Header) || l.RawHeader == "" {
+	if len(r.Raw) > len(l.RawHeader)+len(byteOrderMark)+3*len(l.Header) {
 		return false
 	}
-	// In one column, only the mark tells a header from a text of that word.
-	if strings.HasPrefix(r.Raw, byteOrderMark) {
-		return true
-	}
-	count := filled(r.Cells)
 	if count < 2 {
-		return false
+		return strings.HasPrefix(r.Raw, byteOrderMark)
 	}
 	last := strings.TrimSpace(r.Cells[count-1].Raw)
-	return l.NameLengths&lengthBit(last) != 0 &&
-		slices.ContainsFunc(l.Header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), last) })
+	return l.NameLengths&lengthBit(last) != 0 && isName(l.Header, last)
+}
+
+func isName(header []string, cell string) bool {
+	return slices.ContainsFunc(header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), cell) })
 }
 
 func lengthBit(name string) uint64 { return 1 << (len(name) % 64) }
