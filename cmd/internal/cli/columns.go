@@ -3,12 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
+	"github.com/gramsift/gramsift/fault"
 )
 
 // columnPicker finds the columns that a flag names, by name or number. JSON records
@@ -47,7 +48,8 @@ func (p *columnPicker) locate(columns []records.Column) {
 		if number, err := strconv.Atoi(given); at < 0 && err == nil && number <= len(p.names) {
 			at = number - 1
 		}
-		if p.found[given] = p.found[given] || at >= 0; at >= 0 && !slices.Contains(p.places, at) {
+		p.found[given] = p.found[given] || at >= 0
+		if at >= 0 && !slices.Contains(p.places, at) {
 			p.places = append(p.places, at)
 		}
 	}
@@ -71,7 +73,7 @@ func renameFlags(err error, pairs ...string) error {
 	if err == nil {
 		return nil
 	}
-	return renamedError{err, strings.NewReplacer(pairs...).Replace(err.Error())}
+	return renamedError{err, strings.NewReplacer(pairs...).Replace(fault.Spell(err, option.Flag))}
 }
 
 type renamedError struct {
@@ -93,17 +95,6 @@ func hasColumns(ctx context.Context, path string, options records.Options) bool 
 	for _, err = range corpus.Records(ctx) {
 		break
 	}
-	_, isOption := errors.AsType[records.OptionError](err)
-	return !isOption
-}
-
-// collectRecords reads all the records, and also returns their texts.
-func collectRecords(all iter.Seq2[records.Record, error]) (kept []records.Record, texts []string, _ error) {
-	for record, err := range all {
-		if err != nil {
-			return nil, nil, err
-		}
-		kept, texts = append(kept, record), append(texts, record.Text)
-	}
-	return kept, texts, nil
+	_, isBroken := errors.AsType[*records.BrokenError](err)
+	return err == nil || isBroken
 }

@@ -1,18 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gramsift/gramsift/cmd/internal/cli/sieve"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/langid"
 )
 
@@ -25,17 +24,16 @@ type crawlFlags struct {
 	splitDir, splitFormat, shard string
 }
 
-func (f *crawlFlags) add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	addLanguagesFlag(cmd, &f.keep, "keep", "write the records in these `TAGS`, instead of results")
-	flags.StringVar(&f.thresholds, "thresholds", "", "`FILE` of lines such as \"en 0.9\", each in place of --min-confidence for one language")
-	flags.BoolVar(&f.dropLines, "drop-foreign-lines", false, "write each record without its lines in other languages")
-	flags.BoolVar(&f.annotate, "annotate", false, "add the language and confidence to each record that is written")
-	flags.StringVar(&f.rejected, "rejected", "", "write the records that are not kept, or are und, to `FILE`, each with the reason")
-	flags.StringVar(&f.summary, "summary", "", "write a table to `FILE` of each language's records, bytes, losses and spread of confidence")
-	flags.StringVar(&f.splitDir, "split-dir", "", "write the records to one file a language in `DIR`")
-	flags.StringVar(&f.splitFormat, "split-format", "", "`EXTENSION` of those files, to convert or compress them: zst, gz, jsonl.zst, parquet and so on")
-	flags.StringVar(&f.shard, "shard", "", "`NAME` for this input among others that share the folder, as in DIR/en/NAME.jsonl")
+func (f *crawlFlags) declare(t *option.Table) {
+	t.Add("keep", option.Tags(&f.keep), "write the records in these `TAGS`, instead of results")
+	t.Add("thresholds", option.Input(&f.thresholds), "`FILE` of lines such as \"en 0.9\", each in place of --min-confidence for one language")
+	t.Add("drop-foreign-lines", option.Switch(&f.dropLines), "write each record without its lines in other languages")
+	t.Add("annotate", option.Switch(&f.annotate), "add the language and confidence to each record that is written")
+	t.Add("rejected", option.Output(&f.rejected), "write the records that are not kept, or are und, to `FILE`, each with the reason")
+	t.Add("summary", option.Output(&f.summary), "write a table to `FILE` of each language's records, bytes, losses and spread of confidence")
+	t.Add("split-dir", option.Text(&f.splitDir).As(option.WrittenFolder), "write the records to one file a language in `DIR`")
+	t.Add("split-format", option.Text(&f.splitFormat), "`EXTENSION` of those files, to convert or compress them: zst, gz, jsonl.zst, parquet and so on")
+	t.Add("shard", option.Text(&f.shard), "`NAME` for this input among others that share the folder, as in DIR/en/NAME.jsonl")
 }
 
 func (f *crawlFlags) areUsed() bool {
@@ -43,11 +41,11 @@ func (f *crawlFlags) areUsed() bool {
 }
 
 // check refuses the flags that could not apply.
-func (f *crawlFlags) check(cmd *cobra.Command, request *engine.Detect) error {
+func (f *crawlFlags) check(inv *invocation, request *engine.Detect) error {
 	for _, name := range []string{"split-format", "shard"} {
-		if flag := cmd.Flags().Lookup(name); flag.Changed && f.splitDir == "" {
+		if flag := inv.flags.Lookup(name); flag.Given && f.splitDir == "" {
 			return usagef("--%s applies only with --split-dir", name)
-		} else if flag.Changed && flag.Value.String() == "" {
+		} else if flag.Given && flag.Texts[0] == "" {
 			return usagef("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
@@ -69,37 +67,40 @@ type crawl struct {
 	sieve   *sieve.Sieve
 }
 
-func (c *crawl) run(cmd *cobra.Command, args []string, j job) (err error) {
+func (c *crawl) run(inv *invocation) (err error) {
+	toFile := c.out.path != "" && c.out.path != "-"
+	copies := len(c.keep) > 0 || c.splitDir != "" || c.annotate || c.dropLines && !toFile
+	switch {
+	case toFile && c.splitDir != "":
+		return usagef("give -o or --split-dir, not both")
+	case c.rejected != "" && !copies && !toFile:
+		return usagef("--rejected needs a place for the other records; give --keep, --split-dir or -o")
+	}
+	if err := cmp.Or(c.out.checkFormat(inv, copies), checkTables(c.rejected, c.summary)); err != nil {
+		return err
+	}
 	if c.sieve, err = c.newSieve(); err != nil {
 		return err
 	}
-	toFile := c.output != "" && c.output != "-"
-	j.copies = len(c.keep) > 0 || c.splitDir != "" || c.annotate || c.dropLines && !toFile
-	j.reads, j.toFolder = append(j.reads, c.thresholds), c.splitDir != ""
 	c.in.ExactText = c.in.ExactText || c.dropLines
-	if err := c.checkOutputs(slices.Concat(args, j.reads), j.copies || toFile); err != nil {
-		return err
-	}
-	corpus, err := c.open(cmd, args, j)
+	corpus, err := c.open(inv, !toFile && c.splitDir == "")
 	if err != nil {
 		return err
 	}
 	defer corpus.Close()
-
-	var outputs outputSet
-	defer outputs.discard()
-	if j.copies || toFile {
-		err = c.writeRecords(cmd, corpus, c.destination(cmd, slices.Concat(args, j.reads), j.copies), &outputs)
+	if copies || toFile {
+		err = c.writeRecords(inv, corpus, c.destination(copies))
 	} else {
-		err = c.print(cmd, corpus, func() answerer { return c.newWorker().answer })
+		err = c.print(inv, corpus, func() answerer { return c.newWorker().answer })
 	}
-	if err == nil && c.summary != "" {
-		err = c.writeSummary(&outputs)
+	if err != nil || c.summary == "" {
+		return err
 	}
+	table, err := inv.outputs.table(c.summary, sieve.SummaryColumns()...)
 	if err != nil {
 		return err
 	}
-	return outputs.commit()
+	return c.sieve.WriteSummary(table.Write)
 }
 
 func (c *crawl) newSieve() (s *sieve.Sieve, err error) {
@@ -111,7 +112,7 @@ func (c *crawl) newSieve() (s *sieve.Sieve, err error) {
 	}
 	s.Codes = sieve.CodesOf(s.Detector, c.request.Codes)
 	if s.Keep, err = keptTags(s.Detector, c.keep); err != nil {
-		return nil, usageError{err}
+		return nil, usagef("%w", err)
 	}
 	if c.summary != "" {
 		s.Summary = new(sieve.Summary)
@@ -147,50 +148,10 @@ func keptTags(detector *langid.Detector, tags []string) (map[string]bool, error)
 	return kept, nil
 }
 
-// checkOutputs refuses, before any long work, the files that could not be written.
-func (c *crawl) checkOutputs(inputs []string, writesRecords bool) error {
-	switch {
-	case c.output != "" && c.output != "-" && c.splitDir != "":
-		return usagef("give -o or --split-dir, not both")
-	case c.rejected != "" && !writesRecords:
-		return usagef("--rejected needs a place for the other records; give --keep, --split-dir or -o")
-	}
-	taken := []string{c.output}
-	for _, path := range []string{c.rejected, c.summary} {
-		if path == "" {
-			continue
-		}
-		if _, err := records.OutputFormat(path); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(taken, func(other string) bool { return isSamePath(path, other) }) {
-			return namedTwice(path)
-		}
-		_, missing := os.Stat(c.splitDir)
-		isInNewFolder := missing != nil && isSamePath(filepath.Dir(path), c.splitDir)
-		if err := checkOutput(path, inputs...); err != nil && !isInNewFolder {
-			return err
-		}
-		taken = append(taken, path)
-	}
-	return nil
-}
-
-func namedTwice(path string) error {
-	return usagef("%s is named for two outputs; give each its own file", path)
-}
-
-func (c *crawl) destination(cmd *cobra.Command, inputs []string, copies bool) records.Destination {
-	to := records.Destination{
-		Path: c.output, Stream: cmd.OutOrStdout(), NoFormulaEscape: c.noFormulaEscape, OnePass: true,
-		Folder: c.splitDir, Extension: strings.TrimPrefix(c.splitFormat, "."), Shard: c.shard, Threads: c.threads,
-		Allow: func(path string) error {
-			if isSamePath(path, c.rejected) || isSamePath(path, c.summary) {
-				return namedTwice(path)
-			}
-			return refuseInput(path, inputs)
-		},
-	}
+func (c *crawl) destination(copies bool) records.Destination {
+	to := c.out.destination(nil)
+	to.OnePass, to.Threads = true, parallel.Workers(c.threads)
+	to.Folder, to.Extension, to.Shard = c.splitDir, strings.TrimPrefix(c.splitFormat, "."), c.shard
 	if c.annotate || !copies {
 		to.Results = new(result.Result)
 		c.newWorker().addAnswer(to.Results, "", &sieve.Verdict{})
@@ -206,41 +167,31 @@ func (c *crawl) addRejection(fields *result.Result, v *sieve.Verdict, broken err
 	c.addError(fields, broken)
 }
 
-func (c *crawl) writeRecords(cmd *cobra.Command, corpus *records.Corpus, to records.Destination, outputs *outputSet) error {
-	kept, err := corpus.NewWriter(cmd.Context(), to)
+func (c *crawl) writeRecords(inv *invocation, corpus *records.Corpus, to records.Destination) error {
+	kept, err := inv.newWriter(corpus, to)
 	if err != nil {
 		return err
 	}
-	outputs.add(kept)
 	var rejected *records.Writer
 	if c.rejected != "" {
-		aside := records.Destination{Path: c.rejected, Results: new(result.Result), NoFormulaEscape: c.noFormulaEscape, OnePass: true}
+		aside := records.Destination{Path: c.rejected, Results: new(result.Result), NoFormulaEscape: c.out.noFormulaEscape, OnePass: true}
 		c.addRejection(aside.Results, &sieve.Verdict{}, nil)
-		if rejected, err = corpus.NewWriter(cmd.Context(), aside); err != nil {
+		if rejected, err = inv.newWriter(corpus, aside); err != nil {
 			return err
 		}
-		outputs.add(rejected)
 	}
 	newWorker := func() func([]records.Row, *records.Part) error {
 		w := c.newWorker()
-		if w.kept, w.annotates = kept.NewEncoder(), to.Results != nil; rejected != nil {
+		w.kept, w.annotates = kept.NewEncoder(), to.Results != nil
+		if rejected != nil {
 			w.rejected = rejected.NewEncoder()
 		}
 		return w.sort
 	}
-	return corpus.Process(cmd.Context(), c.threads, newWorker, func(part *records.Part) error {
+	return corpus.Process(inv.ctx, c.threads, newWorker, func(part *records.Part) error {
 		if err := kept.Write(part); err != nil || rejected == nil {
 			return err
 		}
 		return rejected.Write(part.Aside())
 	})
-}
-
-func (c *crawl) writeSummary(outputs *outputSet) error {
-	table, err := createTable(c.summary, sieve.SummaryColumns()...)
-	if err != nil {
-		return err
-	}
-	outputs.add(table)
-	return c.sieve.WriteSummary(table.Write)
 }

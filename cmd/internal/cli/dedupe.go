@@ -5,72 +5,65 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
-	"github.com/gramsift/gramsift/rank"
 )
 
 type dedupeCommand struct {
-	config  rank.DedupeConfig
+	job     engine.Dedupe
 	keepOne bool
-	in      *input
+	in      input
 	out     tableFlags
 }
 
-func newDedupeCommand() *cobra.Command {
-	c := new(dedupeCommand)
-	cmd := &cobra.Command{
-		Use:   "dedupe [FILE...]",
-		Short: "Group the records that are near duplicates",
-		Long: `Give each record a group, numbered from 1. The records of a group are spellings of
+func newDedupeCommand() command {
+	return command{
+		use:   "dedupe [FILE...]",
+		short: "Group the records that are near duplicates",
+		long: `Give each record a group, numbered from 1. The records of a group are spellings of
 one name, or copies of one document. Without -o, print id, group and opening words.`,
-		Example: `  gramsift dedupe vendors.csv --text-column name --text-column city -o grouped.csv
+		example: `  gramsift dedupe vendors.csv --text-column name --text-column city -o grouped.csv
   gramsift dedupe news.jsonl --keep-one -o unique.jsonl`,
-		RunE: c.run,
+		action: new(dedupeCommand),
 	}
-	cmd.Flags().Float64Var(&c.config.MinScore, "min-score", 0.7, "how alike the records of a group are on average: a `NUMBER` up to 1")
-	cmd.Flags().BoolVar(&c.keepOne, "keep-one", false, "keep only the first record of each group")
-	c.out.add(cmd, "the input's columns and the group")
-	addThreadsFlag(cmd, &c.config.Threads)
-	c.in = addInputFlags(cmd, records.LabelsIgnored)
-	return cmd
 }
 
-func (c *dedupeCommand) run(cmd *cobra.Command, args []string) error {
-	if !(c.config.MinScore > 0 && c.config.MinScore <= 1) {
-		return usagef("--min-score must be above 0, and at most 1")
-	}
-	if c.copiesLines() {
-		if err := checkOutput(c.out.path, args...); err != nil {
+func (c *dedupeCommand) Declare(t *option.Table) {
+	c.out.declare(t, "the input's columns and the group")
+	t.Add("keep-one", option.Switch(&c.keepOne), "keep only the first record of each group")
+	c.job.Declare(t)
+	c.in.declare(t, records.LabelsIgnored)
+}
+
+func (c *dedupeCommand) run(inv *invocation) error {
+	if !c.copiesLines() {
+		if err := c.out.check(inv); err != nil {
 			return err
 		}
-	} else if err := c.out.check(cmd, args...); err != nil {
-		return err
 	}
 	c.in.Reread = c.out.path != ""
-	corpus, err := c.in.open(cmd, args)
+	corpus, err := c.in.open(inv, inv.args)
 	if err != nil {
 		return err
 	}
 	defer corpus.Close()
-	all, texts, err := collectRecords(corpus.Records(cmd.Context()))
+	all, texts, err := collectRecords(corpus.Records(inv.ctx))
 	if err != nil {
 		return err
 	}
-	groups, err := rank.Dedupe(cmd.Context(), texts, c.config)
+	groups, err := c.job.Run(inv.ctx, texts)
 	if err != nil {
 		return err
 	}
 	if c.out.path == "" {
-		return c.print(cmd, all, groups)
+		return c.print(inv, all, groups)
 	}
-	if err := c.write(cmd, corpus, all, groups); err != nil {
+	if err := c.write(inv, corpus, all, groups); err != nil {
 		return err
 	}
-	cmd.PrintErrf("%s in %s\n", plural(len(all), "record"), plural(slices.Max(append(groups, -1))+1, "group"))
+	inv.printf("%s in %s", engine.Plural(len(all), "record"), engine.Plural(slices.Max(append(groups, -1))+1, "group"))
 	return nil
 }
 
@@ -89,8 +82,8 @@ func (c *dedupeCommand) keeper() func(group int) bool {
 	}
 }
 
-func (c *dedupeCommand) print(cmd *cobra.Command, all []records.Record, groups []int) error {
-	return c.out.print(cmd, func(line func(*result.Result)) {
+func (c *dedupeCommand) print(inv *invocation, all []records.Record, groups []int) error {
+	return c.out.print(inv, func(line func(*result.Result)) {
 		fields, keeps := new(result.Result), c.keeper()
 		for i, record := range all {
 			if keeps(groups[i]) {
@@ -103,19 +96,21 @@ func (c *dedupeCommand) print(cmd *cobra.Command, all []records.Record, groups [
 	})
 }
 
-func (c *dedupeCommand) write(cmd *cobra.Command, corpus *records.Corpus, all []records.Record, groups []int) error {
+func (c *dedupeCommand) write(inv *invocation, corpus *records.Corpus, all []records.Record, groups []int) error {
 	sample, fields, keeps := new(result.Result), new(result.Result), c.keeper()
-	if sample.Int("group", 0); c.copiesLines() {
+	sample.Int("group", 0)
+	if c.copiesLines() {
 		sample = nil
 	}
-	return c.out.rewrite(cmd, corpus, c.in.Lenient, sample, func(number int, add func(*result.Result) error) error {
+	return c.out.rewrite(inv, corpus, c.in.Lenient, sample, func(number int, add func(*result.Result) error) error {
 		fields.Reset()
 		if isBroken := len(all) == 0 || all[0].Number != number; isBroken {
 			fields.Null("group")
 			return add(fields)
 		}
 		group := groups[0]
-		if all, groups = all[1:], groups[1:]; !keeps(group) {
+		all, groups = all[1:], groups[1:]
+		if !keeps(group) {
 			return nil
 		}
 		fields.Int("group", group+1)

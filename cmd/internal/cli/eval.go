@@ -1,197 +1,184 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-	"github.com/spf13/cobra"
-
-	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
+	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/internal/disk"
+	"github.com/gramsift/gramsift/langid"
+	"github.com/gramsift/gramsift/langid/full"
 )
 
 type evalCommand struct {
-	subject                     subjectFlags
+	job engine.Evaluate
+	in  input
+
+	models                      []string
 	format, report, differences string
-	threads                     int
-	in                          *input
 }
 
-func newEvalCommand() *cobra.Command {
-	c := &evalCommand{format: "text"}
-	cmd := &cobra.Command{
-		Use:   "eval --model MODEL [FILE...]",
-		Short: "Score a classifier or a language detector on labelled texts",
-		Long: `Score a classifier or a language detector on labelled texts that it was not trained on.
+func newEvalCommand() command {
+	return command{
+		use:   "eval --model MODEL [FILE...]",
+		short: "Score a classifier or a language detector on labelled texts",
+		long: `Score a classifier or a language detector on labelled texts that it was not trained on.
 
 An answer of "unknown" (or "und") is right only for a text with that label. Without
 --model, the built-in detector is scored, and the labels are language tags.`,
-		Example: `  gramsift eval --model tickets.model test.csv
+		example: `  gramsift eval --model tickets.model test.csv
   gramsift eval --model tickets.model test.csv --report report.html --format json
   gramsift eval --model tickets.model --model new.model test.csv --differences changed.csv
   gramsift eval languages.csv --languages en,fr,de`,
-		RunE: c.run,
+		action: &evalCommand{format: "text"},
 	}
-	cmd.Flags().SortFlags = false
-	c.subject.add(cmd)
-	addChoiceFlag(cmd, &c.format, "format", "format of the scores", "text", "json")
-	cmd.Flags().StringVar(&c.report, "report", "", "also write a page with charts and example errors to `FILE`.html")
-	cmd.Flags().StringVar(&c.differences, "differences", "", "write the rows that two models answer differently to `FILE` (.csv, .tsv, .jsonl, .parquet, .xlsx)")
-	addThreadsFlag(cmd, &c.threads)
-	c.in = addInputFlags(cmd, records.LabelsRequired)
-	return cmd
 }
 
-func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.checkOutputs(slices.Concat(args, c.subject.paths)); err != nil {
+func (c *evalCommand) Declare(t *option.Table) {
+	t.Add("model", option.List(&c.models).As(option.ReadFile), "`FILE` of a classifier or a detector (default the built-in detector); give two to compare them")
+	t.Add("format", option.Choice(&c.format, "text", "json"), "format of the scores")
+	t.Add("report", option.Output(&c.report), "also write a page with charts and example errors to `FILE`.html")
+	t.Add("differences", option.Output(&c.differences), "write the rows that two models answer differently to `FILE` (.csv, .tsv, .jsonl, .parquet, .xlsx)")
+	c.job.Declare(t)
+	c.in.declare(t, records.LabelsRequired)
+}
+
+func (c *evalCommand) run(inv *invocation) error {
+	if err := c.check(); err != nil {
 		return err
 	}
-	subjects, err := c.subject.load(cmd)
+	models, err := c.load()
 	if err != nil {
 		return err
 	}
-	tally := newEvalTally(subjects)
 	if c.differences != "" {
-		if tally.table, err = createRecordTable(c.differences, "label", "first", "first_probability", "second", "second_probability", "right"); err != nil {
+		if c.job.OnDifference, err = writeDifferences(inv, c.differences, models); err != nil {
 			return err
 		}
-		defer tally.table.Discard()
 	}
-	if err := c.score(cmd, args, tally); err != nil {
+	scores, err := c.job.Run(inv.ctx, inv, models, c.trials(inv, models))
+	if errors.Is(err, engine.ErrNoExamples) {
+		return inData(inv.inputName(), err)
+	} else if err != nil {
 		return err
 	}
-	page := tally.page(inputName(args))
-	if page.Examples == 0 {
-		return fmt.Errorf("%s: there are no examples to score", page.Data)
-	}
-	warnAboutForeignLabels(cmd, func(label string) bool {
-		return !slices.ContainsFunc(subjects, func(s *subject) bool { return !s.knows(label) })
-	}, page.Labels)
-	if c.differences != "" {
-		if err := tally.table.Commit(); err != nil {
-			return err
-		}
-	}
+	page := evalpage.Page{Scores: scores, Data: inv.inputName()}
 	if c.report != "" {
-		if err := writeFile(c.report, page.Write); err != nil {
+		if err := inv.outputs.write(c.report, page.Write); err != nil {
 			return err
 		}
 	}
-	switch {
+	switch err := inv.outputs.commit(); {
+	case err != nil:
+		return err
 	case c.format == "json":
-		return printEvaluationJSON(cmd.OutOrStdout(), page)
+		return printEvaluationJSON(inv.stdout, page)
 	case page.Comparison != nil:
-		return printComparison(cmd.OutOrStdout(), page)
+		return printComparison(inv.stdout, page)
 	}
-	return printEvaluation(cmd.OutOrStdout(), page)
+	return printEvaluation(inv.stdout, page)
 }
 
-func (c *evalCommand) checkOutputs(inputs []string) error {
-	if c.report != "" {
-		if extension := strings.ToLower(filepath.Ext(c.report)); extension != ".html" && extension != ".htm" {
-			return usagef("--report writes a web page; give a name that ends in .html")
-		}
-		if err := checkOutput(c.report, inputs...); err != nil {
-			return err
-		}
-	}
-	if c.differences == "" {
-		return nil
-	}
-	if len(c.subject.paths) < 2 {
+func (c *evalCommand) check() error {
+	switch extension := strings.ToLower(filepath.Ext(c.report)); {
+	case c.report != "" && extension != ".html" && extension != ".htm":
+		return usagef("--report writes a web page; give a name that ends in .html")
+	case c.differences != "" && len(c.models) < 2:
 		return usagef("--differences needs two --model flags")
 	}
-	if _, err := records.OutputFormat(c.differences); err != nil {
-		return usageError{err}
-	}
-	return checkOutput(c.differences, inputs...)
+	return checkTables(c.differences)
 }
 
-// evalRow is a record with each subject's answer.
-type evalRow struct {
-	records.Record
-	texts   [2]string
-	answers [2]marked
-}
-
-// score has the subjects answer every record, each from the columns that it was trained on.
-func (c *evalCommand) score(cmd *cobra.Command, args []string, tally *evalTally) error {
-	const bytesOfPrediction = 40
-	first, last := tally.subjects[0], tally.subjects[len(tally.subjects)-1]
-	c.in.ModelTextColumns = first.textColumns
-	corpus, err := c.in.open(cmd, args)
-	if err != nil {
-		return err
+func (c *evalCommand) load() (models []engine.NamedModel, _ error) {
+	if len(c.models) == 0 {
+		return []engine.NamedModel{{Name: "The built-in detector", Model: &engine.Model{Detector: full.Detector()}}}, nil
 	}
-	defer corpus.Close()
-	var secondText func(records.Record) (string, error) // nil if it is the first
-	if len(c.in.TextColumns) == 0 && !slices.Equal(first.textColumns, last.textColumns) {
-		var done func()
-		if secondText, done, err = c.readAgain(cmd, args, last.textColumns); err != nil {
-			return err
+	for _, path := range c.models {
+		model, err := readModel(path, engine.Read)
+		if err != nil {
+			return nil, err
 		}
-		defer done()
+		models = append(models, engine.NamedModel{Name: path, Model: model})
 	}
-	batches := func(yield func([]evalRow, error) bool) {
-		for group, err := range corpus.Groups(cmd.Context(), bytesOfPrediction*last.width) {
-			rows := make([]evalRow, len(group))
-			for i := 0; i < len(group) && err == nil; i++ {
-				rows[i].Record, rows[i].texts = group[i], [2]string{group[i].Text, group[i].Text}
-				if secondText != nil {
-					rows[i].texts[1], err = secondText(group[i])
-				}
-			}
-			if !yield(rows, err) {
+	return models, nil
+}
+
+func writeDifferences(inv *invocation, path string, models []engine.NamedModel) (func(engine.Example, engine.Difference) error, error) {
+	table, err := createRecordTable(inv, path, "label", "first", "first_probability", "second", "second_probability", "right")
+	noLabel := langid.Unknown
+	if models[0].Classifier != nil {
+		noLabel = engine.UnknownLabel
+	}
+	multiLabel := slices.ContainsFunc(models, func(m engine.NamedModel) bool { return m.Classifier != nil && m.Classifier.MultiLabel() })
+	return func(example engine.Example, d engine.Difference) error {
+		return table.add(example, func(r *result.Result) {
+			addLabels(r, "label", d.Want, multiLabel, noLabel)
+			addLabels(r, "first", d.First.Labels, multiLabel, noLabel)
+			r.Probability("first_probability", d.First.Probability)
+			addLabels(r, "second", d.Second.Labels, multiLabel, noLabel)
+			r.Probability("second_probability", d.Second.Probability)
+			r.String("right", d.Right)
+		})
+	}, err
+}
+
+// passFor reads the columns that a model was trained on.
+func (c *evalCommand) passFor(inv *invocation, model engine.NamedModel) *pass {
+	in := c.in
+	if model.Classifier != nil {
+		in.follow(model.Classifier)
+	}
+	return &pass{inv: inv, in: &in, paths: inv.args}
+}
+
+func (c *evalCommand) trials(inv *invocation, models []engine.NamedModel) iter.Seq2[engine.Trial, error] {
+	first, last := c.passFor(inv, models[0]), c.passFor(inv, models[len(models)-1])
+	if len(c.in.TextColumns) == 0 && !slices.Equal(first.in.ModelTextColumns, last.in.ModelTextColumns) {
+		return trialsOfTwoTexts(first, last)
+	}
+	return func(yield func(engine.Trial, error) bool) {
+		for record, err := range first.records {
+			if !yield(engine.Trial{Example: exampleOf(record), LastText: record.Text}, err) {
 				return
 			}
 		}
 	}
-	return tally.score(cmd.Context(), c.threads, batches)
 }
 
-// readAgain returns a function that gives each record, in order, its text from other columns.
-func (c *evalCommand) readAgain(cmd *cobra.Command, args, columns []string) (text func(records.Record) (string, error), done func(), err error) {
+// trialsOfTwoTexts reads the input twice over, in step.
+func trialsOfTwoTexts(first, last *pass) iter.Seq2[engine.Trial, error] {
 	const why = "the models were trained on different text columns"
 	isPipe := func(path string) bool {
 		info, err := os.Stat(path)
-		return path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+		return path == "-" || err == nil && !disk.IsFile(info) && !info.IsDir()
 	}
-	if len(args) == 0 || slices.ContainsFunc(args, isPipe) {
-		return nil, nil, usagef("%s, so the input is read twice; name a file, or give both one --text-column", why)
-	}
-	in := *c.in
-	in.ModelTextColumns, in.noProgress = columns, true
-	corpus, err := in.open(cmd, args)
-	if err != nil {
-		return nil, nil, err
-	}
-	next, stop := iter.Pull2(corpus.Records(cmd.Context()))
-	text = func(record records.Record) (string, error) {
-		again, err, _ := next()
-		if err == nil && again.Number != record.Number {
-			err = fmt.Errorf("%s: %s, and the record here or before is broken for only one of them; mend it", record.Place(), why)
+	return func(yield func(engine.Trial, error) bool) {
+		if len(first.paths) == 0 || slices.ContainsFunc(first.paths, isPipe) {
+			yield(engine.Trial{}, usagef("%s, so the input is read twice; name a file, or give both one --text-column", why))
+			return
 		}
-		return again.Text, err
-	}
-	return text, func() { stop(); corpus.Close() }, nil
-}
-
-func warnAboutForeignLabels(cmd *cobra.Command, knows func(label string) bool, labels []classify.LabelScores) {
-	var foreign []string
-	texts := 0
-	for _, l := range labels {
-		if l.Support > 0 && !knows(l.Label) {
-			foreign, texts = append(foreign, l.Label), texts+l.Support
+		last.in.noProgress = true
+		next, stop := iter.Pull2(last.records)
+		defer stop()
+		for record, err := range first.records {
+			again, errAgain, _ := next()
+			err = cmp.Or(err, errAgain)
+			if err == nil && again.Number != record.Number {
+				err = fmt.Errorf("%s: %s, and the record here or before is broken for only one of them; mend it", record.Place(), why)
+			}
+			if !yield(engine.Trial{Example: exampleOf(record), LastText: again.Text}, err) {
+				return
+			}
 		}
-	}
-	if texts > 0 {
-		warnf(cmd, "%s a label that the model cannot give, which counts as an error: %s",
-			english.Plural(texts, "text has", "texts have"), listSome(foreign, strconv.Quote))
 	}
 }

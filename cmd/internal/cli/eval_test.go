@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/internal/disk"
 	"github.com/gramsift/gramsift/internal/testenv"
 	"github.com/gramsift/gramsift/langid/full"
 )
@@ -63,7 +65,7 @@ func classifierCase(t *testing.T, set string) (e classify.Evaluation, rows []sco
 	model, _, err := classify.Train(t.Context(), classify.Examples(examples[:1500]), classify.Config{})
 	noError(t, err)
 	path, test := filepath.Join(t.TempDir(), "m.model"), examples[1500:4000]
-	_, err = saveModel(path, model)
+	err = disk.Write(path, func(w io.Writer) error { _, err := model.WriteTo(w); return err })
 	noError(t, err)
 	for _, example := range test {
 		row := scoredRow{Want: example.Labels, Probabilities: make([]float64, len(model.Labels()))}

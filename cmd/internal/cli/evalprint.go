@@ -13,7 +13,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/gramsift/gramsift/classify"
-	"github.com/gramsift/gramsift/cmd/internal/cli/evalpage"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 )
 
@@ -35,7 +36,7 @@ func printEvaluation(out io.Writer, e evalpage.Page) error {
 		fmt.Fprintf(w, "Least confidence   %.4f\n", e.MinConfidence)
 	}
 	if len(e.Thresholds) > 0 {
-		fmt.Fprintf(w, "Thresholds         %s\n", listSome(slices.Sorted(maps.Keys(e.Thresholds)), func(label string) string {
+		fmt.Fprintf(w, "Thresholds         %s\n", engine.ListSome(slices.Sorted(maps.Keys(e.Thresholds)), func(label string) string {
 			return fmt.Sprintf("%s=%.4g", result.Escape(label), e.Thresholds[label])
 		}))
 	}
@@ -87,7 +88,7 @@ func printComparison(out io.Writer, e evalpage.Page) error {
 	fmt.Fprintf(w, "\nThey differ on %s: only the first is right on %d, and only the second on %d\n", english.Plural(c.Differing, "text", ""), c.OnlyFirst, c.OnlySecond)
 	spell := func(labels []string) string { return result.Escape(cmp.Or(strings.Join(labels, ","), e.NoLabel)) }
 	for _, d := range e.Differences[:min(len(e.Differences), linesShown)] {
-		fmt.Fprintf(w, "  %s  is %s; first %s, second %s: %s\n", d.Place, spell(d.Want), spell(d.First.Labels), spell(d.Second.Labels), result.Escape(fmt.Sprintf("%.60s", d.Text.Text)))
+		fmt.Fprintf(w, "  %s  is %s; first %s, second %s: %s\n", d.Place, spell(d.Want), spell(d.First.Labels), spell(d.Second.Labels), result.Escape(fmt.Sprintf("%.60s", d.Text)))
 	}
 	if c.Differing > linesShown {
 		fmt.Fprintf(w, "  and %d more; --differences FILE writes them all\n", c.Differing-linesShown)
@@ -102,8 +103,8 @@ func printEvaluationJSON(out io.Writer, e evalpage.Page) error {
 		return encoder.Encode(struct {
 			Models []string `json:"models"`
 			*classify.Comparison
-			Differences []evalpage.Difference `json:"first_differences"`
-		}{[]string{e.FirstModel, e.Model}, e.Comparison, append([]evalpage.Difference{}, e.Differences...)})
+			Differences []engine.Difference `json:"first_differences"`
+		}{[]string{e.FirstModel, e.Model}, e.Comparison, append([]engine.Difference{}, e.Differences...)})
 	}
 	return encoder.Encode(struct {
 		*classify.Evaluation

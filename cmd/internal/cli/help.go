@@ -9,64 +9,70 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gramsift/gramsift/cmd/internal/records"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/suggest"
 )
 
-// flagSection is flags that several commands share, which help lists under a title.
-type flagSection struct {
-	title string
-	add   func(*cobra.Command)
+// setUpHelp has --help list the everyday flags, if there are any, and --help-all list them all in sections.
+func setUpHelp(cmd *cobra.Command, table *option.Table, everyday []string) {
+	cmd.Flags().SortFlags = false
+	wantsAll := false
+	flag := cmd.Flags().VarPF(helpAll{cmd, &wantsAll}, "help-all", "", "help with every flag")
+	flag.NoOptDefVal, flag.Hidden = "true", true
+	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		flags := listAllFlags(cmd, table)
+		if len(everyday) > 0 && !wantsAll {
+			flags = listFlags(cmd, "Flags", everyday) + fmt.Sprintf("\n--help-all lists the other %d flags too.\n", len(table.Options)-len(everyday))
+		}
+		_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s", cmd.UseLine(), cmd.Example, flags)
+		return err
+	})
 }
 
-func flagSections() []flagSection {
-	return []flagSection{
-		{"Flags for finding terms", new(featureFlags).addAnalysis},
-		{"Flags for choosing columns", new(featureFlags).addColumns},
-		{"Flags for weighting", new(featureFlags).addWeighting},
-		{"Flags for cleaning a crawl", new(crawlFlags).add},
-		{"Flags for reading input", func(cmd *cobra.Command) { addInputFlags(cmd, records.LabelsOptional) }},
-	}
+// helpAll is a flag that also gives --help.
+type helpAll struct {
+	cmd   *cobra.Command
+	given *bool
 }
 
-// setUpHelp makes every command list its flags in sections, and correct a mistyped one.
-func setUpHelp(root *cobra.Command) {
-	for _, cmd := range root.Commands() {
-		cmd.Flags().SortFlags = false
-		cmd.SetUsageFunc(printUsage)
-	}
-	root.SetFlagErrorFunc(suggestFlag)
+func (helpAll) String() string { return "" }
+func (helpAll) Type() string   { return "bool" }
+
+func (h helpAll) Set(value string) error {
+	*h.given = true
+	return h.cmd.Flags().Set("help", value)
 }
 
-func printUsage(cmd *cobra.Command) error {
-	var own []*pflag.Flag
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) { own = append(own, flag) })
-	var shared strings.Builder
-	for _, section := range flagSections() {
-		var sample cobra.Command
-		section.add(&sample)
-		isMember := func(flag *pflag.Flag) bool { return sample.Flags().Lookup(flag.Name) != nil }
-		members := slices.DeleteFunc(slices.Clone(own), func(flag *pflag.Flag) bool { return !isMember(flag) })
-		own = slices.DeleteFunc(own, isMember)
-		shared.WriteString(listFlags(section.title, members))
+func listAllFlags(cmd *cobra.Command, table *option.Table) string {
+	list := listFlags(cmd, "Flags", table.Names(""))
+	var titles []string
+	for _, o := range table.Options {
+		if o.Section != "" && !slices.Contains(titles, o.Section) {
+			titles = append(titles, o.Section)
+		}
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s%s", cmd.UseLine(), cmd.Example, listFlags("Flags", own), shared.String())
-	return err
+	var sections strings.Builder
+	for _, title := range titles {
+		sections.WriteString(listFlags(cmd, "Flags for "+title, table.Names(title)))
+	}
+	return list + sections.String()
 }
 
-func listFlags(title string, flags []*pflag.Flag) string {
-	if len(flags) == 0 {
-		return ""
-	}
+func listFlags(cmd *cobra.Command, title string, names []string) string {
 	var set pflag.FlagSet
-	for _, flag := range flags {
-		set.AddFlag(flag)
+	for _, name := range names {
+		set.AddFlag(cmd.Flags().Lookup(name))
 	}
 	const width = 100
 	return "\n" + title + ":\n" + set.FlagUsagesWrapped(width)
 }
 
-func suggestFlag(cmd *cobra.Command, err error) error {
+// explainFlagError corrects a mistyped flag, and lets an option's own error stand alone.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	if own, ok := errors.AsType[*fault.OptionError](err); ok {
+		return own
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err

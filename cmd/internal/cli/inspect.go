@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/internal/disk"
 	"github.com/gramsift/gramsift/internal/modelfile"
@@ -33,31 +34,35 @@ func describeKind(kind modelfile.Kind, path string) (report, error) {
 	return nil, fmt.Errorf("%s: this version cannot describe a %q file; upgrade gramsift", path, kind)
 }
 
-func newInspectCommand() *cobra.Command {
-	format := "text"
-	cmd := &cobra.Command{
-		Use:     "inspect MODEL",
-		Short:   "Check a model file and describe it",
-		Example: "  gramsift inspect news.model\n  gramsift inspect news.model --format json",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := describeFile(args[0])
-			if err != nil {
-				return err
-			}
-			if format == "json" {
-				encoder := json.NewEncoder(cmd.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				return encoder.Encode(r)
-			}
-			var text bytes.Buffer
-			r.writeText(&text, "")
-			_, err = text.WriteTo(cmd.OutOrStdout())
-			return err
-		},
+type inspectCommand struct{ format string }
+
+func newInspectCommand() command {
+	return command{
+		use:     "inspect MODEL",
+		short:   "Check a model file and describe it",
+		example: "  gramsift inspect news.model\n  gramsift inspect news.model --format json",
+		args:    cobra.ExactArgs(1),
+		action:  &inspectCommand{format: "text"},
 	}
-	addChoiceFlag(cmd, &format, "format", "format of the description", "text", "json")
-	return cmd
+}
+
+func (c *inspectCommand) Declare(t *option.Table) {
+	t.Add("format", option.Choice(&c.format, "text", "json"), "format of the description")
+}
+
+func (c *inspectCommand) run(inv *invocation) error {
+	r, err := describeFile(inv.args[0])
+	if err != nil {
+		return err
+	}
+	if c.format == "json" {
+		encoder := json.NewEncoder(inv.stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r)
+	}
+	var text bytes.Buffer
+	r.writeText(&text, "")
+	return inv.print(text.Bytes())
 }
 
 func describeFile(path string) (report, error) {
@@ -165,7 +170,8 @@ func (r report) writeText(w io.Writer, indent string) {
 			}
 			text = "default"
 		case []string:
-			if text = strings.Join(value[:min(len(value), longestList)], ", "); len(value) > longestList {
+			text = strings.Join(value[:min(len(value), longestList)], ", ")
+			if len(value) > longestList {
 				text += fmt.Sprintf(", … (%d in all)", len(value))
 			}
 		case json.RawMessage:

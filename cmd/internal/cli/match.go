@@ -1,19 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/rank"
 )
 
 type matchCommand struct {
-	config           rank.MatchConfig
-	in               *input
+	job              engine.Match
+	in               input
 	rightTextColumns []string
 	rightIDColumn    string
 	out              tableFlags
@@ -22,60 +24,55 @@ type matchCommand struct {
 	pairsOf     [][]rank.Pair // by left record
 }
 
-func newMatchCommand() *cobra.Command {
-	c := &matchCommand{config: rank.MatchConfig{Top: 1}}
-	cmd := &cobra.Command{
-		Use:   "match LEFT RIGHT",
-		Short: "Find each record of one file in another, however it is spelt",
-		Long: `Give each record of LEFT the records of RIGHT that are most like it, with a score from
+func newMatchCommand() command {
+	return command{
+		use:   "match LEFT RIGHT",
+		short: "Find each record of one file in another, however it is spelt",
+		long: `Give each record of LEFT the records of RIGHT that are most like it, with a score from
 0 to 1. A record that has none is kept, with no score. Without -o, print both ids or
 numbers, the score, and both openings.`,
-		Example: `  gramsift match payments.csv vendors.csv --text-column payee --right-text-column name -o pairs.csv
+		example: `  gramsift match payments.csv vendors.csv --text-column payee --right-text-column name -o pairs.csv
   gramsift match today.jsonl news.jsonl --one-to-one --min-score 0.5`,
-		Args: cobra.ExactArgs(2),
-		RunE: c.run,
+		args:   cobra.ExactArgs(2),
+		action: new(matchCommand),
 	}
-	flags := cmd.Flags()
-	flags.Var((*positive)(&c.config.Top), "top", "right records for each left one")
-	flags.Float64Var(&c.config.MinScore, "min-score", 0, "leave out pairs that score below this `NUMBER`")
-	flags.BoolVar(&c.config.OneToOne, "one-to-one", false, "use no right record twice; the best pairs choose first")
-	flags.StringArrayVar(&c.rightTextColumns, "right-text-column", nil, "`COLUMN` of the text in RIGHT (default --text-column)")
-	flags.StringVar(&c.rightIDColumn, "right-id-column", "", "`COLUMN` of the id in RIGHT (default --id-column)")
-	c.out.add(cmd, "both sides' columns and the score")
-	addThreadsFlag(cmd, &c.config.Threads)
-	c.in = addInputFlags(cmd, records.LabelsIgnored)
-	return cmd
 }
 
-func (c *matchCommand) run(cmd *cobra.Command, args []string) error {
+func (c *matchCommand) Declare(t *option.Table) {
+	c.out.declare(t, "both sides' columns and the score")
+	c.job.Declare(t)
+	t.Add("right-text-column", option.List(&c.rightTextColumns), "`COLUMN` of the text in RIGHT (default --text-column)")
+	t.Add("right-id-column", option.Text(&c.rightIDColumn), "`COLUMN` of the id in RIGHT (default --id-column)")
+	c.in.declare(t, records.LabelsIgnored)
+}
+
+func (c *matchCommand) run(inv *invocation) error {
+	args := inv.args
 	if args[0] == "-" && args[1] == "-" {
 		return usagef("standard input cannot hold both sides; name a file for one")
 	}
-	if _, err := rank.Match(cmd.Context(), nil, nil, c.config); err != nil {
-		return usageError{err}
-	}
-	if err := c.out.check(cmd, args...); err != nil {
+	if err := cmp.Or(c.job.Check(), c.out.check(inv)); err != nil {
 		return err
 	}
-	rightTexts, err := c.readRight(cmd, args[1], args[0])
+	rightTexts, err := c.readRight(inv, args[1], args[0])
 	if err != nil {
 		return err
 	}
 	if len(rightTexts) == 0 {
-		warnf(cmd, "%s has no records, so nothing can match", inputName(args[1:]))
+		inv.warnf("%s has no records, so nothing can match", nameFiles(args[1:]))
 	}
 	c.in.Options = records.ShareOptions(c.in.Options, args[0], args[1])
 	c.in.Reread = c.out.path != ""
-	corpus, err := c.in.open(cmd, args[:1])
+	corpus, err := c.in.open(inv, args[:1])
 	if err != nil {
 		return err
 	}
 	defer corpus.Close()
 	var leftTexts []string
-	if c.left, leftTexts, err = collectRecords(corpus.Records(cmd.Context())); err != nil {
+	if c.left, leftTexts, err = collectRecords(corpus.Records(inv.ctx)); err != nil {
 		return err
 	}
-	pairs, err := rank.Match(cmd.Context(), leftTexts, rightTexts, c.config)
+	pairs, err := c.job.Run(inv.ctx, leftTexts, rightTexts)
 	if err != nil {
 		return err
 	}
@@ -84,18 +81,18 @@ func (c *matchCommand) run(cmd *cobra.Command, args []string) error {
 		c.pairsOf[pair.Left] = append(c.pairsOf[pair.Left], pair)
 	}
 	if c.out.path == "" {
-		return c.print(cmd)
+		return c.print(inv)
 	}
-	if err := c.write(cmd, corpus); err != nil {
+	if err := c.write(inv, corpus); err != nil {
 		return err
 	}
 	matched := len(slices.DeleteFunc(c.pairsOf, func(pairs []rank.Pair) bool { return pairs == nil }))
-	cmd.PrintErrf("%s, for %d of %s\n", plural(len(pairs), "pair"), matched, plural(len(c.left), "left record"))
+	inv.printf("%s, for %d of %s", engine.Plural(len(pairs), "pair"), matched, engine.Plural(len(c.left), "left record"))
 	return nil
 }
 
-func (c *matchCommand) readRight(cmd *cobra.Command, path, leftPath string) (texts []string, err error) {
-	in := *c.in
+func (c *matchCommand) readRight(inv *invocation, path, leftPath string) (texts []string, err error) {
+	in := c.in
 	in.Options = records.ShareOptions(in.Options, path, leftPath)
 	if c.rightTextColumns != nil {
 		in.TextColumns = c.rightTextColumns
@@ -103,7 +100,7 @@ func (c *matchCommand) readRight(cmd *cobra.Command, path, leftPath string) (tex
 	if c.rightIDColumn != "" {
 		in.IDColumn = c.rightIDColumn
 	}
-	corpus, err := in.open(cmd, []string{path})
+	corpus, err := in.open(inv, []string{path})
 	if err != nil {
 		return nil, err
 	}
@@ -111,12 +108,12 @@ func (c *matchCommand) readRight(cmd *cobra.Command, path, leftPath string) (tex
 	if c.out.path != "" {
 		corpus.KeepColumns()
 	}
-	c.right, texts, err = collectRecords(corpus.Records(cmd.Context()))
+	c.right, texts, err = collectRecords(corpus.Records(inv.ctx))
 	return texts, renameFlags(err, "--text-column", "--right-text-column", "--id-column", "--right-id-column")
 }
 
-func (c *matchCommand) print(cmd *cobra.Command) error {
-	return c.out.print(cmd, func(line func(*result.Result)) {
+func (c *matchCommand) print(inv *invocation) error {
+	return c.out.print(inv, func(line func(*result.Result)) {
 		fields := new(result.Result)
 		for i, left := range c.left {
 			for _, pair := range c.pairsOf[i] {

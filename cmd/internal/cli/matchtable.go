@@ -3,14 +3,12 @@ package cli
 import (
 	"fmt"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/rank"
 )
 
-func (c *matchCommand) write(cmd *cobra.Command, corpus *records.Corpus) error {
+func (c *matchCommand) write(inv *invocation, corpus *records.Corpus) error {
 	format, _ := records.OutputFormat(c.out.path) // It was checked.
 	right := records.NewColumnSet(format)
 	for _, record := range c.right {
@@ -23,7 +21,7 @@ func (c *matchCommand) write(cmd *cobra.Command, corpus *records.Corpus) error {
 	sample.Probability("score", 0)
 	right.AddSample(sample, "right_")
 	next := 0
-	return c.out.rewrite(cmd, corpus, c.in.Lenient, sample, func(number int, add func(*result.Result) error) error {
+	return c.out.rewrite(inv, corpus, c.in.Lenient, sample, func(number int, add func(*result.Result) error) error {
 		var pairs []rank.Pair
 		if isBroken := next == len(c.left) || c.left[next].Number != number; !isBroken {
 			pairs, next = c.pairsOf[next], next+1

@@ -7,41 +7,43 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/internal/counts"
 )
 
-func newMergeCommand() *cobra.Command {
-	var output string
-	cmd := &cobra.Command{
-		Use:   "merge PART... -o ALL.counts",
-		Short: "Join counts files into the counts of the whole corpus",
-		Long: `Join the files that count wrote. The result is, byte for byte, the count of all
+type mergeCommand struct{ output string }
+
+func newMergeCommand() command {
+	return command{
+		use:   "merge PART... -o ALL.counts",
+		short: "Join counts files into the counts of the whole corpus",
+		long: `Join the files that count wrote. The result is, byte for byte, the count of all
 their documents, and memory does not grow with them. Parts must have been counted with
 the same settings. Their order matters only under --order appearance.`,
-		Example: "  gramsift merge until-monday.counts tuesday.counts -o until-tuesday.counts",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			parts, err := countsParts(args)
-			if err != nil {
-				return err
-			}
-			if err := checkOutput(output, args...); err != nil {
-				return err
-			}
-			var whole *counts.Header
-			err = writeFile(output, func(w io.Writer) error {
-				whole, err = counts.Merge(cmd.Context(), w, parts)
-				return err
-			})
-			if err == nil {
-				printCounted(cmd, output, whole.Documents, whole.Labelled)
-			}
-			return err
-		},
+		example: "  gramsift merge until-monday.counts tuesday.counts -o until-tuesday.counts",
+		args:    cobra.MinimumNArgs(1),
+		action:  new(mergeCommand),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "`FILE` to write the counts to")
-	_ = cmd.MarkFlagRequired("output") // The flag exists.
-	return cmd
+}
+
+func (c *mergeCommand) Declare(t *option.Table) {
+	declareOutput(t, &c.output, "`FILE` to write the counts to").Required = true
+}
+
+func (c *mergeCommand) run(inv *invocation) error {
+	parts, err := countsParts(inv.args)
+	if err != nil {
+		return err
+	}
+	var whole *counts.Header
+	err = inv.outputs.write(c.output, func(w io.Writer) error {
+		whole, err = counts.Merge(inv.ctx, w, parts)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return saveCounts(inv, c.output, whole.Documents, whole.Labelled)
 }
 
 // countsParts finds a missing or repeated part before any is read.

@@ -5,7 +5,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/langid"
+	"github.com/gramsift/gramsift/langid/full"
 )
 
 // readModel opens path and decodes it with read, naming the file in any error.
@@ -15,17 +17,23 @@ func readModel[M any](path string, read func(io.Reader) (M, error)) (model M, er
 		return model, err
 	}
 	defer func() { _ = file.Close() }()
-	if model, err = read(file); err != nil {
+	model, err = read(file)
+	if err != nil {
 		return model, fmt.Errorf("%s: %w", path, err)
 	}
 	return model, nil
 }
 
-// prepare checks the options that a command's flags gave.
-func prepare(model *engine.Model, request engine.Request) (engine.Job, error) {
-	job, err := model.Prepare(request)
-	if engine.CodeOf(err) == engine.BadOption {
-		err = usageError{err}
+// detectorFlag is --model for the commands that have a built-in one.
+type detectorFlag struct{ path string }
+
+func (f *detectorFlag) declare(t *option.Table) {
+	t.Add("model", option.Input(&f.path), "`FILE` from train-languages or cut-languages (default built in)")
+}
+
+func (f *detectorFlag) load() (*langid.Detector, error) {
+	if f.path == "" {
+		return full.Detector(), nil
 	}
-	return job, err
+	return readModel(f.path, langid.Read)
 }

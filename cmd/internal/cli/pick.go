@@ -2,103 +2,91 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"slices"
-
-	"github.com/spf13/cobra"
 
 	"github.com/gramsift/gramsift/classify"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 )
 
 type pickCommand struct {
-	count         int
+	job           engine.Pick
 	modelPath     string
 	labelledPaths []string
-	config        classify.PickConfig
-	in            *input
+	in            input
 	out           tableFlags
 
 	addsLabel bool // The input has no column to fill in.
 }
 
-func newPickCommand() *cobra.Command {
-	c := &pickCommand{count: 50}
-	cmd := &cobra.Command{
-		Use:   "pick [FILE...] -o FILE",
-		Short: "Choose the records most worth labelling next",
-		Long: `Write the records most worth labelling, with their own columns and an empty label
+func newPickCommand() command {
+	return command{
+		use:   "pick [FILE...] -o FILE",
+		short: "Choose the records most worth labelling next",
+		long: `Write the records most worth labelling, with their own columns and an empty label
 column, to fill in and give to train. Without --model they are a varied, typical sample.
 With it they are records that the model doubts, each with a suggested label.
 
 No record is picked that has a label, or is a near-copy of one that has, of one in
 --labelled, or of another pick. Without -o, print id, any suggestion and opening words.`,
-		Example: `  gramsift pick inbox.csv -n 50 -o first.csv
+		example: `  gramsift pick inbox.csv -n 50 -o first.csv
   gramsift pick inbox.csv -n 50 -o second.csv --model inbox.model --labelled first.csv`,
-		RunE: c.run,
+		action: new(pickCommand),
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.VarP((*positive)(&c.count), "count", "n", "how many records to pick")
-	flags.StringVar(&c.modelPath, "model", "", "`FILE` that train wrote from the labels so far")
-	flags.StringArrayVar(&c.labelledPaths, "labelled", nil, "`FILE` of records that are labelled, or were picked before; repeatable")
-	c.out.add(cmd, "the picked records")
-	addThreadsFlag(cmd, &c.config.Threads)
-	c.in = addInputFlags(cmd, records.LabelsOptional)
-	return cmd
 }
 
-func (c *pickCommand) run(cmd *cobra.Command, args []string) (err error) {
-	if err := c.out.check(cmd, slices.Concat(args, c.labelledPaths, []string{c.modelPath})...); err != nil {
+func (c *pickCommand) Declare(t *option.Table) {
+	c.out.declare(t, "the picked records")
+	t.Add("model", option.Input(&c.modelPath), "`FILE` that train wrote from the labels so far")
+	t.Add("labelled", option.List(&c.labelledPaths).As(option.ReadFile), "`FILE` of records that are labelled, or were picked before; repeatable")
+	c.job.Declare(t)
+	c.in.declare(t, records.LabelsOptional)
+}
+
+func (c *pickCommand) run(inv *invocation) (err error) {
+	if err := c.out.check(inv); err != nil {
 		return err
 	}
 	if c.modelPath != "" {
-		if c.config.Model, err = readModel(c.modelPath, classify.Read); err != nil {
+		if c.job.Model, err = readModel(c.modelPath, classify.Read); err != nil {
 			return err
 		}
-		c.in.ModelTextColumns = c.config.Model.Info().Config.TextColumns
+		c.in.ModelTextColumns = engine.ColumnsOf(c.job.Model).Text
 	}
-	c.in.Reread, c.in.KeepUnlabelled = c.out.path != "", true
-	corpus, err := c.in.open(cmd, args)
+	c.in.Reread, c.in.KeepUnlabelled, c.in.WithTitle = c.out.path != "", true, true
+	corpus, err := c.in.open(inv, inv.args)
 	if err != nil {
 		return err
 	}
 	defer corpus.Close()
-	open, texts, err := c.readOpen(cmd, corpus)
+	open, texts, err := c.readOpen(inv, corpus)
 	if err != nil {
 		return err
 	}
 	if len(open) == 0 {
-		return fmt.Errorf("%s: there is no record without a label; give the texts that are still to be labelled", inputName(args))
+		return fmt.Errorf("%s: there is no record without a label; give the texts that are still to be labelled", inv.inputName())
 	}
 	for _, path := range c.labelledPaths {
-		if err := c.readLabelled(cmd, path, corpus.TextColumns()); err != nil {
+		if err := c.readLabelled(inv, path, corpus.TextColumns()); err != nil {
 			return err
 		}
 	}
-	if c.config.Model != nil && len(c.config.Labelled) == 0 {
-		warnf(cmd, "a model does not hold its examples; to be sure that none is picked again, give their files with --labelled")
-	}
-	rows, err := classify.Pick(cmd.Context(), texts, c.count, c.config)
+	rows, err := c.job.Run(inv.ctx, inv, texts)
 	if err != nil {
 		return err
-	}
-	if len(rows) < c.count {
-		warnf(cmd, "found only %s to pick; any others are blank, labelled or near-copies", plural(len(rows), "record"))
 	}
 	picked := make([]records.Record, len(rows))
 	for i, row := range rows {
 		picked[i] = records.Record{Text: texts[row], ID: open[row].id, Number: open[row].number}
 	}
 	if c.out.path == "" {
-		return c.print(cmd, picked)
+		return c.print(inv, picked)
 	}
-	if err := c.write(cmd, corpus, picked); err != nil {
+	if err := c.write(inv, corpus, picked); err != nil {
 		return err
 	}
-	cmd.PrintErrf("Wrote %s: %d of %s, with %d labelled before\n", c.out.path, len(picked), plural(len(open), "record"), len(c.config.Labelled))
+	inv.printf("Wrote %s: %d of %s, with %d labelled before", c.out.path, len(picked), engine.Plural(len(open), "record"), len(c.job.Labelled))
 	return nil
 }
 
@@ -109,17 +97,17 @@ type openRecord struct {
 }
 
 // readOpen returns the records that have no label, and notes the others as labelled.
-func (c *pickCommand) readOpen(cmd *cobra.Command, corpus *records.Corpus) (open []openRecord, texts []string, _ error) {
+func (c *pickCommand) readOpen(inv *invocation, corpus *records.Corpus) (open []openRecord, texts []string, _ error) {
 	isFirst := true
-	for record, err := range corpus.Records(cmd.Context()) {
+	for record, err := range corpus.Records(inv.ctx) {
 		if err != nil {
 			return nil, nil, err
 		}
 		if isFirst {
-			c.addsLabel, isFirst = !c.holdsLabels(cmd, corpus.LabelColumn()), false
+			c.addsLabel, isFirst = !c.holdsLabels(inv, corpus.LabelColumn()), false
 		}
 		if !c.addsLabel && (len(record.Labels) > 0 || record.Multi) {
-			c.config.Labelled = append(c.config.Labelled, record.Text)
+			c.job.Labelled = append(c.job.Labelled, record.Text)
 		} else {
 			open, texts = append(open, openRecord{record.ID, record.Number}), append(texts, record.Text)
 		}
@@ -129,53 +117,53 @@ func (c *pickCommand) readOpen(cmd *cobra.Command, corpus *records.Corpus) (open
 
 // holdsLabels judges the column that train would take. Unlabelled data often has a
 // "language" or a "category" that is not what is to be learnt.
-func (c *pickCommand) holdsLabels(cmd *cobra.Command, column string) bool {
+func (c *pickCommand) holdsLabels(inv *invocation, column string) bool {
 	if c.in.LabelColumn != "" || c.in.MarkColumns != nil || records.FindColumn([]string{"label", "labels"}, column) >= 0 {
 		return true
 	}
 	if column != "" {
-		warnf(cmd, "%q is not taken for the labels; if it holds them, give it with --label-column", column)
+		inv.warnf("%q is not taken for the labels; if it holds them, give it with --label-column", column)
 	}
 	return false
 }
 
-// readLabelled reads a file that pick most likely wrote: it has the input's text
+// readLabelled reads a file that pick most likely wrote: it then has the input's text
 // columns, but need not have its format.
-func (c *pickCommand) readLabelled(cmd *cobra.Command, path string, textColumns []string) error {
+func (c *pickCommand) readLabelled(inv *invocation, path string, textColumns []string) error {
 	in := input{Options: records.Options{
-		Encoding: c.in.Encoding, Lenient: c.in.Lenient, ModelTextColumns: textColumns,
+		Encoding: c.in.Encoding, Lenient: c.in.Lenient, WithTitle: true,
 		MaxRecordSize: c.in.MaxRecordSize, MaxExpandedSize: c.in.MaxExpandedSize, MaxJSONDepth: c.in.MaxJSONDepth,
 	}}
-	given := in.Options
-	given.TextColumns = c.in.TextColumns
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && hasColumns(cmd.Context(), path, given) {
-		in.Options = given
+	alike := in.Options
+	alike.TextColumns, alike.ModelTextColumns = c.in.TextColumns, textColumns
+	if isOrdinaryFile(path) && hasColumns(inv.ctx, path, alike) {
+		in.Options = alike
 	}
-	corpus, err := in.open(cmd, []string{path})
+	corpus, err := in.open(inv, []string{path})
 	if err != nil {
 		return err
 	}
 	defer corpus.Close()
-	_, texts, err := collectRecords(corpus.Records(cmd.Context()))
-	c.config.Labelled = append(c.config.Labelled, texts...)
+	_, texts, err := collectRecords(corpus.Records(inv.ctx))
+	c.job.Labelled = append(c.job.Labelled, texts...)
 	return err
 }
 
 // suggest adds the model's best label, however low its probability, if there is a model.
 func (c *pickCommand) suggest(fields *result.Result, text string) {
-	if c.config.Model == nil {
+	if c.job.Model == nil {
 		return
 	}
-	best := c.config.Model.Predict(text)
+	best := c.job.Model.Predict(text)
 	if best.Label == "" {
-		best = append(c.config.Model.Rank(text, 1), classify.Prediction{Label: engine.UnknownLabel})[0]
+		best = append(c.job.Model.Rank(text, 1), classify.Prediction{Label: engine.UnknownLabel})[0]
 	}
 	fields.String("suggested", best.Label)
 	fields.Probability("suggested_probability", best.Probability)
 }
 
-func (c *pickCommand) print(cmd *cobra.Command, picked []records.Record) error {
-	return c.out.print(cmd, func(line func(*result.Result)) {
+func (c *pickCommand) print(inv *invocation, picked []records.Record) error {
+	return c.out.print(inv, func(line func(*result.Result)) {
 		fields := new(result.Result)
 		for _, record := range picked {
 			fields.String("id", record.Name())
@@ -186,7 +174,7 @@ func (c *pickCommand) print(cmd *cobra.Command, picked []records.Record) error {
 	})
 }
 
-func (c *pickCommand) write(cmd *cobra.Command, corpus *records.Corpus, picked []records.Record) error {
+func (c *pickCommand) write(inv *invocation, corpus *records.Corpus, picked []records.Record) error {
 	textOf := map[int]string{}
 	for _, record := range picked {
 		textOf[record.Number] = record.Text
@@ -199,7 +187,7 @@ func (c *pickCommand) write(cmd *cobra.Command, corpus *records.Corpus, picked [
 		c.suggest(fields, text)
 		return fields
 	}
-	return c.out.rewrite(cmd, corpus, false, results(""), func(number int, add func(*result.Result) error) error {
+	return c.out.rewrite(inv, corpus, false, results(""), func(number int, add func(*result.Result) error) error {
 		if text, isPicked := textOf[number]; isPicked {
 			return add(results(text))
 		}

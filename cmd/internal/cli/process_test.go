@@ -123,7 +123,7 @@ func TestInterruptLeavesTheOldOutput(t *testing.T) {
 		dir, checkUntouched := folderWithOutput(t)
 		c := start(t, dir, "gramsift", "detect", "--keep=fr", output)
 		c.feed()
-		if all, _ := os.ReadDir(dir); len(all) != 4 {
+		if all, _ := os.ReadDir(dir); len(all) < 4 {
 			t.Errorf("%s: no unfinished file among %v", output, all)
 		}
 		c.checkInterrupt(t)

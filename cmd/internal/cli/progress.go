@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
@@ -17,15 +16,15 @@ import (
 type progress struct{ bar *progressbar.ProgressBar }
 
 // newProgress starts a bar of total steps, or a spinner if total is below 1.
-func newProgress[N int | int64](cmd *cobra.Command, title string, total N, options ...progressbar.Option) *progress {
-	if !isTerminal(cmd.ErrOrStderr()) {
+func newProgress[N int | int64](stderr io.Writer, title string, total N, options ...progressbar.Option) *progress {
+	if !isTerminal(stderr) {
 		return &progress{}
 	}
 	if total < 1 {
 		total = -1
 	}
 	return &progress{progressbar.NewOptions64(int64(total), append(options,
-		progressbar.OptionSetWriter(cmd.ErrOrStderr()),
+		progressbar.OptionSetWriter(stderr),
 		progressbar.OptionSetDescription(title),
 		progressbar.OptionSetWidth(24),
 		progressbar.OptionThrottle(100*time.Millisecond),
@@ -49,8 +48,8 @@ func (p *progress) Done() {
 }
 
 // readingProgress shows a bar for each pass over the input.
-func readingProgress(cmd *cobra.Command) func(done, total int64) {
-	if !isTerminal(cmd.ErrOrStderr()) {
+func readingProgress(stderr io.Writer) func(done, total int64) {
+	if !isTerminal(stderr) {
 		return nil
 	}
 	current, shown := &progress{}, int64(0)
@@ -61,10 +60,35 @@ func readingProgress(cmd *cobra.Command) func(done, total int64) {
 			return
 		}
 		if current.bar == nil {
-			current = newProgress(cmd, "Reading", total, progressbar.OptionShowBytes(true))
+			current = newProgress(stderr, "Reading", total, progressbar.OptionShowBytes(true))
 		}
 		current.Add(int(done - shown))
 		shown = done
+	}
+}
+
+// stageBar shows a bar for each stage of a job on a terminal. Elsewhere a stage
+// that is announced, by its step 0, gets a line.
+type stageBar struct {
+	bar   *progress
+	shown int
+}
+
+func (s *stageBar) show(stderr io.Writer, stage string, done, total int) {
+	if done == 0 && !isTerminal(stderr) {
+		fmt.Fprintln(stderr, stage)
+	}
+	if done == 0 || s.bar == nil && done < total {
+		*s = stageBar{bar: newProgress(stderr, stage, total)}
+	}
+	if s.bar == nil {
+		return
+	}
+	s.bar.Add(done - s.shown)
+	s.shown = done
+	if done == total {
+		s.bar.Done()
+		s.bar = nil
 	}
 }
 

@@ -12,12 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/cmd/internal/pipe"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/langid"
 )
 
-var commands = map[string]func() *cobra.Command{
+var commands = map[string]func() command{
 	"detect":          newDetectCommand,
 	"languages":       newLanguagesCommand,
 	"train-languages": newTrainLanguagesCommand,
@@ -47,10 +50,10 @@ func newRootFor(args []string) *cobra.Command {
 	if len(args) == 0 || commands[args[0]] == nil {
 		return NewRoot()
 	}
-	return newRoot(map[string]func() *cobra.Command{args[0]: commands[args[0]]})
+	return newRoot(map[string]func() command{args[0]: commands[args[0]]})
 }
 
-func newRoot(commands map[string]func() *cobra.Command) *cobra.Command {
+func newRoot(commands map[string]func() command) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "gramsift",
 		Short:         "Detect languages, compute TF-IDF vectors and classify text",
@@ -60,9 +63,9 @@ func newRoot(commands map[string]func() *cobra.Command) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
+		root.AddCommand(newCommand().cobra())
 	}
-	setUpHelp(root)
+	root.SetFlagErrorFunc(explainFlagError)
 	if runtime.GOOS == "windows" {
 		for _, cmd := range root.Commands() {
 			expandWildcards(cmd)
@@ -82,9 +85,8 @@ func Main() int {
 	// Whatever fails before a command's own code starts is wrong usage.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), refuseEmptyPaths(cmd))
+		err := cmd.ValidateRequiredFlags()
 		started = err == nil
-		warnOfOverriddenFlags(cmd, os.Args[1:])
 		return err
 	}
 
@@ -100,7 +102,7 @@ func Main() int {
 		return signalStatus + int(syscall.SIGPIPE)
 	}
 	clearProgress(os.Stderr)
-	message := fault.Spell(err, flagName)
+	message := fault.Spell(err, option.Flag)
 	if errors.Is(err, langid.ErrUnknownLanguage) && !cmd.Flags().Changed("model") {
 		message += " ('gramsift languages' lists them)"
 	}
@@ -111,22 +113,23 @@ func Main() int {
 	if errors.Is(err, records.ErrNoLabel) && cmd.Flags().Lookup("skip-unlabelled") != nil {
 		fmt.Fprintln(os.Stderr, "To pass over only the records that have no label yet, add --skip-unlabelled.")
 	}
-	_, isOption := errors.AsType[records.OptionError](err)
-	if _, isUsage := errors.AsType[usageError](err); isUsage || isOption || !started {
+	if engine.CodeOf(err) == engine.BadOption || !started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
 	}
 	return 1
 }
 
-func flagName(option fault.Option) string { return "--" + string(option) }
+// pipeArgument makes the binary serve the Python package. It is no command, as nothing about it is promised.
+const pipeArgument = "--python-pipe"
 
-// usageError is a fault in the command line rather than in the data.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func servePipe() int {
+	if err := pipe.Serve(os.Stdin, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "gramsift:", err)
+		return 1
+	}
+	return 0
+}
 
 // release is the version that scripts/release gives the linker.
 var release string

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -8,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
@@ -22,7 +22,6 @@ type searchCommand struct {
 	indexFlags
 	request engine.Search
 	queries queryFlags
-	where   []string
 	index   string
 	out     tableFlags
 
@@ -30,40 +29,36 @@ type searchCommand struct {
 	table      hitTable
 }
 
-func newSearchCommand() *cobra.Command {
-	c := &searchCommand{request: engine.Search{Top: engine.DefaultTop}, indexFlags: indexFlags{columns: columnPicker{flag: "where"}}}
-	cmd := &cobra.Command{
-		Use:   "search [FILE...] --query TEXT",
-		Short: "Find the documents that best match a query or another document",
-		Long: `Print the documents that best match a query: id or number, score, and opening words.
+func newSearchCommand() command {
+	return command{
+		use:   "search [FILE...] --query TEXT",
+		short: "Find the documents that best match a query or another document",
+		long: `Print the documents that best match a query: id or number, score, and opening words.
 With --queries, each line starts with the query's id or number.`,
-		Example: `  gramsift search news.jsonl --query "solar panels" --top 5
+		example: `  gramsift search news.jsonl --query "solar panels" --top 5
   gramsift search --index news.index --query "solar panels" --where label=energy --excerpt
   gramsift search news.jsonl --like 17 --scoring cosine
   gramsift search faq.csv --queries questions.txt --stem en --top 1 -o answers.csv`,
-		RunE: c.run,
+		everyday: `query queries like index top min-score where excerpt output format text-column id-column
+			stem stop-words strip-html strip-accents scoring input-format encoding lenient`,
+		action: &searchCommand{indexFlags: indexFlags{columns: columnPicker{flag: "where"}}},
 	}
-	flags := cmd.Flags()
-	c.queries.add(cmd)
-	flags.StringVar(&c.index, "index", "", "search the `FILE` that gramsift index wrote, instead of reading documents")
-	flags.Var((*positive)(&c.request.Top), "top", "documents for each query")
-	flags.Float64Var(&c.request.MinScore, "min-score", 0, "leave out documents that score below this `NUMBER`")
-	flags.StringArrayVar(&c.where, "where", nil, "keep documents with this `COLUMN=VALUE`; repeat for other columns, or for other values of one")
-	flags.BoolVar(&c.request.Excerpt, "excerpt", false, "show the words around the query's, instead of the opening")
-	c.out.add(cmd, "the results, with the documents' own columns,")
-	c.add(cmd)
-	return cmd
 }
 
-func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
-	where, err := parseWhere(c.where)
-	if err != nil {
+func (c *searchCommand) Declare(t *option.Table) {
+	c.queries.declare(t)
+	t.Add("index", option.Input(&c.index), "search the `FILE` that gramsift index wrote, instead of reading documents")
+	c.request.Declare(t)
+	c.out.declare(t, "the results, with the documents' own columns,")
+	c.declare(t)
+}
+
+func (c *searchCommand) run(inv *invocation) (err error) {
+	if err := cmp.Or(c.queries.check(inv), c.check(inv), c.out.check(inv)); err != nil {
 		return err
 	}
-	if err := c.check(cmd, args); err != nil {
-		return err
-	}
-	queries, closeQueries, err := c.queries.open(cmd, c.in.Options, c.index != "")
+	where := c.request.Where
+	queries, closeQueries, err := c.queries.open(inv, c.in.Options, c.index != "")
 	if err != nil {
 		return err
 	}
@@ -75,10 +70,12 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	if c.index == "" {
 		c.columns.optional = slices.Sorted(maps.Keys(where))
-		c.collection, err = c.build(cmd, args, true)
+		c.job.RepeatIDs = true
+		c.collection, err = c.build(inv)
 	} else {
 		var done func()
-		if c.collection, done, err = openIndex(c.index); err == nil {
+		c.collection, done, err = openIndex(c.index)
+		if err == nil {
 			defer done()
 		}
 	}
@@ -88,21 +85,19 @@ func (c *searchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if c.request.Where, err = c.findColumns(where); err != nil {
 		return err
 	}
-	c.request.Like = cmd.Flags().Changed("like")
-	if _, err := prepare(&engine.Model{Index: c.collection}, &c.request); err != nil {
+	c.request.Like = inv.given("like")
+	if _, err := (&engine.Model{Index: c.collection}).Prepare(&c.request); err != nil {
 		return c.blameIndex(err)
 	}
-	return c.answer(cmd, queries)
+	return c.answer(inv, queries)
 }
 
-func (c *searchCommand) check(cmd *cobra.Command, args []string) error {
-	switch {
+func (c *searchCommand) check(inv *invocation) error {
+	switch args := inv.args; {
 	case c.index != "" && len(args) > 0:
 		return usagef("%s would not be read, since --index holds the documents; add it with gramsift index --update", args[0])
 	case c.index != "":
-		if err := c.refuseSettings(cmd, "index"); err != nil {
-			return err
-		}
+		return c.job.RefuseBesideIndex("index")
 	case c.queries.file == "-" && (len(args) == 0 || slices.Contains(args, "-")):
 		return usagef("standard input cannot hold both the documents and the queries; name a file for one")
 	case len(args) == 1 && strings.HasSuffix(args[0], ".index"):
@@ -111,19 +106,7 @@ func (c *searchCommand) check(cmd *cobra.Command, args []string) error {
 			return usagef("%s is an index; give it as --index %[1]s", args[0])
 		}
 	}
-	return c.out.check(cmd, append(c.reads(args), c.index, c.queries.file)...)
-}
-
-func parseWhere(conditions []string) (map[string][]string, error) {
-	where := map[string][]string{}
-	for _, condition := range conditions {
-		column, value, ok := strings.Cut(condition, "=")
-		if !ok || column == "" || strings.ContainsAny(column[len(column)-1:], "!<>") {
-			return nil, usagef("invalid argument %q for --where: give COLUMN=VALUE, which keeps the documents with exactly that value", condition)
-		}
-		where[column] = append(where[column], value)
-	}
-	return where, nil
+	return nil
 }
 
 // findColumns spells the columns of where as the documents do.
@@ -156,39 +139,36 @@ type answered struct {
 	hits  []rank.Result
 }
 
-func (c *searchCommand) searchAll(queries []records.Record) ([]answered, error) {
+func (c *searchCommand) searchAll(name string, queries []records.Record) ([]answered, error) {
 	answers := make([]answered, len(queries))
 	for i, query := range queries {
 		hits, err := c.collection.Search(c.request.Query(query.Text))
-		if err != nil {
-			return nil, c.blameIndex(err)
+		if err != nil { // The options were checked, so the fault is in the documents.
+			return nil, inData(cmp.Or(c.index, name), err)
 		}
 		answers[i] = answered{query.Name(), hits}
 	}
 	return answers, nil
 }
 
-func (c *searchCommand) answer(cmd *cobra.Command, queries iter.Seq2[[]records.Record, error]) error {
-	defer c.table.discard()
+func (c *searchCommand) answer(inv *invocation, queries iter.Seq2[[]records.Record, error]) error {
 	if c.out.path != "" {
-		if err := c.table.create(c.out, c.collection.Info()); err != nil {
+		if err := c.table.create(inv, c.out, c.collection.Info()); err != nil {
 			return err
 		}
 	}
 	found := false
-	newWorker := func() func([]records.Record) ([]answered, error) { return c.searchAll }
-	err := parallel.Map(cmd.Context(), c.threads, queries, newWorker, func(answers []answered) error {
+	search := func(queries []records.Record) ([]answered, error) { return c.searchAll(inv.inputName(), queries) }
+	newWorker := func() func([]records.Record) ([]answered, error) { return search }
+	err := parallel.Map(inv.ctx, c.job.Threads, queries, newWorker, func(answers []answered) error {
 		found = found || slices.ContainsFunc(answers, func(a answered) bool { return len(a.hits) > 0 })
 		if c.out.path != "" {
 			return c.table.write(answers)
 		}
-		return printTo(cmd)(c.appendLines(nil, answers))
+		return inv.print(c.appendLines(nil, answers))
 	})
-	if err == nil && c.out.path != "" {
-		err = c.table.table.Commit()
-	}
 	if err == nil && !found {
-		cmd.PrintErrln("No document matches.")
+		inv.printf("No document matches.")
 	}
 	return err
 }

@@ -1,16 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"iter"
-	"os"
 	"slices"
 	"strconv"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
-	"github.com/gramsift/gramsift/internal/disk"
 )
 
 // queryFlags say what to search for.
@@ -20,27 +17,34 @@ type queryFlags struct {
 	idColumn         string
 }
 
-func (q *queryFlags) add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVarP(&q.text, "query", "q", "", "`TEXT` to search for")
-	flags.StringVar(&q.file, "queries", "", "`FILE` of queries, in any input format")
-	flags.StringArrayVar(&q.textColumns, "query-text-column", nil, "`COLUMN` of the text in --queries (default --text-column, if the file has it)")
-	flags.StringVar(&q.idColumn, "query-id-column", "", "`COLUMN` of the id in --queries (default --id-column, if the file has it)")
-	flags.StringVar(&q.like, "like", "", "search for the document with this `ID`, or number if there are no ids")
-	cmd.MarkFlagsOneRequired("query", "queries", "like")
-	cmd.MarkFlagsMutuallyExclusive("query", "queries", "like")
+func (q *queryFlags) declare(t *option.Table) {
+	t.Add("query", option.Text(&q.text), "`TEXT` to search for").Short = "q"
+	t.Add("queries", option.Input(&q.file), "`FILE` of queries, in any input format")
+	t.Add("query-text-column", option.List(&q.textColumns), "`COLUMN` of the text in --queries (default --text-column, if the file has it)")
+	t.Add("query-id-column", option.Text(&q.idColumn), "`COLUMN` of the id in --queries (default --id-column, if the file has it)")
+	t.Add("like", option.Text(&q.like), "search for the document with this `ID`, or number if there are no ids")
+}
+
+func (q *queryFlags) check(inv *invocation) error {
+	switch {
+	case inv.flags.Given("query", "queries", "like") == "":
+		return usagef("give --query, --queries or --like, to say what to search for")
+	case inv.given("like") && q.like == "":
+		return usagef("--like is empty; give it the id of a document")
+	}
+	return cmp.Or(inv.flags.Exclusive("query", "queries", "like"), inv.flags.Exclusive("queries", "like"))
 }
 
 // open returns the queries, and what to call after them. The flags for input are
 // those of the documents, or with onlyInput those of the queries.
-func (q *queryFlags) open(cmd *cobra.Command, given records.Options, onlyInput bool) (iter.Seq2[[]records.Record, error], func(), error) {
+func (q *queryFlags) open(inv *invocation, given records.Options, onlyInput bool) (iter.Seq2[[]records.Record, error], func(), error) {
 	if q.file == "" {
 		one := func(yield func([]records.Record, error) bool) { yield([]records.Record{{Text: q.text + q.like}}, nil) }
-		return one, func() {}, q.checkNoFile(cmd, onlyInput)
+		return one, func() {}, q.checkNoFile(inv, onlyInput)
 	}
 	in := input{Options: given, noProgress: true}
 	if !onlyInput {
-		in.Options = q.inherit(cmd, given)
+		in.Options = q.inherit(inv, given)
 	}
 	if q.textColumns != nil {
 		in.TextColumns = q.textColumns
@@ -48,13 +52,13 @@ func (q *queryFlags) open(cmd *cobra.Command, given records.Options, onlyInput b
 	if q.idColumn != "" {
 		in.IDColumn = q.idColumn
 	}
-	file, err := in.open(cmd, []string{q.file})
+	file, err := in.open(inv, []string{q.file})
 	if err != nil {
 		return nil, nil, err
 	}
 	return func(yield func([]records.Record, error) bool) {
 		const queryWeight = 4 << 10 // A search costs far more than its text suggests.
-		for group, err := range file.Groups(cmd.Context(), queryWeight) {
+		for group, err := range file.Groups(inv.ctx, queryWeight) {
 			if !yield(group, renameFlags(err, "--text-column", "--query-text-column", "--id-column", "--query-id-column")) {
 				return
 			}
@@ -62,25 +66,22 @@ func (q *queryFlags) open(cmd *cobra.Command, given records.Options, onlyInput b
 	}, file.Close, nil
 }
 
-func (q *queryFlags) checkNoFile(cmd *cobra.Command, onlyInput bool) (err error) {
-	if cmd.Flags().Changed("like") && q.like == "" {
-		return usagef("--like is empty; give it the id of a document")
+func (q *queryFlags) checkNoFile(inv *invocation, onlyInput bool) error {
+	forFile := []string{"query-text-column", "query-id-column"}
+	if onlyInput {
+		forFile = append(forFile, inv.flags.Names(inputOptions)...)
 	}
-	inputFlags := new(cobra.Command)
-	addInputFlags(inputFlags, records.LabelsIgnored)
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Name == "query-text-column" || flag.Name == "query-id-column" || onlyInput && inputFlags.Flags().Lookup(flag.Name) != nil {
-			err = usagef("--%s cannot apply, since there is no file of --queries to read; leave it out", flag.Name)
-		}
-	})
-	return err
+	if flag := inv.flags.Given(forFile...); flag != "" {
+		return usagef("%s cannot apply, since there is no file of --queries to read; leave it out", flag)
+	}
+	return nil
 }
 
 // inherit returns the documents' options that suit the queries too: the decoding, and
 // the columns that the queries have by the same names. A pipe cannot be looked at first.
-func (q *queryFlags) inherit(cmd *cobra.Command, documents records.Options) records.Options {
+func (q *queryFlags) inherit(inv *invocation, documents records.Options) records.Options {
 	options := records.Options{Encoding: documents.Encoding, MaxRecordSize: documents.MaxRecordSize, TextColumns: q.textColumns}
-	if info, err := os.Stat(q.file); err != nil || !disk.IsFile(info) {
+	if !isOrdinaryFile(q.file) {
 		return options
 	}
 	isName := func(column string) bool {
@@ -88,7 +89,7 @@ func (q *queryFlags) inherit(cmd *cobra.Command, documents records.Options) reco
 		return column != "" && err != nil
 	}
 	try := func(wider records.Options) {
-		if hasColumns(cmd.Context(), q.file, wider) {
+		if hasColumns(inv.ctx, q.file, wider) {
 			options = wider
 		}
 	}

@@ -32,7 +32,7 @@ func (t *hitTable) note(record records.Record) {
 }
 
 // create leaves out the id and the text if the columns hold them.
-func (t *hitTable) create(out tableFlags, info rank.CollectionInfo) (err error) {
+func (t *hitTable) create(inv *invocation, out tableFlags, info rank.CollectionInfo) (err error) {
 	t.withID, t.withText = info.IDColumn != "id", info.TextColumn == ""
 	if t.types == nil {
 		for _, name := range info.Columns {
@@ -48,7 +48,7 @@ func (t *hitTable) create(out tableFlags, info rank.CollectionInfo) (err error) 
 		}
 		names = append(names, name)
 	}
-	if t.table, err = createTable(out.path, slices.Concat(names, t.columns.Names())...); err != nil {
+	if t.table, err = inv.outputs.table(out.path, slices.Concat(names, t.columns.Names())...); err != nil {
 		return err
 	}
 	t.table.EscapeFormulas(!out.noFormulaEscape)
@@ -92,10 +92,4 @@ func (t *hitTable) write(answers []answered) error {
 		}
 	}
 	return nil
-}
-
-func (t *hitTable) discard() {
-	if t.table != nil {
-		t.table.Discard()
-	}
 }

@@ -18,7 +18,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/heap"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/server"
+	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/langid/full"
 )
 
@@ -32,46 +36,45 @@ type serveCommand struct {
 	noToken bool
 }
 
-func newServeCommand() *cobra.Command {
-	c := &serveCommand{Config: server.Config{Limits: server.DefaultLimits()}}
-	cmd := &cobra.Command{
-		Use:   "serve",
-		Short: "Serve models over HTTP, with a page to try them on",
-		Long: `Serve the built-in language detector, and any models that you name, over HTTP.
+func newServeCommand() command {
+	return command{
+		use:   "serve",
+		short: "Serve models over HTTP, with a page to try them on",
+		long: `Serve the built-in language detector, and any models that you name, over HTTP.
 Open the address in a browser to try them. /openapi.json describes the API.
 
 SIGHUP reads the model files and the token file again, as --watch does when one
 changes. SIGTERM or Ctrl-C finishes the requests in flight and exits.`,
-		Example: `  gramsift serve
+		example: `  gramsift serve
   curl localhost:8080/v1/detect -d '{"texts": ["Paris vaut bien une messe"]}'
 
   gramsift serve --listen :8080 --token-file token.txt --model tickets=tickets.model`,
-		Args: func(_ *cobra.Command, args []string) error {
+		args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return fmt.Errorf("unexpected argument %q; give a model as --model NAME=FILE", args[0])
 			}
 			return nil
 		},
-		RunE: c.run,
+		action: &serveCommand{Config: server.Config{Limits: server.DefaultLimits()}, address: "127.0.0.1:8080"},
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&c.address, "listen", "127.0.0.1:8080", "`HOST:PORT` to listen on; :8080 is every interface")
-	flags.Var((*modelFiles)(&c.Models), "model", "serve a classifier, vectorizer, detector or index at /v1/models/NAME; may repeat")
-	flags.StringVar(&c.TokenFile, "token-file", "", "require the bearer token in `FILE` (default $"+tokenVariable+", or none)")
-	flags.BoolVar(&c.noToken, "no-token", false, "listen beyond loopback without a token, so that anyone who can connect can use the models")
-	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "without a token, answer for `HOST` and its pages too, as behind a proxy; may repeat")
-	flags.BoolVar(&c.watch, "watch", false, "read a model or the token again when its file changes")
-	flags.Var((*byteSize)(&c.Limits.Body), "max-body", "largest request body")
-	flags.Var((*positive)(&c.Limits.Texts), "max-texts", "most texts in a request")
-	flags.Var((*positive)(&c.Limits.Requests), "max-requests", "most requests in progress")
-	flags.DurationVar(&c.Limits.Timeout, "timeout", c.Limits.Timeout, "`TIME` for a request to arrive; the answer must be taken in twice that")
-	addThreadsFlag(cmd, &c.threads)
-	return cmd
 }
 
-func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
-	if err := c.complete(cmd); err != nil {
+func (c *serveCommand) Declare(t *option.Table) {
+	t.Add("listen", option.Text(&c.address), "`HOST:PORT` to listen on; :8080 is every interface")
+	t.Add("model", option.Value{Takes: "NAME=FILE", Repeats: true, Parse: c.addModel}, "serve a classifier, vectorizer, detector or index at /v1/models/NAME; may repeat")
+	t.Add("token-file", option.Input(&c.TokenFile), "require the bearer token in `FILE` (default $"+tokenVariable+", or none)")
+	t.Add("no-token", option.Switch(&c.noToken), "listen beyond loopback without a token, so that anyone who can connect can use the models")
+	t.Add("allow-host", option.List(&c.Hosts), "without a token, answer for `HOST` and its pages too, as behind a proxy; may repeat")
+	t.Add("watch", option.Switch(&c.watch), "read a model or the token again when its file changes")
+	t.Add("max-body", option.Size(&c.Limits.Body), "largest request body")
+	t.Add("max-texts", option.Count(&c.Limits.Texts), "most texts in a request")
+	t.Add("max-requests", option.Count(&c.Limits.Requests), "most requests in progress")
+	t.Add("timeout", option.Duration(&c.Limits.Timeout), "`TIME` for a request to arrive; the answer must be taken in twice that")
+	engine.DeclareThreads(t, &c.threads)
+}
+
+func (c *serveCommand) run(inv *invocation) error {
+	if err := c.complete(inv); err != nil {
 		return err
 	}
 	address, err := net.ResolveTCPAddr("tcp", c.address)
@@ -86,11 +89,7 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	signal.Notify(hangUps, syscall.SIGHUP)
 	signal.Ignore(syscall.SIGPIPE) // A log reader that has gone is no reason to stop.
 
-	// The built-in model is outside the heap, which is then so small that it would be
-	// collected dozens of times a second. These bytes count, but are never paged in.
-	ballast := make([]byte, 12<<20)
-	defer runtime.KeepAlive(ballast)
-
+	defer heap.Pad()()
 	s, err := server.New(c.Config)
 	if err != nil {
 		return err
@@ -104,7 +103,7 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 			s.Reload()
 		}
 	}()
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(inv.ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	return s.Serve(ctx, listener)
@@ -138,38 +137,27 @@ func (c *serveCommand) chooseAudience(isLoopback bool) error {
 }
 
 // complete checks the flags, and adds to c.Config what they do not set.
-func (c *serveCommand) complete(cmd *cobra.Command) error {
+func (c *serveCommand) complete(inv *invocation) error {
 	if _, port, err := net.SplitHostPort(c.address); err != nil || port == "" {
 		return usagef("--listen needs HOST:PORT, such as 127.0.0.1:8080, or :8080 for every interface")
 	}
-	if c.Limits.Timeout <= 0 {
-		return usagef("--timeout must be above zero, such as 30s")
-	}
 	// An empty token is likelier a secret that went missing than a wish for none.
 	token, isSet := os.LookupEnv(tokenVariable)
-	switch hasFile := cmd.Flags().Changed("token-file"); {
-	case hasFile && c.TokenFile == "":
-		return usagef("--token-file is empty; name a file, or leave it out to serve without a token")
-	case !hasFile && isSet && token == "":
+	if c.TokenFile == "" && isSet && token == "" {
 		return usagef("%s is empty; set it to a token, or unset it to serve without one", tokenVariable)
 	}
-	if cmd.Flags().Changed("threads") {
-		runtime.GOMAXPROCS(c.threads)
+	if c.threads > 0 {
+		runtime.GOMAXPROCS(parallel.Workers(c.threads))
 	}
 	if c.watch {
 		c.WatchEvery = time.Second
 	}
-	c.Token, c.Detector, c.Log = token, full.Detector(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	c.Token, c.Detector, c.Log = token, full.Detector(), slog.New(slog.NewTextHandler(inv.stderr, nil))
 	return nil
 }
 
-// modelFiles is a flag that takes NAME=FILE, or a FILE to name after itself.
-type modelFiles []server.ModelFile
-
-func (m *modelFiles) String() string { return "" }
-func (m *modelFiles) Type() string   { return "NAME=FILE" }
-
-func (m *modelFiles) Set(value string) error {
+// addModel takes NAME=FILE, or a FILE to name after itself.
+func (c *serveCommand) addModel(value string) error {
 	name, path, isNamed := strings.Cut(value, "=")
 	if !isNamed {
 		name, path = strings.TrimSuffix(filepath.Base(value), filepath.Ext(value)), value
@@ -177,9 +165,9 @@ func (m *modelFiles) Set(value string) error {
 	switch {
 	case path == "" || !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name):
 		return errors.New("give NAME=FILE, with only ASCII letters, digits, '_', '.' and '-' in the name, as in spam=spam.model")
-	case slices.ContainsFunc(*m, func(other server.ModelFile) bool { return other.Name == name }):
+	case slices.ContainsFunc(c.Models, func(other server.ModelFile) bool { return other.Name == name }):
 		return fmt.Errorf("another model is named %s; give each its own name", name)
 	}
-	*m = append(*m, server.ModelFile{Name: name, Path: path})
+	c.Models = append(c.Models, server.ModelFile{Name: name, Path: path})
 	return nil
 }

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"runtime"
-	"runtime/metrics"
 	"testing"
-	"time"
 )
 
 func TestACommandIsMadeAloneByItsName(t *testing.T) {
@@ -17,22 +14,6 @@ func TestACommandIsMadeAloneByItsName(t *testing.T) {
 	for _, args := range [][]string{nil, {"help", "detect"}, {"detcet"}, {"--help"}} {
 		if made := newRootFor(args).Commands(); len(made) != len(all) {
 			t.Errorf("%q makes %d commands of %d", args, len(made), len(all))
-		}
-	}
-}
-
-func TestOnlyTheFirstCollectionIsPostponed(t *testing.T) {
-	percent := func() uint64 {
-		samples := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-		metrics.Read(samples)
-		return samples[0].Value.Uint64()
-	}
-	t.Setenv("GOGC", "")
-	usual := percent()
-	postponeCollection()
-	for deadline := time.Now().Add(time.Minute); percent() != usual; runtime.GC() {
-		if time.Now().After(deadline) {
-			t.Fatalf("GOGC stays at %d", percent())
 		}
 	}
 }

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,27 +15,38 @@ import (
 // labelNumbers gives labels the numbers that LIBSVM files need. If every label
 // is a number of its own already, it stays as it is.
 type labelNumbers struct {
-	given      bool
+	isClosed   bool // by a file of the user's
 	numbers    map[string]string
 	names      []string // by number; empty if labels stay as they are
+	unnumbered []string
 	labelled   bool
 	unlabelled string // the place of the first record without a label
 }
 
-func loadLabelNumbers(path string) (*labelNumbers, error) {
-	l := &labelNumbers{given: path != "", numbers: map[string]string{}}
-	if !l.given {
-		return l, nil
+func newLabelNumbers(names []string) *labelNumbers {
+	l := &labelNumbers{numbers: map[string]string{}}
+	for _, name := range names {
+		l.add(name)
 	}
+	return l
+}
+
+func (l *labelNumbers) add(name string) {
+	l.numbers[name], l.names = strconv.Itoa(len(l.names)), append(l.names, name)
+}
+
+func readLabelNumbers(path string) (*labelNumbers, error) {
+	l := newLabelNumbers(nil)
+	l.isClosed = true
 	for line, err := range records.Lines(path, records.Options{}) {
 		if err != nil {
 			return nil, err
 		}
-		name, ok := unescape(strings.Clone(line.Text))
+		name, ok := result.Unescape(strings.Clone(line.Text))
 		if !ok || l.numbers[name] != "" {
 			return nil, fmt.Errorf("%s:%d: the label is repeated or has a bad escape; give a file that --save-labels wrote", path, line.Number)
 		}
-		l.numbers[name], l.names = strconv.Itoa(len(l.names)), append(l.names, name)
+		l.add(name)
 	}
 	return l, nil
 }
@@ -50,11 +59,11 @@ func (l *labelNumbers) note(record records.Record) error {
 		if l.numbers[label] != "" {
 			continue
 		}
-		if l.given {
+		if l.isClosed {
 			return fmt.Errorf("%s: the label %q is not in the --labels file; add it as the last line", record.Place(), label)
 		}
 		label = strings.Clone(label)
-		l.numbers[label] = label
+		l.numbers[label], l.unnumbered = label, append(l.unnumbered, label)
 	}
 	if record.Multi || len(record.Labels) > 0 {
 		l.labelled = true
@@ -67,13 +76,11 @@ func (l *labelNumbers) settle(alwaysNumber bool) error {
 	if l.unlabelled != "" && l.labelled {
 		return fmt.Errorf("%s: the record has no label, and others have; label it or remove it", l.unlabelled)
 	}
-	names := slices.Sorted(maps.Keys(l.numbers))
-	if l.given || !alwaysNumber && areDistinctNumbers(names) {
+	if len(l.names) == 0 && !alwaysNumber && areDistinctNumbers(l.unnumbered) {
 		return nil
 	}
-	l.names = names
-	for number, name := range names {
-		l.numbers[name] = strconv.Itoa(number)
+	for _, name := range slices.Sorted(slices.Values(l.unnumbered)) {
+		l.add(name)
 	}
 	return nil
 }
@@ -108,13 +115,4 @@ func (l *labelNumbers) write(out io.Writer) error {
 		fmt.Fprintln(w, result.Escape(name))
 	}
 	return w.Flush()
-}
-
-// unescape undoes result.Escape.
-func unescape(cell string) (text string, ok bool) {
-	if !strings.Contains(cell, `\`) {
-		return cell, true
-	}
-	err := json.Unmarshal([]byte(`"`+strings.ReplaceAll(cell, `"`, `\"`)+`"`), &text)
-	return text, err == nil
 }

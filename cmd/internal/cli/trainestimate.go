@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/spf13/cobra"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
 )
 
 const tooFewToEstimate = "There are too few examples to estimate the accuracy or to calibrate the probabilities"
 
-// printEstimate says how well the model will do. A stream or an update has an empty report.
-func (c *trainCommand) printEstimate(cmd *cobra.Command, model *classify.Model, report *classify.Report) error {
-	info := model.Info()
+// printEstimate says how well the model will do.
+func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
+	model, report, info := trained.Model, trained.Report, trained.Model.Info()
 	summary, details, method := info.Estimate, report.Estimate, "on a held-out sample"
 	if details != nil {
 		method = fmt.Sprintf("by %d-fold cross-validation", report.Folds)
@@ -28,39 +28,37 @@ func (c *trainCommand) printEstimate(cmd *cobra.Command, model *classify.Model, 
 			method += ", before pruning to --max-size"
 		}
 	}
-	if c.validation != "" {
-		var err error
-		if details, err = model.Evaluate(cmd.Context(), classify.Examples(c.later)); err != nil {
-			return err
-		}
-		warnAboutForeignLabels(cmd, func(label string) bool { return slices.Contains(model.Labels(), label) }, details.Labels)
+	if trained.Validation != nil {
+		details = trained.Validation
 		summary, method = &details.Summary, fmt.Sprintf("on the %s of %s", english.Plural(details.Examples, "example", ""), c.validation)
 	}
 	if summary == nil {
 		if info.Config.Folds != 1 && c.update == "" {
-			cmd.PrintErrln(tooFewToEstimate)
+			inv.printf(tooFewToEstimate)
 		}
-		return nil
+		return
 	}
 	measure := "accuracy"
 	if model.MultiLabel() {
 		measure = "accuracy (all of a text's labels right)"
 	}
-	cmd.PrintErrf("Estimated %s %s, macro-F1 %.3f, %s\n", measure, spellAccuracy(*summary), summary.MacroF1, method)
+	inv.printf("Estimated %s %s, macro-F1 %.3f, %s", measure, spellAccuracy(*summary), summary.MacroF1, method)
 	if n := len(report.LoneLabels); n > 0 && c.validation == "" {
-		cmd.PrintErrf("That leaves out %s and %s, as a label cannot be tested on its only example or group: %s\n",
-			english.Plural(n, "label", ""), english.Plural(report.LoneRows, "row", ""), listSome(report.LoneLabels, strconv.Quote))
+		inv.printf("That leaves out %s and %s, as a label cannot be tested on its only example or group: %s",
+			english.Plural(n, "label", ""), english.Plural(report.LoneRows, "row", ""), engine.ListSome(report.LoneLabels, strconv.Quote))
+	}
+	if trained.Seen > 0 {
+		inv.printf("That leaves out %s of it that the model was also trained on", engine.Plural(trained.Seen, "text"))
 	}
 	if details != nil {
-		printRareLabel(cmd, details, model.MultiLabel(), info.Tuning != nil)
+		printRareLabel(inv, details, model.MultiLabel(), info.Tuning != nil)
 	}
 	switch {
 	case info.Tuning != nil:
-		c.printTuning(cmd, info, details)
+		c.printTuning(inv, info, details)
 	case info.Config.Optimize != "" && model.MultiLabel():
-		cmd.PrintErrln("The thresholds of a multi-label model are chosen for macro-F1 with or without --optimize")
+		inv.printf("The thresholds of a multi-label model are chosen for macro-F1 with or without --optimize")
 	}
-	return nil
 }
 
 func spellAccuracy(s classify.Summary) string {
@@ -68,7 +66,7 @@ func spellAccuracy(s classify.Summary) string {
 }
 
 // printRareLabel shows what accuracy hides where a label has far fewer examples than another.
-func printRareLabel(cmd *cobra.Command, e *classify.Evaluation, multiLabel, isTuned bool) {
+func printRareLabel(inv *invocation, e *classify.Evaluation, multiLabel, isTuned bool) {
 	const ratioOfRare, mostOfRare = 4, 0.2
 	labels := slices.DeleteFunc(slices.Clone(e.Labels), func(l classify.LabelScores) bool { return l.Support == 0 })
 	if len(labels) == 0 {
@@ -80,71 +78,47 @@ func printRareLabel(cmd *cobra.Command, e *classify.Evaluation, multiLabel, isTu
 	if rarest.Support*ratioOfRare > commonest.Support && (!multiLabel || share(rarest) > mostOfRare) {
 		return
 	}
-	cmd.PrintErrf("The rarest label, %q, is %.2g%% of the examples: precision %.3f, recall %.3f", rarest.Label, 100*share(rarest), rarest.Precision, rarest.Recall)
+	line := fmt.Sprintf("The rarest label, %q, is %.2g%% of the examples: precision %.3f, recall %.3f", rarest.Label, 100*share(rarest), rarest.Precision, rarest.Recall)
 	if !multiLabel {
-		cmd.PrintErrf(". Always answering %q scores %.2f%%", commonest.Label, 100*share(commonest))
+		line += fmt.Sprintf(". Always answering %q scores %.2f%%", commonest.Label, 100*share(commonest))
 	}
-	cmd.PrintErrln()
+	inv.printf("%s", line)
 	if !isTuned {
 		word := rarest.Label
 		if strings.ContainsAny(word, " \t\"'$&;|<>()*?\\`") {
 			word = "LABEL"
 		}
-		cmd.PrintErrf("To trade one for the other, give --target-recall %s=0.9, --target-precision %[1]s=0.9, --threshold %[1]s=P or --optimize macro-f1\n", word)
+		inv.printf("To trade one for the other, give --target-recall %s=0.9, --target-precision %[1]s=0.9, --threshold %[1]s=P or --optimize macro-f1", word)
 	}
 }
 
 // printTuning says what the thresholds gain and give up. The estimate may be that of --validation.
-func (c *trainCommand) printTuning(cmd *cobra.Command, info classify.Info, estimate *classify.Evaluation) {
+func (c *trainCommand) printTuning(inv *invocation, info classify.Info, estimate *classify.Evaluation) {
 	const mostUnasked = 5
 	t, unasked := info.Tuning, 0
 	if len(t.Labels) == 0 {
-		cmd.PrintErrln("No threshold raises the macro-F1, so none is set")
+		inv.printf("No threshold raises the macro-F1, so none is set")
 		return
 	}
-	cmd.PrintErrf("On the held-out examples, thresholds take the accuracy from %.2f%% to %.2f%%, and the macro-F1 from %.3f to %.3f\n",
+	inv.printf("On the held-out examples, thresholds take the accuracy from %.2f%% to %.2f%%, and the macro-F1 from %.3f to %.3f",
 		100*t.Before.Accuracy, 100*info.Estimate.Accuracy, t.Before.MacroF1, info.Estimate.MacroF1)
 	for _, l := range t.Labels {
 		if _, isFixed := info.Config.Thresholds[l.Label]; !isFixed && l.TargetPrecision+l.TargetRecall == 0 {
-			if unasked++; unasked > mostUnasked {
+			unasked++
+			if unasked > mostUnasked {
 				continue
 			}
 		}
-		cmd.PrintErrf("  %q from a probability of %.4g: precision %.3f (was %.3f), recall %.3f (was %.3f)",
+		line := fmt.Sprintf("  %q from a probability of %.4g: precision %.3f (was %.3f), recall %.3f (was %.3f)",
 			l.Label, l.Threshold, l.After.Precision, l.Before.Precision, l.After.Recall, l.Before.Recall)
 		if c.validation != "" {
 			if at := slices.IndexFunc(estimate.Labels, func(s classify.LabelScores) bool { return s.Label == l.Label }); at >= 0 {
-				cmd.PrintErrf("; on %s, %.3f and %.3f", c.validation, estimate.Labels[at].Precision, estimate.Labels[at].Recall)
+				line += fmt.Sprintf("; on %s, %.3f and %.3f", c.validation, estimate.Labels[at].Precision, estimate.Labels[at].Recall)
 			}
 		}
-		cmd.PrintErrln()
+		inv.printf("%s", line)
 	}
 	if unasked > mostUnasked {
-		cmd.PrintErrf("  and %d more, which inspect lists\n", unasked-mostUnasked)
-	}
-	for _, l := range t.Labels {
-		warnAboutTarget(cmd, l)
-	}
-	if c.validation == "" {
-		warnAboutPruning(cmd, info.Config)
-	}
-}
-
-func warnAboutPruning(cmd *cobra.Command, config classify.Config) {
-	if config.MaxSize > 0 && len(config.TargetPrecision)+len(config.TargetRecall) > 0 {
-		warnf(cmd, "thresholds are chosen before pruning to --max-size, so a model that is pruned hard may miss its targets; check it on other texts")
-	}
-}
-
-func warnAboutTarget(cmd *cobra.Command, l classify.TunedLabel) {
-	measure, target, reached, examples := "precision", l.TargetPrecision, l.After.Precision, l.After.Predicted
-	if l.TargetRecall > 0 {
-		measure, target, reached, examples = "recall", l.TargetRecall, l.After.Recall, l.After.Support
-	}
-	switch {
-	case l.Missed:
-		warnf(cmd, "a %s of %g for %q cannot be met; the threshold that was set gives %.3f. Lower the target, or add examples", measure, target, l.Label, reached)
-	case l.Unsure:
-		warnf(cmd, "the %s of %g for %q rests on too few examples (%d), and new texts may well fall short of it", measure, target, l.Label, examples)
+		inv.printf("  and %d more, which inspect lists", unasked-mostUnasked)
 	}
 }

@@ -5,25 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
-	"github.com/gramsift/gramsift/classify"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 )
 
-// trainTable is a file of what cross-validation found about the rows.
-type trainTable struct {
-	flag, path string
-	// write returns a few words on the contents.
-	write func(path string, report *classify.Report, all []records.Record, multiLabel bool) (string, error)
-}
-
-// tables returns those that were asked for.
-func (c *trainCommand) tables() []trainTable {
-	all := []trainTable{{"suspects", c.suspects, writeSuspects}, {"predictions", c.predictions, writePredictions}}
-	return slices.DeleteFunc(all, func(t trainTable) bool { return t.path == "" })
+// writeTables writes what cross-validation found about the rows, and returns a line on each file.
+func (c *trainCommand) writeTables(inv *invocation, trained *engine.Trained) (written []string, _ error) {
+	if c.suspects != "" {
+		if err := writeSuspects(inv, c.suspects, trained); err != nil {
+			return nil, err
+		}
+		written = append(written, c.suspects+": "+engine.Plural(len(trained.Report.Suspects), "row")+", the likeliest to be mislabelled first")
+	}
+	if c.predictions != "" {
+		if err := writePredictions(inv, c.predictions, trained); err != nil {
+			return nil, err
+		}
+		written = append(written, c.predictions+": "+engine.Plural(len(trained.Examples), "row")+", each answered by a model that had not seen it")
+	}
+	return written, nil
 }
 
 // recordTable is a table whose rows say where a record is, have some columns of
@@ -33,12 +34,12 @@ type recordTable struct {
 	row result.Result
 }
 
-func createRecordTable(path string, columns ...string) (*recordTable, error) {
-	table, err := createTable(path, slices.Concat([]string{"row", "place", "id"}, columns, []string{"text"})...)
+func createRecordTable(inv *invocation, path string, columns ...string) (*recordTable, error) {
+	table, err := inv.outputs.table(path, slices.Concat([]string{"row", "place", "id"}, columns, []string{"text"})...)
 	return &recordTable{Table: table}, err
 }
 
-func (t *recordTable) add(record records.Record, fill func(*result.Result)) error {
+func (t *recordTable) add(record engine.Example, fill func(*result.Result)) error {
 	t.row.Reset()
 	t.row.Int("row", record.Number)
 	t.row.String("place", record.Place())
@@ -61,12 +62,12 @@ func addLabels(r *result.Result, name string, labels []string, multiLabel bool, 
 	r.End()
 }
 
-func writeSuspects(path string, report *classify.Report, all []records.Record, _ bool) (string, error) {
-	table, err := createRecordTable(path, "label", "probability", "suggested", "suggested_probability")
+func writeSuspects(inv *invocation, path string, trained *engine.Trained) error {
+	report, all := trained.Report, trained.Examples
+	table, err := createRecordTable(inv, path, "label", "probability", "suggested", "suggested_probability")
 	if err != nil {
-		return "", err
+		return err
 	}
-	defer table.Discard()
 	for _, s := range report.Suspects {
 		err := table.add(all[s.Row], func(r *result.Result) {
 			r.String("label", s.Given.Label)
@@ -75,32 +76,29 @@ func writeSuspects(path string, report *classify.Report, all []records.Record, _
 			r.Probability("suggested_probability", s.Suggested.Probability)
 		})
 		if err != nil {
-			return "", err
+			return err
 		}
 	}
-	return english.Plural(len(report.Suspects), "row", "") + ", the likeliest to be mislabelled first", table.Commit()
+	return nil
 }
 
-func writePredictions(path string, report *classify.Report, all []records.Record, multiLabel bool) (string, error) {
-	table, err := createRecordTable(path, "fold", "label", "predicted", "probability", "right")
+func writePredictions(inv *invocation, path string, trained *engine.Trained) error {
+	report, all, multiLabel := trained.Report, trained.Examples, trained.Model.MultiLabel()
+	table, err := createRecordTable(inv, path, "fold", "label", "predicted", "probability", "right")
 	if err != nil {
-		return "", err
+		return err
 	}
-	defer table.Discard()
 	for row, answer := range report.Answers {
 		err := table.add(all[row], func(r *result.Result) {
 			r.Int("fold", 1+report.FoldOf[row])
 			addLabels(r, "label", all[row].Labels, multiLabel, "")
 			addLabels(r, "predicted", answer.Labels, multiLabel, engine.UnknownLabel)
 			r.Probability("probability", answer.Probability)
-			r.Bool("right", slices.Equal(labelSet(all[row].Labels), labelSet(answer.Labels)))
+			r.Bool("right", slices.Equal(engine.LabelSet(all[row].Labels), engine.LabelSet(answer.Labels)))
 		})
 		if err != nil {
-			return "", err
+			return err
 		}
 	}
-	return english.Plural(len(all), "row", "") + ", each answered by a model that had not seen it", table.Commit()
+	return nil
 }
-
-// labelSet returns the distinct labels, in order.
-func labelSet(labels []string) []string { return slices.Compact(slices.Sorted(slices.Values(labels))) }

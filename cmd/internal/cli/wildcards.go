@@ -25,7 +25,7 @@ func expandWildcards(cmd *cobra.Command) {
 			paths = append(paths, matches...)
 		}
 		if err := counter.ValidateArgs(paths); err != nil {
-			return usageError{err}
+			return usagef("%w", err)
 		}
 		return run(cmd, paths)
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/gramsift/gramsift/fault"
 )
@@ -26,6 +25,7 @@ const (
 // is stored there is not the caller's to change.
 func CodeOf(err error) Code {
 	_, isOption := errors.AsType[*fault.OptionError](err)
+	_, isSetting := errors.AsType[settingError](err)
 	switch {
 	case errors.Is(err, fault.ErrNotModel):
 		return NotModel
@@ -37,13 +37,10 @@ func CodeOf(err error) Code {
 		return Newer
 	case errors.Is(err, fault.ErrWrongKind):
 		return WrongKind
-	case errors.Is(err, fault.ErrLimit):
+	case errors.Is(err, fault.ErrLimit) && !isSetting:
 		return OverLimit
-	case isOption:
+	case isOption || isSetting:
 		return BadOption
 	}
 	return Failed
 }
-
-// JSONName spells an option as the tags of a [Request] do, for [fault.Spell].
-func JSONName(option fault.Option) string { return strings.ReplaceAll(string(option), "-", "_") }

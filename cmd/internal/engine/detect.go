@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/kind"
@@ -13,15 +14,35 @@ import (
 
 // Detect asks for each text's language. [langid.Config] explains the first five options.
 type Detect struct {
-	Languages     []string     `json:"languages"`
-	Hints         []string     `json:"hints"` // each TAG or TAG=WEIGHT
-	Force         bool         `json:"force"`
-	MinConfidence float64      `json:"min_confidence"`
-	Codes         langid.Codes `json:"codes"`
+	Languages     []string
+	Hints         []string // each TAG or TAG=WEIGHT
+	Force         bool
+	MinConfidence float64
+	Codes         langid.Codes
 
-	Top    int  `json:"top"` // candidates to list, if above 0
-	Spans  bool `json:"spans"`
-	Shares bool `json:"shares"`
+	Top    int // candidates to list, if above 0
+	Spans  bool
+	Shares bool
+}
+
+// Declare implements [Settings].
+func (d *Detect) Declare(t *option.Table) {
+	t.Add("languages", option.Tags(&d.Languages), "answer only these `TAGS`, or und")
+	t.Add("hint", option.Tags(&d.Hints), "favour these `TAGS`, each by a factor of 20 or as in de=100").Key = "hints"
+	t.Add("force", option.Switch(&d.Force), "answer with the nearest language rather than und")
+	t.Add("min-confidence", option.Probability(&d.MinConfidence), "answer und below this `PROBABILITY`")
+	t.Add("top", option.Count(&d.Top), "list up to this many languages, the likeliest first")
+	t.Add("spans", option.Switch(&d.Spans), "add each stretch of one language, with its byte offsets")
+	if t.FrontEnd != option.Flags { // There it comes with whole files.
+		t.Add("shares", option.Switch(&d.Shares), "add each language's share of the text")
+	}
+	DeclareCodes(t, &d.Codes)
+}
+
+// DeclareCodes adds the option for how languages are written.
+func DeclareCodes(t *option.Table, codes *langid.Codes) {
+	*codes = langid.BCP47
+	t.Add("codes", option.Choice(codes, langid.BCP47, langid.ISO6393, langid.Flores), "write languages as in es, spa or spa_Latn")
 }
 
 // Needs implements [Request].
@@ -43,9 +64,6 @@ func (d *Detect) Configure(detector *langid.Detector) (*langid.Detector, error) 
 func (d *Detect) IsDetailed() bool { return d.Top > 0 || d.Spans || d.Shares }
 
 func (d *Detect) prepare(m *Model) (Job, error) {
-	if err := checkTop(d.Top); err != nil {
-		return nil, err
-	}
 	detector, err := d.Configure(m.Detector)
 	if err != nil {
 		return nil, err
@@ -162,13 +180,15 @@ func parseHints(written []string) ([]langid.Hint, error) {
 	hints := make([]langid.Hint, len(written))
 	for i, text := range written {
 		tag, weight, hasWeight := strings.Cut(text, "=")
-		if hints[i].Language = tag; !hasWeight {
+		hints[i].Language = tag
+		if !hasWeight {
 			continue
 		}
-		var err error
-		if hints[i].Weight, err = strconv.ParseFloat(weight, 64); err != nil || hints[i].Weight == 0 {
+		factor, err := strconv.ParseFloat(weight, 64)
+		if err != nil || factor == 0 {
 			return nil, fault.BadOption("hints", "the hint %q needs a positive weight, as in de=50", text)
 		}
+		hints[i].Weight = factor
 	}
 	return hints, nil
 }

@@ -1,10 +1,10 @@
-// Package engine runs a model of any kind on batches of texts, and gives exactly
-// one result for each text. The commands and the server are thin over it, so they
-// take the same options and print the same bytes.
+// Package engine does every job: it trains, fits, indexes and evaluates, and runs a
+// model on batches of texts. Iterators go in, and results and typed warnings come out.
+// The command line, Python and the server are thin over it, so they take the same
+// options and give the same answers.
 //
-// Each task has a file, with a [Request] type whose fields are its options. A
-// field's JSON tag is the option's name, so that a new field needs no code in a
-// front end that speaks JSON.
+// Each job has a file, with a type whose fields are its options. Its Declare method
+// gives their names, limits and help to every front end, so a new option needs no code there.
 package engine
 
 import (
@@ -15,9 +15,10 @@ import (
 	"github.com/gramsift/gramsift/kind"
 )
 
-// Request is a task with its options: a pointer to a [Detect], [Predict],
+// Request is a job that gives exactly one result for each text: a pointer to a [Detect], [Predict],
 // [Vectorize], [Keywords] or [Search]. The zero value of each is its default.
 type Request interface {
+	Settings
 	// Needs returns the kind of model that can answer.
 	Needs() kind.Kind
 	prepare(*Model) (Job, error)
@@ -49,11 +50,4 @@ func oneByOne(answerText func(text string, r *result.Result)) Worker {
 		batch = texts
 		return answer
 	}
-}
-
-func checkTop(top int) error {
-	if top < 0 {
-		return fault.BadOption("top", "%s must be a whole number from 1 up", fault.Option("top"))
-	}
-	return nil
 }

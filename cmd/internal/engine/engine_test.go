@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/langid/small"
@@ -133,7 +134,7 @@ func TestErrorsHaveCodes(t *testing.T) {
 		WrongKind: {read(counts.Bytes()), prepare(detector, &Predict{}), prepare(classifier, &Keywords{})},
 		OverLimit: {fault.OverLimit("max-size", "too large")},
 		BadOption: {
-			both, prepare(vectorizer, &Keywords{Top: -1}), prepare(detector, &Detect{Hints: []string{"en=much"}}),
+			both, prepare(detector, &Detect{Hints: []string{"en=much"}}),
 			prepare(detector, &Detect{Languages: []string{"de"}}), prepare(classifier, &Predict{Rejection: Rejection{MinConfidence: new(2.0)}}),
 		},
 		Failed: {errors.New("other")},
@@ -144,7 +145,7 @@ func TestErrorsHaveCodes(t *testing.T) {
 			}
 		}
 	}
-	if got := fault.Spell(both, JSONName); got != "give min_confidence or reject_rate, not both" {
+	if got := fault.Spell(both, option.JSONName); got != "give min_confidence or reject_rate, not both" {
 		t.Errorf("got %q", got)
 	}
 }

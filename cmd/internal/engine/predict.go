@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/kind"
@@ -16,33 +17,62 @@ const UnknownLabel = "unknown"
 
 // Predict asks for each text's label. docs/classification.md lists the fields.
 type Predict struct {
-	Top     int  `json:"top"` // candidates to list, if above 0
-	Explain bool `json:"explain"`
+	Top     int // candidates to list, if above 0
+	Explain bool
 	// ExplainLabel is a label to explain in place of the best. It implies Explain.
-	ExplainLabel string `json:"explain_label"`
+	ExplainLabel string
 	// Probabilities adds a field for each label. It is for tables, as Top serves JSON better.
-	Probabilities bool `json:"-"`
+	Probabilities bool
 	// NullLabel gives null in place of UnknownLabel, for a front end whose labels have types.
-	NullLabel bool `json:"-"`
+	NullLabel bool
 	Rejection
+}
+
+// Declare implements [Settings].
+func (p *Predict) Declare(t *option.Table) {
+	t.Add("top", option.Count(&p.Top), "list the N most probable labels")
+	t.Add("explain", option.Switch(&p.Explain), "show the words that pushed for and against the label")
+	t.Add("explain-label", option.Text(&p.ExplainLabel), "explain this `LABEL` in place of the best")
+	if t.FrontEnd == option.Flags {
+		t.Add("probabilities", option.Switch(&p.Probabilities), "add a column probability_LABEL for each label")
+	}
+	p.Rejection.Declare(t)
 }
 
 // Rejection says which label a classifier gives, and when it answers UnknownLabel.
 // Its zero value leaves that to the model.
 type Rejection struct {
-	MinConfidence *float64           `json:"min_confidence"`
-	RejectRate    *float64           `json:"reject_rate"`
-	Thresholds    map[string]float64 `json:"thresholds"`
+	MinConfidence *float64
+	RejectRate    *float64
+	Thresholds    map[string]float64
+}
+
+// Declare implements [Settings].
+func (r *Rejection) Declare(t *option.Table) {
+	rate := func(target *float64) option.Value {
+		return option.NumberIf(target, "a share from 0 to below 1, such as 0.05", func(x float64) bool { return x >= 0 && x < 1 })
+	}
+	t.Add("min-confidence", option.Optional(&r.MinConfidence, option.Probability), "answer unknown below this `PROBABILITY`")
+	t.Add("reject-rate", option.Optional(&r.RejectRate, rate), "answer unknown to about this `SHARE` of valid texts, the least certain, such as 0.05")
+	t.Add("threshold", option.ProbabilityByLabel(&r.Thresholds), "give LABEL when its probability is at least P, and never otherwise; repeatable").Key = "thresholds"
+}
+
+func (r *Rejection) check() error {
+	if r.MinConfidence != nil && r.RejectRate != nil {
+		return fault.BadOption("reject-rate", "give %s or %s, not both", fault.Option("min-confidence"), fault.Option("reject-rate"))
+	}
+	return nil
 }
 
 // Configure returns the model with the thresholds that r gives.
 func (r *Rejection) Configure(model *classify.Model) (*classify.Model, error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
 	model, err := model.WithThresholds(r.Thresholds)
 	switch {
 	case err != nil:
 		return nil, err
-	case r.MinConfidence != nil && r.RejectRate != nil:
-		return nil, fault.BadOption("reject-rate", "give %s or %s, not both", fault.Option("min-confidence"), fault.Option("reject-rate"))
 	case r.MinConfidence != nil:
 		return model.WithMinConfidence(*r.MinConfidence)
 	case r.RejectRate != nil:
@@ -58,9 +88,6 @@ func (p *Predict) Explains() bool { return p.Explain || p.ExplainLabel != "" }
 func (*Predict) Needs() kind.Kind { return kind.Classifier }
 
 func (p *Predict) prepare(m *Model) (Job, error) {
-	if err := checkTop(p.Top); err != nil {
-		return nil, err
-	}
 	model, err := p.Configure(m.Classifier)
 	if err != nil {
 		return nil, err

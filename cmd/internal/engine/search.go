@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/kind"
@@ -15,14 +16,26 @@ const noHits, someHits = "none", "found"
 
 // Search asks for the documents that best match each text. Its fields are those of [rank.Query].
 type Search struct {
-	Top      int                 `json:"top"` // DefaultTop if 0
-	MinScore float64             `json:"min_score"`
-	Where    map[string][]string `json:"where"`
-	Excerpt  bool                `json:"excerpt"`
+	Top      int // rank.DefaultTop if 0
+	MinScore float64
+	Where    map[string][]string
+	Excerpt  bool
 	// Like takes each text as the id of a document.
-	Like bool `json:"like"`
+	Like bool
 	// WholeDocuments adds each hit's place in the index, from 0, and gives its text in place of the opening.
-	WholeDocuments bool `json:"-"`
+	WholeDocuments bool
+}
+
+// Declare implements [Settings].
+func (s *Search) Declare(t *option.Table) {
+	s.Top = rank.DefaultTop
+	t.Add("top", option.Count(&s.Top), "documents for each query")
+	t.Add("min-score", option.Number(&s.MinScore), "leave out documents that score below this `NUMBER`")
+	t.Add("where", option.ValuesByColumn(&s.Where), "keep documents with this `COLUMN=VALUE`; repeat for other columns, or for other values of one")
+	t.Add("excerpt", option.Switch(&s.Excerpt), "show the words around the query's, instead of the opening")
+	if t.FrontEnd != option.Flags { // There it takes the id.
+		t.Add("like", option.Switch(&s.Like), "take each text as the id of a document")
+	}
 }
 
 // Needs implements [Request].
@@ -38,9 +51,6 @@ func (s *Search) Query(text string) rank.Query {
 }
 
 func (s *Search) prepare(m *Model) (Job, error) {
-	if err := checkTop(s.Top); err != nil {
-		return nil, err
-	}
 	if _, err := m.Index.Search(s.Query("")); err != nil {
 		return nil, err
 	}
@@ -61,7 +71,7 @@ func (s *Search) prepare(m *Model) (Job, error) {
 			r.End()
 			// An id may be unknown, or a part of the file damaged.
 			if err != nil {
-				r.String("error", fault.Spell(err, JSONName))
+				r.String("error", fault.Spell(err, option.JSONName))
 			} else {
 				r.Null("error")
 			}
@@ -83,7 +93,8 @@ func (s *Search) AddHit(r *result.Result, hit rank.Result) {
 	} else {
 		r.String("opening", Opening(hit.Text))
 	}
-	if r.Show(result.InJSON); len(hit.Columns) > 0 {
+	r.Show(result.InJSON)
+	if len(hit.Columns) > 0 {
 		r.Object("columns")
 		for _, column := range hit.Columns {
 			r.String("", column.Value)
@@ -104,7 +115,8 @@ func Opening(text string) string {
 			line, runes = append(line, ' '), runes+1
 		}
 		for _, r := range word {
-			if runes++; runes > longest {
+			runes++
+			if runes > longest {
 				return string(line) + "…"
 			}
 			line = utf8.AppendRune(line, r)

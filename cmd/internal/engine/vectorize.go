@@ -3,6 +3,7 @@ package engine
 import (
 	"strconv"
 
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/kind"
 	"github.com/gramsift/gramsift/tfidf"
@@ -10,6 +11,9 @@ import (
 
 // Vectorize asks for each text's vector. It has no options, as a vectorizer holds its own.
 type Vectorize struct{}
+
+// Declare implements [Settings].
+func (*Vectorize) Declare(*option.Table) {}
 
 // Needs implements [Request].
 func (*Vectorize) Needs() kind.Kind { return kind.Vectorizer }

@@ -28,7 +28,7 @@ func (c *Call) prepare() (engine.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.decodeOptions(request, &c.threads); err != nil {
+	if err := c.configure(request, threadsOption{&c.threads}); err != nil {
 		return nil, err
 	}
 	return c.Model.Prepare(request)

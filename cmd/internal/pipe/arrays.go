@@ -9,7 +9,7 @@ import (
 )
 
 func vectorize(c *Call) (any, error) {
-	if err := c.decodeOptions(new(struct{}), &c.threads); err != nil {
+	if err := c.configure(threadsOption{&c.threads}); err != nil {
 		return nil, err
 	}
 	vectors, err := c.Model.Vectorizer.TransformAll(context.Background(), c.Texts(), c.threads)
@@ -35,7 +35,7 @@ type verdicts struct {
 
 // listProbabilities gives the two arrays of verdicts, unrounded, as log loss and ROC curves need.
 func listProbabilities(c *Call) (any, error) {
-	if err := c.decodeOptions(new(struct{}), &c.threads); err != nil {
+	if err := c.configure(threadsOption{&c.threads}); err != nil {
 		return nil, err
 	}
 	newWorker := func() func([]string) (verdicts, error) { return judge{c.Model.Classifier}.verdicts }

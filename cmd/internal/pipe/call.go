@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/fault"
-	"github.com/gramsift/gramsift/internal/suggest"
 )
 
 // Header says what a call asks for.
@@ -40,9 +39,11 @@ type Header struct {
 // Call is one request from Python, and the reply that is being made.
 type Call struct {
 	Header
-	Model    *engine.Model
-	Warnings []string
+	Model *engine.Model
 
+	options  option.Table
+	warnings []string
+	records.Files
 	*session
 	threads int // 0 is all cores
 	isRead  bool
@@ -105,76 +106,47 @@ func (c *Call) Read(data any) ([]string, error) {
 	return c.AllTexts()
 }
 
-// decodeOptions sets the fields of config by their JSON tags, and threads by that name.
-func (c *Call) decodeOptions(config any, threads *int) error {
-	fields, value := map[string]any{"threads": threads}, reflect.ValueOf(config).Elem()
-	for _, field := range reflect.VisibleFields(value.Type()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			fields[name] = value.FieldByIndex(field.Index).Addr().Interface()
-		}
+// configure declares the options of each of settings, and sets them to the user's keyword arguments.
+func (c *Call) configure(settings ...engine.Settings) error {
+	for _, s := range settings {
+		s.Declare(&c.options)
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
-		if fields[name] == nil {
-			return UnknownOption(name, slices.Sorted(maps.Keys(fields)))
+	for _, key := range slices.Sorted(maps.Keys(c.Options)) {
+		if err := c.options.SetJSON(key, c.Options[key]); err != nil {
+			return err
 		}
-		if json.Unmarshal(c.Options[name], fields[name]) != nil {
-			option := fault.Option(name)
-			return fault.BadOption(option, "%s must be %s, not %.100s", option, pythonType(reflect.TypeOf(fields[name])), c.Options[name])
-		}
-	}
-	if c.Options["threads"] != nil && *threads < 1 {
-		return fault.BadOption("threads", "threads must be a whole number from 1 up")
 	}
 	return nil
 }
 
-func pythonType(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return pythonType(t.Elem())
-	case reflect.Slice:
-		return "list[" + pythonType(t.Elem()) + "]"
-	case reflect.Map:
-		return "dict[str, " + pythonType(t.Elem()) + "]"
-	case reflect.String:
-		return "str"
-	case reflect.Float64:
-		return "float"
-	}
-	return t.Kind().String()
-}
+// threadsOption is for a job that leaves the cores to its front end.
+type threadsOption struct{ threads *int }
 
-type unknownOptionError struct{ error }
+func (o threadsOption) Declare(t *option.Table) { engine.DeclareThreads(t, o.threads) }
 
-// UnknownOption returns the error that Python raises as a TypeError.
-func UnknownOption(name string, known []string) error {
-	if nearest := suggest.Nearest(name, known); len(nearest) > 0 {
-		return unknownOptionError{fmt.Errorf("there is no option %q; did you mean %s?", name, strings.Join(nearest, " or "))}
-	}
-	return unknownOptionError{fmt.Errorf("there is no option %q; choose from %s", name, strings.Join(known, ", "))}
-}
+// Warn implements [engine.Host].
+func (c *Call) Warn(w engine.Warning) { c.warnings = append(c.warnings, w.Message(c.spell)) }
 
-// Keyword returns the key of an option in [Header].Options.
-func Keyword(option fault.Option) string {
-	if option == "threshold" { // The flag is given once for each label, and the keyword once for all.
-		return "thresholds"
-	}
-	return engine.JSONName(option)
-}
+// Progress implements [engine.Host]. Python shows none.
+func (*Call) Progress(string, int, int) {}
 
-// Spell returns the name of Python's argument for an option.
-func (c *Call) Spell(option fault.Option) string {
-	return cmp.Or(c.Names[Keyword(option)], Keyword(option))
+// arguments has Python's names for what the command reads from columns.
+var arguments = map[fault.Option]string{"group-column": "groups", "weight-column": "weights", "id-column": "ids"}
+
+// spell returns the name of Python's argument for an option.
+func (c *Call) spell(name fault.Option) string {
+	key := cmp.Or(arguments[name], c.options.Spell(name))
+	return cmp.Or(c.Names[key], key)
 }
 
 func (c *Call) describe(err error) map[string]any {
 	code := engine.CodeOf(err)
-	if _, isUnknown := errors.AsType[unknownOptionError](err); isUnknown {
+	if _, isUnknown := errors.AsType[*option.UnknownError](err); isUnknown {
 		code = "unknown_option"
 	}
-	message := fault.Spell(err, c.Spell)
-	if bad, ok := errors.AsType[*fault.OptionError](err); ok && code == engine.BadOption && !strings.Contains(message, c.Spell(bad.Option)) {
-		message = c.Spell(bad.Option) + ": " + message
+	message := fault.Spell(err, c.spell)
+	if bad, ok := errors.AsType[*fault.OptionError](err); ok && code == engine.BadOption && bad.Option != "" && !strings.Contains(message, c.spell(bad.Option)) {
+		message = c.spell(bad.Option) + ": " + message
 	}
 	return map[string]any{"code": code, "message": message}
 }

@@ -18,7 +18,7 @@ func converse(t *testing.T, calls ...[]string) (replies []string) {
 			in.WriteString(frame)
 		}
 	}
-	if err := Serve(&in, &out, nil); err != nil {
+	if err := Serve(&in, &out); err != nil {
 		t.Fatal(err)
 	}
 	w := wire{in: bufio.NewReader(&out)}

@@ -17,22 +17,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/heap"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/langid/full"
 )
 
-// Task does the work of a call. Its value is sent as JSON.
-type Task func(*Call) (value any, err error)
+// tasks do the work of calls. A value is sent as JSON.
+var tasks = map[string]func(*Call) (value any, err error){
+	"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
+	"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
+	"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
+	"train": train, "evaluate": evaluate, "fit": fit, "index": index,
+}
 
 type session struct {
 	wire
-	tasks  map[string]Task
 	models map[int]*engine.Model // by Python's numbers, which start from 1
 
 	// quick has a worker for each recent header of a call with one text.
@@ -41,23 +44,17 @@ type session struct {
 	reply  []byte
 }
 
-// Serve answers calls until in ends. It adds more to its own tasks.
-func Serve(in io.Reader, out io.Writer, more map[string]Task) error {
+// Serve answers calls until in ends.
+func Serve(in io.Reader, out io.Writer) error {
 	const bufferSize = 64 << 10
 	s := &session{
 		wire:   wire{bufio.NewReaderSize(in, bufferSize), bufio.NewWriterSize(out, bufferSize)},
 		models: map[int]*engine.Model{},
 		quick:  map[string]engine.Worker{},
 	}
-	s.tasks = map[string]Task{
-		"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
-		"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
-		"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
-	}
-	maps.Copy(s.tasks, more)
 
 	const pause = 300 * time.Millisecond
-	tidy := time.AfterFunc(time.Hour, returnMemory)
+	tidy := time.AfterFunc(time.Hour, heap.Return)
 	defer tidy.Stop()
 	for {
 		header, err := s.readFrame()
@@ -81,18 +78,13 @@ func Serve(in io.Reader, out io.Writer, more map[string]Task) error {
 	}
 }
 
-// returnMemory gives back what an idle process would otherwise keep for minutes.
-func returnMemory() {
-	runtime.GC() // Pools empty over two collections.
-	debug.FreeOSMemory()
-}
-
 // run does a call. Its error is the pipe's: a task's goes into the reply.
 func (c *Call) run(header []byte) error {
 	if err := json.Unmarshal(header, &c.Header); err != nil {
 		return err
 	}
-	task, err := c.tasks[c.Task], c.findModel()
+	c.options.FrontEnd, c.Files.Folder = option.Python, c.Header.Folder
+	task, err := tasks[c.Task], c.findModel()
 	if err != nil || task == nil {
 		return cmp.Or(err, fmt.Errorf("there is no task %q; the Python package and the binary must be of one version", c.Task))
 	}
@@ -130,9 +122,9 @@ func (c *Call) finish(value any, failure error) error {
 			return err
 		}
 	}
-	status := map[string]any{"value": value, "warnings": c.Warnings}
+	status := map[string]any{"value": value, "warnings": c.warnings}
 	if failure != nil {
-		status, c.frames = map[string]any{"error": c.describe(failure), "warnings": c.Warnings}, nil
+		status, c.frames = map[string]any{"error": c.describe(failure), "warnings": c.warnings}, nil
 	}
 	encoded, err := json.Marshal(status)
 	if err != nil {

@@ -4,40 +4,26 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"iter"
 	"net/http"
-	"reflect"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/fault"
 )
 
 const exampleBody = `{"texts": ["Paris vaut bien une messe"]}`
 
-// options yields the fields that a request has besides texts, each with a pointer to its value.
-func options(req engine.Request) iter.Seq2[string, any] {
-	return func(yield func(string, any) bool) {
-		value := reflect.ValueOf(req).Elem()
-		for _, field := range reflect.VisibleFields(value.Type()) {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name != "" && name != "-" && !yield(name, value.FieldByIndex(field.Index).Addr().Interface()) {
-				return
-			}
-		}
-	}
+// optionsOf returns the fields that a request has besides texts.
+func optionsOf(req engine.Request) *option.Table {
+	table := &option.Table{FrontEnd: option.HTTP}
+	req.Declare(table)
+	return table
 }
 
-func fieldNames(req engine.Request) []string {
-	names := []string{"texts"}
-	for name := range options(req) {
-		names = append(names, name)
-	}
-	return names
-}
+func fieldNames(options *option.Table) []string { return append([]string{"texts"}, options.Keys()...) }
 
 // decode reads x.body into x.texts and req. It refuses anything that it would
 // have to ignore or guess at.
@@ -71,6 +57,7 @@ func (x *exchange) decodeObject(req engine.Request) error {
 		return badRequestf("the body must be an object such as %s", exampleBody)
 	}
 	hasTexts := false
+	var options *option.Table // Most requests have none.
 	for {
 		token, err := x.decoder.ReadToken()
 		if err != nil {
@@ -82,7 +69,10 @@ func (x *exchange) decodeObject(req engine.Request) error {
 		if name := token.String(); name == "texts" {
 			hasTexts, err = true, x.decodeTexts()
 		} else {
-			err = x.decodeOption(req, name)
+			if options == nil {
+				options = optionsOf(req)
+			}
+			err = x.decodeOption(options, name)
 		}
 		if err != nil {
 			return err
@@ -126,40 +116,16 @@ func (x *exchange) decodeTexts() error {
 	return err
 }
 
-func (x *exchange) decodeOption(req engine.Request, name string) error {
-	for option, value := range options(req) {
-		if option != name {
-			continue
-		}
-		isNull := x.decoder.PeekKind() == 'n'
-		err := json.UnmarshalDecode(&x.decoder, value)
-		_, isWrongType := errors.AsType[*json.SemanticError](err)
-		// To the engine, a count of 0 is one that was not given.
-		count, isCount := value.(*int)
-		if isWrongType || err == nil && isCount && !isNull && *count < 1 {
-			return badRequestf("%s must be %s", name, describeType(value))
-		}
+func (x *exchange) decodeOption(options *option.Table, name string) error {
+	value, err := x.decoder.ReadValue()
+	if err != nil {
 		return err
 	}
-	return badRequestf("unknown field %.*q; %s", longestName, name, remedy(name, fieldNames(req)))
-}
-
-func describeType(value any) string {
-	switch value.(type) {
-	case *[]string:
-		return "a list of strings"
-	case *map[string][]string:
-		return `an object of lists of strings, such as {"year": ["2024"]}`
-	case *map[string]float64:
-		return "an object with a number for each name"
-	case *string:
-		return "a string"
-	case *bool:
-		return "true or false"
-	case *int:
-		return "a whole number from 1 up"
-	case *float64, **float64:
-		return "a number"
+	err = options.SetJSON(name, value)
+	if _, isUnknown := errors.AsType[*option.UnknownError](err); isUnknown {
+		return badRequestf("unknown field %.*q; %s", longestName, name, remedy(name, fieldNames(options)))
+	} else if err != nil {
+		return badRequestf("%s", fault.Spell(err, options.Spell))
 	}
-	return "as /openapi.json describes it"
+	return nil
 }

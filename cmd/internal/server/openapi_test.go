@@ -127,7 +127,7 @@ func TestOpenAPIHasEveryOption(t *testing.T) {
 	} {
 		media := contract().Paths.Value(c.path).Post.RequestBody.Value.Content.Get("application/json")
 		fields, path := media.Schema.Value.Properties, strings.Replace(c.path, "{name}", c.model, 1)
-		if diff := cmp.Diff(slices.Sorted(maps.Keys(fields)), slices.Sorted(slices.Values(fieldNames(c.request)))); diff != "" {
+		if diff := cmp.Diff(slices.Sorted(maps.Keys(fields)), slices.Sorted(slices.Values(fieldNames(optionsOf(c.request))))); diff != "" {
 			t.Errorf("fields of %s (-documented +read):\n%s", c.path, diff)
 		}
 		f.results(path, string(must(json.Marshal(media.Example))))

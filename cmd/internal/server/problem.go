@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/suggest"
@@ -37,7 +38,7 @@ func refusalOf(err error) error {
 	if engine.CodeOf(err) == engine.OverLimit {
 		status = http.StatusRequestEntityTooLarge
 	}
-	return problemf(status, "%s", fault.Spell(err, engine.JSONName))
+	return problemf(status, "%s", fault.Spell(err, option.JSONName))
 }
 
 // statusClientGone is nginx's code for a client that left first. Only the metrics have it.

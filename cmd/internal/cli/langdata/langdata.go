@@ -21,14 +21,14 @@ import (
 	"github.com/gramsift/gramsift/langid"
 )
 
-// Find returns a corpus for each tag under dirs, and the files that they read.
-// The file about, if there is one, gives their weights and names.
-func Find(dirs []string, about string, options records.Options) (corpora []langid.Corpus, files []string, err error) {
+// Find returns a corpus for each tag under dirs. The file
+// about, if there is one, gives their weights and names.
+func Find(dirs []string, about string, options records.Options) (corpora []langid.Corpus, err error) {
 	var found []file
 	for _, dir := range dirs {
 		more, err := walk(dir, about, options.Warn)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		found = append(found, more...)
 	}
@@ -48,7 +48,7 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 		if f.isList {
 			source = langid.Source{Name: f.path, Words: wordCounts(f.path, options)}
 		}
-		corpora[i].Sources, files = append(corpora[i].Sources, source), append(files, f.path)
+		corpora[i].Sources = append(corpora[i].Sources, source)
 	}
 	if about != "" {
 		err = describe(corpora, about, options)
@@ -58,7 +58,7 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 			options.Warn(fmt.Sprintf("%s is learnt as the language %q, which has no known name; --about can give it one", corpus.Sources[0].Name, corpus.Tag))
 		}
 	}
-	return corpora, files, err
+	return corpora, err
 }
 
 type file struct {
@@ -104,7 +104,8 @@ func walk(dir, about string, warn func(string)) (found []file, err error) {
 		name := records.TrimCompression(entry.Name())
 		extension := filepath.Ext(name)
 		tag, isTag := canonical(strings.TrimSuffix(name, extension))
-		if isList := strings.EqualFold(extension, ".tsv"); isTag && (isList || strings.EqualFold(extension, ".txt")) {
+		isList := strings.EqualFold(extension, ".tsv")
+		if isTag && (isList || strings.EqualFold(extension, ".txt")) {
 			found = append(found, file{path, tag, isList})
 		} else {
 			warn(path + " is left out, as its name is not TAG.txt or TAG.tsv with a tag such as fr or sr-Latn")

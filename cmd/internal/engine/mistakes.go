@@ -1,4 +1,4 @@
-package evalpage
+package engine
 
 import (
 	"cmp"
@@ -9,15 +9,15 @@ import (
 	"github.com/gramsift/gramsift/classify"
 )
 
-// Text is a labelled text to quote.
-type Text struct {
+// Quote is a labelled text to show.
+type Quote struct {
 	Place string   `json:"place"`
 	Text  string   `json:"text"`
 	Want  []string `json:"labels"`
 }
 
-// Cut returns t with no more than the start of a long text.
-func (t Text) Cut() Text {
+// cut returns t with no more than the start of a long text.
+func (t Quote) cut() Quote {
 	const longest = 300
 	if start := fmt.Sprintf("%.*s", longest, t.Text); len(start) < len(t.Text) {
 		t.Text = start + "…"
@@ -25,30 +25,32 @@ func (t Text) Cut() Text {
 	return t
 }
 
-type mistake struct {
-	Text
+// Mistake is a text with its wrong answer.
+type Mistake struct {
+	Quote
 	Got    classify.Answer
 	number int
 }
 
-func surestFirst(a, b mistake) int {
+func surestFirst(a, b Mistake) int {
 	return cmp.Or(cmp.Compare(b.Got.Probability, a.Got.Probability), cmp.Compare(a.number, b.number))
 }
 
 // Mistakes keeps the most confident few of each confusion. The zero value is empty.
 type Mistakes struct {
-	byPair map[[2]string][]mistake // by Want and Got of a classify.Confusion
+	byPair map[[2]string][]Mistake // by Want and Got of a classify.Confusion
 	count  int
 }
 
 const keptOfPair = 25
 
 // Add takes a text whose answer is wrong, or only partly right.
-func (m *Mistakes) Add(text Text, got classify.Answer) {
-	if m.count++; m.byPair == nil {
-		m.byPair = map[[2]string][]mistake{}
+func (m *Mistakes) Add(text Quote, got classify.Answer) {
+	m.count++
+	if m.byPair == nil {
+		m.byPair = map[[2]string][]Mistake{}
 	}
-	one := mistake{text.Cut(), got, m.count}
+	one := Mistake{text.cut(), got, m.count}
 	for _, missed := range without(text.Want, got.Labels) {
 		for _, extra := range without(got.Labels, text.Want) {
 			m.keep([2]string{missed, extra}, one)
@@ -65,15 +67,15 @@ func without(labels, others []string) []string {
 	return rest
 }
 
-func (m *Mistakes) keep(pair [2]string, one mistake) {
+func (m *Mistakes) keep(pair [2]string, one Mistake) {
 	kept := m.byPair[pair]
 	if at, _ := slices.BinarySearchFunc(kept, one, surestFirst); at < keptOfPair {
 		m.byPair[pair] = slices.Insert(kept[:min(len(kept), keptOfPair-1)], at, one)
 	}
 }
 
-// Rename files the mistakes under the labels that their answers count for.
-func (m *Mistakes) Rename(labelOf func(answer string) string) {
+// rename files the mistakes under the labels that their answers count for.
+func (m *Mistakes) rename(labelOf func(answer string) string) {
 	old := maps.Clone(m.byPair)
 	clear(m.byPair)
 	for pair, mistakes := range old {
@@ -86,12 +88,15 @@ func (m *Mistakes) Rename(labelOf func(answer string) string) {
 	}
 }
 
-// varied returns up to n mistakes, taking from each of the confusions in turn.
-func (m *Mistakes) varied(confusions []classify.Confusion, n int) (chosen []mistake) {
+// Len returns the number of all mistakes.
+func (m *Mistakes) Len() int { return m.count }
+
+// Varied returns up to n mistakes, taking from each of the confusions in turn.
+func (m *Mistakes) Varied(confusions []classify.Confusion, n int) (chosen []Mistake) {
 	for rank := range keptOfPair {
 		for _, c := range confusions {
 			kept := m.byPair[[2]string{c.Want, c.Got}]
-			if rank < len(kept) && len(chosen) < n && !slices.ContainsFunc(chosen, func(other mistake) bool { return other.number == kept[rank].number }) {
+			if rank < len(kept) && len(chosen) < n && !slices.ContainsFunc(chosen, func(other Mistake) bool { return other.number == kept[rank].number }) {
 				chosen = append(chosen, kept[rank])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
 )
 
 // section is what a label's row opens to show.
@@ -27,7 +28,7 @@ type section struct {
 type errorsOfLabel struct {
 	Count      int
 	Confusions some[classify.Confusion]
-	Examples   some[mistake]
+	Examples   some[engine.Mistake]
 }
 
 type step struct {
@@ -64,8 +65,8 @@ func (p Page) sections() []section {
 
 func (p Page) errorsOf(confusions []classify.Confusion, count int) errorsOfLabel {
 	const shown = 5
-	examples := p.Mistakes.varied(confusions, shown)
-	return errorsOfLabel{count, firstOf(confusions, shown), some[mistake]{examples, count - len(examples)}}
+	examples := p.Mistakes.Varied(confusions, shown)
+	return errorsOfLabel{count, firstOf(confusions, shown), some[engine.Mistake]{examples, count - len(examples)}}
 }
 
 // draw takes as Steps the first point in each tenth of the recall.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
 )
 
 //go:embed page.html
@@ -19,29 +20,8 @@ var source string
 
 // Page is what the page shows.
 type Page struct {
-	Model, Data string
-	// NoLabel is the word for an answer of no label.
-	NoLabel    string
-	MultiLabel bool
-	// Names has what to call labels that are language tags.
-	Names         map[string]string
-	Thresholds    map[string]float64
-	MinConfidence float64
-	*classify.Evaluation
-	Mistakes *Mistakes
-
-	// With a Comparison, Model is the second of the two.
-	FirstModel  string
-	Comparison  *classify.Comparison
-	Differences []Difference
-}
-
-// Difference is a text that two models answer differently.
-type Difference struct {
-	Text
-	First  classify.Answer `json:"first"`
-	Second classify.Answer `json:"second"`
-	Right  string          `json:"right"` // first, second or neither
+	*engine.Scores
+	Data string // what the texts are called
 }
 
 // Verdict says in words what an interval shows.
@@ -139,17 +119,17 @@ func (p Page) Write(w io.Writer) error {
 		return err
 	}
 	const pairsShown, labelsShown, mistakesShown = 15, 8, 50
-	errors := p.Mistakes.varied(p.Confusions, mistakesShown)
+	errors := p.Mistakes.Varied(p.Confusions, mistakesShown)
 	return page.Execute(w, struct {
 		Page
 		HeatMap                       heatMap
 		Points                        []point
 		TopPairs, TopMissed, TopExtra some[classify.Confusion]
 		Sections                      []section
-		Errors                        some[mistake]
+		Errors                        some[engine.Mistake]
 	}{
 		p, p.heatMap(), p.points(), firstOf(p.Pairs(), pairsShown), firstOf(p.Missed(), labelsShown), firstOf(p.Extra(), labelsShown),
-		p.sections(), some[mistake]{errors, p.Mistakes.count - len(errors)},
+		p.sections(), some[engine.Mistake]{errors, p.Mistakes.Len() - len(errors)},
 	})
 }
 
@@ -181,7 +161,8 @@ func (p Page) heatMap() heatMap {
 		if label == "" || slices.Contains(labels, label) {
 			return
 		}
-		if h.Partial = len(labels) == mostLabels; !h.Partial {
+		h.Partial = len(labels) == mostLabels
+		if !h.Partial {
 			labels = append(labels, label)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/engine"
 )
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -15,8 +16,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	evaluator.Add([]string{markup}, []string{"b"}, 0.7)
 	evaluator.Add([]string{"b"}, nil, 0)
 	var html strings.Builder
-	page := Page{Model: markup, NoLabel: "unknown", Evaluation: evaluator.Evaluation(), Mistakes: new(Mistakes), Thresholds: map[string]float64{markup: 0.3}}
-	page.Mistakes.Add(Text{markup, markup, []string{markup}}, classify.Answer{Labels: []string{"b"}, Probability: 0.7})
+	page := Page{Scores: &engine.Scores{Model: markup, NoLabel: "unknown", Evaluation: evaluator.Evaluation(), Mistakes: new(engine.Mistakes), Thresholds: map[string]float64{markup: 0.3}}}
+	page.Mistakes.Add(engine.Quote{Place: markup, Text: markup, Want: []string{markup}}, classify.Answer{Labels: []string{"b"}, Probability: 0.7})
 	if err := page.Write(&html); err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +40,7 @@ func TestHeatMapOfManyLabelsShowsTheConfused(t *testing.T) {
 		evaluator.Add(label, label, 1)
 	}
 	evaluator.Add([]string{"98"}, []string{"99"}, 1)
-	h := Page{Evaluation: evaluator.Evaluation()}.heatMap()
+	h := Page{Scores: &engine.Scores{Evaluation: evaluator.Evaluation()}}.heatMap()
 	want := []heatCell{{"98", 1, true, 4}, {"99", 1, false, 4}, {"0", 0, false, 0}}
 	if !h.Partial || len(h.Rows) != 30 || !slices.Equal(h.Rows[0].Cells[:3], want) {
 		t.Errorf("got %d rows, starting with %+v", len(h.Rows), h.Rows[0])

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/internal/synonym"
+)
+
+// tally gathers the [Scores] of one or two subjects.
+type tally struct {
+	subjects   []*subject
+	comparer   classify.Comparer
+	evaluators []*classify.Evaluator // by subject
+	multiLabel bool
+	mistakes   Mistakes
+
+	differences  []Difference
+	onDifference func(Example, Difference) error
+}
+
+func newTally(subjects []*subject, onDifference func(Example, Difference) error) *tally {
+	t := &tally{subjects: subjects, onDifference: onDifference}
+	t.evaluators = []*classify.Evaluator{&t.comparer.First, &t.comparer.Second}[:len(subjects)]
+	for i, s := range subjects {
+		t.multiLabel = t.multiLabel || s.multiLabel
+		if s.languages != nil {
+			t.evaluators[i].DataLabelsOnly = true
+			synonym.Set(t.evaluators[i], s.languages.labelOf)
+		}
+	}
+	return t
+}
+
+// answered is a trial with each subject's answer.
+type answered struct {
+	*Trial
+	answers [2]marked
+}
+
+// answer may be called on many goroutines.
+func (t *tally) answer(trials []Trial) ([]answered, error) { //nolint:unparam // parallel.Map sets the signature.
+	rows := make([]answered, len(trials))
+	for i := range trials {
+		rows[i].Trial = &trials[i]
+		for j, s := range t.subjects {
+			text := trials[i].Text
+			if j == len(t.subjects)-1 {
+				text = trials[i].LastText
+			}
+			rows[i].answers[j].Answer, rows[i].answers[j].probabilities = s.answer(text)
+		}
+	}
+	return rows, nil
+}
+
+func (t *tally) add(rows []answered) error {
+	last := len(t.subjects) - 1
+	for i := range rows {
+		row := &rows[i]
+		want := t.subjects[last].wanted(row.Labels)
+		for j, s := range t.subjects {
+			if s.languages != nil {
+				s.languages.credit(&row.answers[j], want)
+			}
+			t.evaluators[j].AddProbabilities(want, row.answers[j].probabilities)
+		}
+		answer := row.answers[last].Answer
+		if !slices.Equal(want, LabelSet(answer.Labels)) {
+			t.mistakes.Add(Quote{Place: row.Place(), Text: row.LastText, Want: want}, answer)
+		}
+		if last == 0 {
+			t.comparer.First.Add(want, answer.Labels, answer.Probability)
+			continue
+		}
+		if differ := t.comparer.Add(want, row.answers[0].Answer, answer); differ {
+			if err := t.addDifference(row, want); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *tally) addDifference(row *answered, want []string) error {
+	const mostKept = 100
+	d := Difference{
+		Quote: Quote{Place: row.Place(), Text: row.Text, Want: want}.cut(), First: row.answers[0].Answer, Second: row.answers[1].Answer, Right: "neither",
+	}
+	if slices.Equal(want, LabelSet(d.First.Labels)) {
+		d.Right = "first"
+	} else if slices.Equal(want, LabelSet(d.Second.Labels)) {
+		d.Right = "second"
+	}
+	if len(t.differences) < mostKept {
+		t.differences = append(t.differences, d)
+	}
+	if t.onDifference == nil {
+		return nil
+	}
+	return t.onDifference(row.Example, d)
+}
+
+func (t *tally) scores() *Scores {
+	s := t.subjects[len(t.subjects)-1]
+	scores := &Scores{
+		Model: s.name, NoLabel: s.noLabel, MultiLabel: t.multiLabel,
+		Thresholds: s.thresholds, MinConfidence: s.minConfidence, Mistakes: &t.mistakes,
+	}
+	if s.languages != nil {
+		scores.Names = s.languages.names()
+		t.mistakes.rename(s.languages.labelOf)
+	}
+	if len(t.subjects) == 1 {
+		scores.Evaluation = t.comparer.First.Evaluation()
+		return scores
+	}
+	scores.FirstModel, scores.Comparison, scores.Differences = t.subjects[0].name, t.comparer.Comparison(), t.differences
+	scores.Evaluation = scores.Comparison.Second
+	return scores
+}

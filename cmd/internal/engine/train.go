@@ -1,0 +1,272 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/heap"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/fault"
+)
+
+// Train makes a classifier. It must be declared before it is used.
+type Train struct {
+	recipe
+	rejection   Rejection
+	vectors     string
+	vectorWords int
+	stream      bool
+	epochs      int
+}
+
+// Declare implements [Settings].
+func (t *Train) Declare(table *option.Table) {
+	table.Add("vectors", option.Input(&t.vectors), "`FILE` of word vectors, as fastText, GloVe and word2vec publish them, to learn from few examples")
+	table.Add("vector-words", option.Count(&t.vectorWords), "read only the first N words of --vectors (default 100000)")
+	table.Add("stream", option.Switch(&t.stream), "train svm or logistic on hashed features, keeping the examples on disk")
+	table.Add("epochs", option.Count(&t.epochs), "passes of --stream over the examples (default 5, falling to 1 for a million examples)")
+	t.rejection.Declare(table)
+	t.declare(table)
+}
+
+// Examples is what a classifier learns from. Nothing is read until the options are known to be right.
+type Examples struct {
+	All iter.Seq2[Example, error]
+	// Grouped and Weighted say whether the examples have these.
+	Grouped, Weighted bool
+	// Columns, unless nil, is called after the first example, and names those that were read.
+	Columns func() Columns
+	// Validation, unless nil, is the examples to estimate on. It is read after the first of All.
+	Validation iter.Seq2[Example, error]
+	// Base, unless nil, is a naive Bayes model to add the examples to.
+	Base *classify.Model
+	// HeldOutFor, unless empty, is an option that needs the answers of cross-validation.
+	HeldOutFor fault.Option
+}
+
+// Trained is a model, and what was found on the way.
+type Trained struct {
+	Model *classify.Model
+	// Report and Examples are empty for a stream or an update.
+	Report   *classify.Report
+	Examples []Example
+	// Validation is the scores on the examples of that name, less the Seen ones that were also trained on.
+	Validation *classify.Evaluation
+	Seen       int
+	// VectorsWouldHelp says that there are few examples, and vectors could have been given.
+	VectorsWouldHelp bool
+}
+
+// ErrCannotUpdate is for a Base that is not naive Bayes.
+var ErrCannotUpdate = errors.New("only naive Bayes can take more examples; train this model again on all of them")
+
+// Run trains the model.
+func (t *Train) Run(ctx context.Context, host Host, data Examples) (*Trained, error) {
+	config, err := t.plan(host, data)
+	if err != nil {
+		return nil, err
+	}
+	if config.Vectors, err = t.readVectors(ctx, host); err != nil {
+		return nil, err
+	}
+	all, stop, err := peek(data.All)
+	defer stop()
+	if err != nil {
+		return nil, err
+	}
+	if data.Columns != nil {
+		data.Columns().storeIn(&config)
+	}
+	later, err := readValidation(data.Validation)
+	if err != nil {
+		return nil, err
+	}
+	trained, err := t.learn(ctx, host, config, data.Base, all, later)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkOutcome(trained, data); err != nil {
+		return nil, err
+	}
+	if trained.Model, err = t.withRejection(trained.Model); err != nil {
+		return nil, err
+	}
+	warnAboutTraining(host, trained, data.Validation != nil)
+	return trained, later.score(ctx, host, trained)
+}
+
+// plan returns the configuration, or refuses the options that cannot apply.
+func (t *Train) plan(host Host, data Examples) (classify.Config, error) {
+	config, err := t.config(host)
+	if err != nil {
+		return config, err
+	}
+	if data.Base == nil {
+		config.Thresholds = t.rejection.Thresholds
+	}
+	withVectors := config
+	if t.vectors != "" { // Reading them takes seconds, so first see whether any could apply.
+		withVectors.Vectors = new(classify.Vectors)
+	}
+	return config, cmp.Or(t.rejection.check(), t.checkMethod(data), t.checkHeldOut(config, data), blameOptions(withVectors.Validate()), t.checkStream(config))
+}
+
+func (t *Train) checkMethod(data Examples) error {
+	const stream, update = fault.Option("stream"), fault.Option("update")
+	switch {
+	case t.epochs != 0 && !t.stream:
+		return badOption("epochs", "applies only with %s", stream)
+	case t.vectorWords != 0 && t.vectors == "":
+		return badOption("vector-words", "applies only with %s", fault.Option("vectors"))
+	case t.stream && data.Weighted:
+		return badOption("weight-column", "cannot apply with %s; leave one of them out", stream)
+	case t.stream && t.vectors != "":
+		return badOption("vectors", "cannot apply with %s; leave one of them out", stream)
+	case data.Base == nil:
+		return nil
+	case t.given.MaxLabels != 0:
+		return badOption("max-labels", "cannot apply with %s, which takes up to 2000 new labels", update)
+	}
+	return refuseBeside(t.table, update, "whose model holds its own settings; leave one of them out", append(t.shaping(), "vectors", "stream")...)
+}
+
+// checkStream starts a stream, to hear what it says of the options before it reads.
+func (t *Train) checkStream(config classify.Config) error {
+	if !t.stream {
+		return nil
+	}
+	errRead := errors.New("it reads")
+	_, err := classify.TrainStream(context.Background(), func(yield func(classify.Example, error) bool) { yield(classify.Example{}, errRead) }, config, t.epochs)
+	if errors.Is(err, errRead) {
+		return nil
+	}
+	return blameOptions(err)
+}
+
+// checkHeldOut refuses what needs cross-validation, if there will be none.
+func (t *Train) checkHeldOut(config classify.Config, data Examples) error {
+	needs := data.HeldOutFor
+	if data.Grouped {
+		needs = "group-column"
+	}
+	if t.rejects() && config.Folds == 1 {
+		needs = "reject-rate"
+	}
+	switch {
+	case needs == "":
+	case config.Folds == 1:
+		return badOption(needs, "needs cross-validation, which %s 1 leaves out", fault.Option("folds"))
+	case data.Base != nil:
+		return badOption(needs, "needs cross-validation, which %s leaves out", fault.Option("update"))
+	case t.stream:
+		return badOption(needs, "needs cross-validation, which %s leaves out", fault.Option("stream"))
+	}
+	return nil
+}
+
+func (t *Train) rejects() bool { return t.rejection.RejectRate != nil && *t.rejection.RejectRate > 0 }
+
+func (t *Train) readVectors(ctx context.Context, host Host) (vectors *classify.Vectors, _ error) {
+	if t.vectors == "" {
+		return nil, nil
+	}
+	err := host.Unpack(t.vectors, func(r io.Reader) (err error) {
+		vectors, err = classify.ReadVectors(ctx, r, t.vectorWords)
+		return err
+	})
+	return vectors, err
+}
+
+func (t *Train) learn(ctx context.Context, host Host, config classify.Config, base *classify.Model, all iter.Seq2[Example, error], later *validation) (_ *Trained, err error) {
+	trained := &Trained{Report: new(classify.Report)}
+	examples := plain(all, func(e Example) {
+		later.exclude(e.Text)
+		if base == nil && !t.stream {
+			trained.Examples = append(trained.Examples, e)
+		}
+	})
+	switch {
+	case base != nil:
+		trained.Model, err = t.update(ctx, base, examples)
+	case t.stream:
+		trained.Model, err = t.learnStream(ctx, host, config, examples)
+	default:
+		defer heap.KeepTight()()
+		defer showTraining(host, &config)()
+		trained.Model, trained.Report, err = classify.Train(ctx, examples, config)
+		trained.VectorsWouldHelp = err == nil && vectorsWouldHelp(trained.Model, config)
+	}
+	return trained, err
+}
+
+func (t *Train) update(ctx context.Context, base *classify.Model, examples iter.Seq2[classify.Example, error]) (*classify.Model, error) {
+	if algorithm := base.Info().Config.Algorithm; algorithm != classify.NaiveBayes && algorithm != classify.ComplementNaiveBayes {
+		return nil, ErrCannotUpdate
+	}
+	model, err := base.Update(ctx, examples)
+	if err != nil {
+		return nil, err
+	}
+	return model.WithThresholds(t.rejection.Thresholds)
+}
+
+func (t *Train) learnStream(ctx context.Context, host Host, config classify.Config, examples iter.Seq2[classify.Example, error]) (*classify.Model, error) {
+	defer showTraining(host, &config)()
+	restore := func() {}
+	defer func() { restore() }()
+	// Reading makes much garbage and keeps little, so collecting often would slow it.
+	thenTighten := func(yield func(classify.Example, error) bool) {
+		examples(yield)
+		restore = heap.KeepTight()
+	}
+	return classify.TrainStream(ctx, thenTighten, config, t.epochs)
+}
+
+// showTraining has config tell its progress, and returns what ends that.
+func showTraining(host Host, config *classify.Config) (done func()) {
+	const stage, steps = "Training", 1000
+	config.Progress = func(share float64) { host.Progress(stage, min(max(int(share*steps), 1), steps-1), steps) }
+	return func() { host.Progress(stage, steps, steps) }
+}
+
+func vectorsWouldHelp(model *classify.Model, config classify.Config) bool {
+	const fewOfLabel = 100
+	if config.Vectors != nil || model.Info().Examples >= int64(fewOfLabel*len(model.Labels())) {
+		return false
+	}
+	config.Vectors = new(classify.Vectors)
+	return config.Validate() == nil
+}
+
+// checkOutcome refuses a model that does not do what was asked of it.
+func (t *Train) checkOutcome(trained *Trained, data Examples) error {
+	if n := len(trained.Examples); n > 0 && trained.Report.Estimate == nil {
+		const tooFew = "needs cross-validation, which %d examples are too few for; "
+		if data.HeldOutFor != "" {
+			return badOption(data.HeldOutFor, tooFew+"leave it out", n)
+		}
+		if t.rejects() {
+			return badOption("reject-rate", tooFew+"give %s in its place", n, fault.Option("min-confidence"))
+		}
+	}
+	if tuning := trained.Model.Info().Tuning; tuning != nil {
+		for _, label := range tuning.Labels {
+			if goal := goalOf(label); label.Missed {
+				return fmt.Errorf("a %s of %g for %q cannot be met; the best that can be had is %.3f. Lower the target, or add examples", goal.measure, goal.target, label.Label, goal.reached)
+			}
+		}
+	}
+	return nil
+}
+
+// withRejection gives a model the least confidence that was asked for. Training has taken the thresholds.
+func (t *Train) withRejection(model *classify.Model) (*classify.Model, error) {
+	rejection := t.rejection
+	rejection.Thresholds = nil
+	return rejection.Configure(model)
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/fault"
+)
+
+func warnAboutTraining(host Host, trained *Trained, isValidated bool) {
+	warnAboutExamples(host, trained.Report, trained.Examples)
+	if slices.Contains(trained.Model.Labels(), UnknownLabel) {
+		warnf(host, AmbiguousLabel, "the label %q is also what the predict command prints for a text that gets no label", UnknownLabel)
+	}
+	if trained.Report.Unconverged {
+		warnf(host, Unconverged, "the solver stopped short of the optimum; a lower %s or %s l2 helps it", fault.Option("cost"), fault.Option("norm"))
+	}
+	info := trained.Model.Info()
+	if info.Tuning == nil {
+		return
+	}
+	for _, label := range info.Tuning.Labels {
+		if goal := goalOf(label); label.Unsure {
+			warnf(host, DoubtfulTarget, "the %s of %g for %q rests on too few examples (%d), and new texts may well fall short of it", goal.measure, goal.target, label.Label, goal.examples)
+		}
+	}
+	if c := info.Config; !isValidated && c.MaxSize > 0 && len(c.TargetPrecision)+len(c.TargetRecall) > 0 {
+		warnf(host, DoubtfulTarget, "thresholds are chosen before pruning to %s, so a model that is pruned hard may miss its targets; check it on other texts", fault.Option("max-size"))
+	}
+}
+
+func warnAboutExamples(host Host, report *classify.Report, all []Example) {
+	if n := report.Duplicates; n > 0 {
+		warnf(host, Duplicates, "%s of an earlier text; all are trained on, and cross-validation keeps copies together",
+			english.Plural(n, "row is a duplicate", "rows are duplicates"))
+	}
+	// Any large corpus has a few, which change nothing.
+	if n := report.NearCopies; n > 0 && n*10 >= len(all) {
+		warnf(host, Duplicates, "%s of another; all are trained on, and cross-validation keeps them together", english.Plural(n, "text is a near-copy", "texts are near-copies"))
+	}
+	if n := len(report.Conflicts); n > 0 {
+		warnf(host, ConflictingLabels, "%s conflicting labels: %s", english.Plural(n, "text has", "texts have"), ListSome(report.Conflicts, func(rows []int) string {
+			first := all[rows[0]]
+			other := all[rows[max(1, slices.IndexFunc(rows, func(row int) bool { return !slices.Equal(all[row].Labels, first.Labels) }))]]
+			return fmt.Sprintf("%s is %q but %s is %q", first.Place(), strings.Join(first.Labels, ","), other.Place(), strings.Join(other.Labels, ","))
+		}))
+	}
+	if n := len(report.RareLabels); n > 0 {
+		warnf(host, FewExamples, "%s too few examples (under 5) to be learnt well: %s", english.Plural(n, "label has", "labels have"), ListSome(report.RareLabels, strconv.Quote))
+	}
+}
+
+// goal is a label's target, and what its threshold gives.
+type goal struct {
+	measure         string
+	target, reached float64
+	examples        int
+}
+
+func goalOf(l classify.TunedLabel) goal {
+	if l.TargetRecall > 0 {
+		return goal{"recall", l.TargetRecall, l.After.Recall, l.After.Support}
+	}
+	return goal{"precision", l.TargetPrecision, l.After.Precision, l.After.Predicted}
+}
+
+func warnAboutForeignLabels(host Host, knows func(label string) bool, labels []classify.LabelScores) {
+	var foreign []string
+	texts := 0
+	for _, l := range labels {
+		if l.Support > 0 && !knows(l.Label) {
+			foreign, texts = append(foreign, l.Label), texts+l.Support
+		}
+	}
+	if texts > 0 {
+		warnf(host, ForeignLabels, "%s a label that the model cannot give, which counts as an error: %s",
+			english.Plural(texts, "text has", "texts have"), ListSome(foreign, strconv.Quote))
+	}
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/gramsift/gramsift/classify"
+)
+
+// validation is the examples to estimate on. One that is also trained on would
+// flatter the estimate, and is left out. A nil validation has none.
+type validation struct {
+	examples []classify.Example
+	isSeen   map[string]bool // by folded text
+}
+
+func foldText(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+func readValidation(examples iter.Seq2[Example, error]) (*validation, error) {
+	if examples == nil {
+		return nil, nil
+	}
+	v := &validation{isSeen: map[string]bool{}}
+	for example, err := range examples {
+		if err != nil {
+			return nil, err
+		}
+		v.examples = append(v.examples, example.plain())
+		v.isSeen[foldText(example.Text)] = false
+	}
+	if len(v.examples) == 0 {
+		return nil, badOption("validation", "has no examples to estimate on")
+	}
+	return v, nil
+}
+
+// exclude is given each text that is trained on.
+func (v *validation) exclude(text string) {
+	if v == nil {
+		return
+	}
+	text = foldText(text)
+	if _, isLater := v.isSeen[text]; isLater {
+		v.isSeen[text] = true
+	}
+}
+
+func (v *validation) score(ctx context.Context, host Host, trained *Trained) (err error) {
+	if v == nil {
+		return nil
+	}
+	all := len(v.examples)
+	unseen := slices.DeleteFunc(v.examples, func(e classify.Example) bool { return v.isSeen[foldText(e.Text)] })
+	if len(unseen) == 0 {
+		return badOption("validation", "needs texts that are not trained on, and has none")
+	}
+	trained.Seen = all - len(unseen)
+	if trained.Validation, err = trained.Model.Evaluate(ctx, classify.Examples(unseen)); err != nil {
+		return err
+	}
+	labels := trained.Model.Labels()
+	warnAboutForeignLabels(host, func(label string) bool { return slices.Contains(labels, label) }, trained.Validation.Labels)
+	return nil
+}

@@ -1,0 +1,179 @@
+// Package option declares each setting of a job once, with its name, type, limits
+// and help. The command line makes flags of a [Table], and Python and HTTP set it from JSON.
+package option
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/internal/suggest"
+)
+
+// FrontEnd is who gives the options. A few options suit only some.
+type FrontEnd int
+
+// The front ends.
+const (
+	Flags FrontEnd = iota
+	Python
+	HTTP
+)
+
+// Option is one setting.
+type Option struct {
+	Name string // in lower case with hyphens, as in a [fault.Option]
+	// Key is the name in JSON, if it is not Name with underscores.
+	Key   string
+	Short string
+	// Help may have a word in backquotes, which then stands for the value.
+	Help     string
+	Section  string
+	Required bool
+	Value
+
+	Given bool
+	// Texts is what the command line gave.
+	Texts []string
+}
+
+// Table is the options of one job, bound to its fields.
+type Table struct {
+	FrontEnd FrontEnd
+	Options  []*Option
+	section  string
+}
+
+// Add declares an option. The value's target holds its default.
+func (t *Table) Add(name string, value Value, help string) *Option {
+	o := &Option{Name: name, Help: help, Section: t.section, Value: value}
+	t.Options = append(t.Options, o)
+	return o
+}
+
+// Section gives a title to the options that declare adds.
+func (t *Table) Section(title string, declare func(*Table)) {
+	outer := t.section
+	t.section = title
+	declare(t)
+	t.section = outer
+}
+
+// Lookup returns the option of that name, or nil.
+func (t *Table) Lookup(name string) *Option {
+	for _, o := range t.Options {
+		if o.Name == name {
+			return o
+		}
+	}
+	return nil
+}
+
+// Given returns the first of names that was given, or "".
+func (t *Table) Given(names ...string) fault.Option {
+	for _, name := range names {
+		if o := t.Lookup(name); o != nil && o.Given {
+			return fault.Option(name)
+		}
+	}
+	return ""
+}
+
+// Names returns the names of the options in the given sections.
+func (t *Table) Names(sections ...string) (names []string) {
+	for _, o := range t.Options {
+		if slices.Contains(sections, o.Section) {
+			names = append(names, o.Name)
+		}
+	}
+	return names
+}
+
+// Exclusive refuses name together with any of others.
+func (t *Table) Exclusive(name string, others ...string) error {
+	one, other := t.Given(name), t.Given(others...)
+	if one == "" || other == "" {
+		return nil
+	}
+	return fault.BadOption(other, "give %s or %s, not both", one, other)
+}
+
+// Spell names an option as the front end does, for [fault.Spell].
+func (t *Table) Spell(name fault.Option) string {
+	if t.FrontEnd == Flags {
+		return Flag(name)
+	}
+	if o := t.Lookup(string(name)); o != nil {
+		return o.key()
+	}
+	return JSONName(name)
+}
+
+// Flag spells an option for the command line.
+func Flag(name fault.Option) string { return "--" + string(name) }
+
+// JSONName spells an option for JSON.
+func JSONName(name fault.Option) string { return strings.ReplaceAll(string(name), "-", "_") }
+
+func (o *Option) key() string { return cmp.Or(o.Key, JSONName(fault.Option(o.Name))) }
+
+// Keys returns the options' names in JSON.
+func (t *Table) Keys() []string {
+	keys := make([]string, len(t.Options))
+	for i, o := range t.Options {
+		keys[i] = o.key()
+	}
+	return keys
+}
+
+// Set takes one occurrence of a flag.
+func (o *Option) Set(text string) error {
+	name := fault.Option(o.Name)
+	switch {
+	case o.Given && !o.Repeats && text != o.Texts[0]:
+		return fault.BadOption(name, "%s takes one value, and was given both %q and %q; leave one out", name, o.Texts[0], text)
+	case text == "" && o.IsPath(): // as from an unset shell variable
+		return fault.BadOption(name, "%s is empty; give it a path, or leave it out", name)
+	}
+	if err := o.Parse(text); err != nil {
+		return fault.BadOption(name, "invalid argument %q for %s: %v", text, name, err)
+	}
+	o.Given, o.Texts = true, append(o.Texts, text)
+	return nil
+}
+
+// SetJSON takes the value of a key. Null leaves the default.
+func (t *Table) SetJSON(key string, value []byte) error {
+	at := slices.IndexFunc(t.Options, func(o *Option) bool { return o.key() == key })
+	if at < 0 {
+		return &UnknownError{key, t.Keys()}
+	}
+	o, name := t.Options[at], fault.Option(t.Options[at].Name)
+	if string(value) == "null" {
+		return nil
+	}
+	// In Python a string is one item of a list, as in stop_words="en".
+	if text, isText := decoded[string](value); isText && o.Repeats && t.FrontEnd == Python {
+		return o.Set(text)
+	}
+	if !o.Decode(value) {
+		return fault.BadOption(name, "%s must be %s", name, o.Want)
+	}
+	o.Given = true
+	return nil
+}
+
+// UnknownError is for a key that no option has.
+type UnknownError struct {
+	Key   string
+	Known []string
+}
+
+func (e *UnknownError) Error() string {
+	if nearest := suggest.Nearest(e.Key, e.Known); len(nearest) > 0 {
+		return fmt.Sprintf("there is no option %q; did you mean %s?", e.Key, strings.Join(nearest, " or "))
+	}
+	return fmt.Sprintf("there is no option %q; choose from %s", e.Key, strings.Join(e.Known, ", "))
+}
