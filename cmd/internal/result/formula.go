@@ -15,6 +15,9 @@ func IsFormula(text string) bool { return text != "" && startsFormula[text[0]] &
 var startsFormula = [256]bool{'=': true, '+': true, '-': true, '@': true, '\t': true, '\r': true, 0xEF: true}
 
 func isFormula(text string) bool {
+	if text[0] == '-' && isPlainNumber(text[1:]) { // first, as a table may be full of these
+		return false
+	}
 	if strings.Trim(text, "=+-") == "" { // labels such as + and --
 		return false
 	}
@@ -54,11 +57,9 @@ func computes(text string) bool {
 	return false
 }
 
-const digits = "0123456789"
-
 // isAddress accepts B7 and $XFD$7, in either case.
 func isAddress(name string) bool {
-	withoutRow := strings.TrimRight(name, digits)
+	withoutRow := strings.TrimRight(name, "0123456789")
 	column := strings.TrimSuffix(strings.TrimPrefix(withoutRow, "$"), "$")
 	isLetters := column != "" && strings.Trim(strings.ToUpper(column), "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	return withoutRow != name && isLetters && len(column) <= len("XFD")
@@ -66,16 +67,27 @@ func isAddress(name string) bool {
 
 // isPlainNumber accepts digits with a decimal point or comma, and an exponent.
 func isPlainNumber(text string) bool {
-	if at := strings.IndexAny(text, "eE"); at >= 0 {
-		exponent := text[at+1:]
-		if strings.HasPrefix(exponent, "+") || strings.HasPrefix(exponent, "-") {
-			exponent = exponent[1:]
-		}
-		if exponent == "" || strings.Trim(exponent, digits) != "" {
-			return false
-		}
-		text = text[:at]
+	rest := skipDigits(text)
+	hasDigits := len(rest) < len(text)
+	if rest != "" && (rest[0] == '.' || rest[0] == ',') {
+		fraction := rest[1:]
+		rest = skipDigits(fraction)
+		hasDigits = hasDigits || len(rest) < len(fraction)
 	}
-	mark := strings.Trim(text, digits)
-	return len(mark) < len(text) && (mark == "" || mark == "." || mark == ",")
+	if len(rest) < 2 || rest[0] != 'e' && rest[0] != 'E' {
+		return hasDigits && rest == ""
+	}
+	exponent := rest[1:]
+	if exponent[0] == '+' || exponent[0] == '-' {
+		exponent = exponent[1:]
+	}
+	return hasDigits && exponent != "" && skipDigits(exponent) == ""
+}
+
+func skipDigits(text string) string {
+	at := 0
+	for at < len(text) && text[at]-'0' <= 9 {
+		at++
+	}
+	return text[at:]
 }

@@ -135,7 +135,7 @@ def workbooks() -> None:
 
 
 def into_workbooks() -> None:
-    old, fine = dt.date(1899, 12, 31), pd.Timestamp("2024-02-29T13:05:06.000000001")
+    old, fine = dt.date(1900, 2, 28), pd.Timestamp("2024-02-29T13:05:06.000000001")
     pairs: dict[str, tuple[Any, Any]] = {
         "text": ("=a\x07_x0041\x01 <b>\r\n",) * 2,
         "code": ("00123", "00123"),
@@ -147,7 +147,7 @@ def into_workbooks() -> None:
         "exact": (Decimal("0.12345678901234567"), "0.12345678901234567"),
         "ok": (False, False),
         "day": (MIDNIGHT.date(), MIDNIGHT),
-        "first": (dt.date(1900, 1, 1), dt.datetime.fromisoformat("1900-01-01")),
+        "first": (dt.date(1900, 3, 1), dt.datetime.fromisoformat("1900-03-01")),
         "old": (old, old.isoformat()),
         "moment": (MOMENT, MOMENT),
         "utc": (MOMENT.replace(tzinfo=dt.timezone.utc), MOMENT),

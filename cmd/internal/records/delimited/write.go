@@ -43,7 +43,8 @@ func (e *Encoder) Add(part *batch.Part, cells []batch.Cell) {
 	if len(dst) == len(part.Data) { // an empty line would be no record
 		dst = append(dst, `""`...)
 	}
-	part.Data = append(dst, '\n')
+	dst = append(dst, '\n')
+	part.Data = dst
 }
 
 // Copy adds a record's own bytes, with a ' before each cell that would be a formula.

@@ -59,7 +59,8 @@ func (f *file) addRanges(stored *footer, l *batch.Layout) {
 		}
 		name := fmt.Sprint(r.name)
 		if r.rows != rows {
-			l.Options.Warn(fmt.Sprintf("%s: pandas stored the index %s for %d rows and the file has %d, so it is lost; write the file again with index=True", l.Name, batch.Excerpt(name), r.rows, rows))
+			// Without the file's name, so that it is said once for a folder of parts.
+			l.Options.Warn(fmt.Sprintf("the index %s is not read: pandas stored it as a range of %d rows, and a file has only some of those; write the data again with index=True", batch.Excerpt(name), r.rows))
 			continue
 		}
 		if f.root.child(name) != nil {

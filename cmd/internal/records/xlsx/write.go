@@ -91,13 +91,10 @@ func (c *cell) setTime(typed *batch.Typed) {
 	serial := days + sinceMidnight.Hours()/24
 	format := withCode(code)
 	if typed.Type < batch.Clock {
-		const firstOfMarch1900 = 61 // before which Excel has a 29 February
+		const firstOfMarch1900 = 61 // spreadsheets disagree on the days before it
 		days += float64(-epoch(false).Unix() / secondsPerDay)
-		if moment.Before(epoch(false).AddDate(0, 0, firstOfMarch1900)) {
-			days--
-		}
 		serial, format.dateParts = days+sinceMidnight.Hours()/24, "ymd"
-		if serial < 1 || !isDay(serial) {
+		if serial < firstOfMarch1900 || !isDay(serial) {
 			return
 		}
 	}
