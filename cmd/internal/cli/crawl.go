@@ -2,32 +2,28 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/gramsift/gramsift/cmd/internal/cli/sieve"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/engine/sieve"
 	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/internal/parallel"
-	"github.com/gramsift/gramsift/langid"
 )
 
 // crawlFlags are the flags of detect that choose, clean, sort and count records.
 type crawlFlags struct {
-	keep                         []string
+	sieve.Options
 	thresholds                   string
 	rejected, summary            string
-	dropLines, annotate          bool
+	annotate                     bool
 	splitDir, splitFormat, shard string
 }
 
 func (f *crawlFlags) declare(t *option.Table) {
-	t.Add("keep", option.Tags(&f.keep), "write the records in these `TAGS`, instead of results")
+	f.Options.Declare(t)
 	t.Add("thresholds", option.Input(&f.thresholds), "`FILE` of lines such as \"en 0.9\", each in place of --min-confidence for one language")
-	t.Add("drop-foreign-lines", option.Switch(&f.dropLines), "write each record without its lines in other languages")
 	t.Add("annotate", option.Switch(&f.annotate), "add the language and confidence to each record that is written")
 	t.Add("rejected", option.Output(&f.rejected), "write the records that are not kept, or are und, to `FILE`, each with the reason")
 	t.Add("summary", option.Output(&f.summary), "write a table to `FILE` of each language's records, bytes, losses and spread of confidence")
@@ -37,23 +33,17 @@ func (f *crawlFlags) declare(t *option.Table) {
 }
 
 func (f *crawlFlags) areUsed() bool {
-	return len(f.keep) > 0 || f.dropLines || f.annotate || f.thresholds+f.rejected+f.summary+f.splitDir != ""
+	return len(f.Keep) > 0 || f.DropLines || f.annotate || f.thresholds+f.rejected+f.summary+f.splitDir != ""
 }
 
 // check refuses the flags that could not apply.
-func (f *crawlFlags) check(inv *invocation, request *engine.Detect) error {
+func (f *crawlFlags) check(inv *invocation) error {
 	for _, name := range []string{"split-format", "shard"} {
 		if flag := inv.flags.Lookup(name); flag.Given && f.splitDir == "" {
 			return usagef("--%s applies only with --split-dir", name)
 		} else if flag.Given && flag.Texts[0] == "" {
 			return usagef("--%s is empty; give it a value, or leave it out", name)
 		}
-	}
-	switch {
-	case f.thresholds != "" && request.Force:
-		return usagef("--force leaves no answer und, so --thresholds cannot apply; give one or the other")
-	case f.dropLines && (request.Spans || request.Top > 0):
-		return usagef("--spans and --top would describe lines that --drop-foreign-lines removes; run them on its output")
 	}
 	return nil
 }
@@ -69,7 +59,7 @@ type crawl struct {
 
 func (c *crawl) run(inv *invocation) (err error) {
 	toFile := c.out.path != "" && c.out.path != "-"
-	copies := len(c.keep) > 0 || c.splitDir != "" || c.annotate || c.dropLines && !toFile
+	copies := len(c.Keep) > 0 || c.splitDir != "" || c.annotate || c.DropLines && !toFile
 	switch {
 	case toFile && c.splitDir != "":
 		return usagef("give -o or --split-dir, not both")
@@ -82,7 +72,7 @@ func (c *crawl) run(inv *invocation) (err error) {
 	if c.sieve, err = c.newSieve(); err != nil {
 		return err
 	}
-	c.in.ExactText = c.in.ExactText || c.dropLines
+	c.in.ExactText = c.in.ExactText || c.DropLines
 	corpus, err := c.open(inv, !toFile && c.splitDir == "")
 	if err != nil {
 		return err
@@ -103,49 +93,14 @@ func (c *crawl) run(inv *invocation) (err error) {
 	return c.sieve.WriteSummary(table.Write)
 }
 
-func (c *crawl) newSieve() (s *sieve.Sieve, err error) {
-	s = &sieve.Sieve{MinConfidence: c.request.MinConfidence, DropLines: c.dropLines}
-	guessing := c.request
-	guessing.MinConfidence, guessing.Codes = 0, langid.BCP47
-	if s.Detector, err = guessing.Configure(c.model.Detector); err != nil {
-		return nil, err
-	}
-	s.Codes = sieve.CodesOf(s.Detector, c.request.Codes)
-	if s.Keep, err = keptTags(s.Detector, c.keep); err != nil {
-		return nil, usagef("%w", err)
-	}
-	if c.summary != "" {
-		s.Summary = new(sieve.Summary)
-	}
+func (c *crawl) newSieve() (_ *sieve.Sieve, err error) {
+	c.Summarize = c.summary != ""
 	if c.thresholds != "" {
-		s.Thresholds, err = sieve.ReadThresholds(c.thresholds, s.Detector)
-	}
-	return s, err
-}
-
-// keptTags returns the answers that tags stand for, or nil if there are none.
-func keptTags(detector *langid.Detector, tags []string) (map[string]bool, error) {
-	if len(tags) == 0 {
-		return nil, nil
-	}
-	kept, possible := map[string]bool{}, detector.Languages()
-	for _, tag := range tags {
-		if tag == langid.Unknown {
-			kept[tag] = true
-			continue
-		}
-		meant, err := detector.Resolve(tag)
-		if err != nil {
+		if c.Thresholds, err = readThresholds(c.thresholds, c.model.Detector); err != nil {
 			return nil, err
 		}
-		for _, language := range meant {
-			kept[language] = true
-		}
-		if !slices.ContainsFunc(possible, func(l langid.Language) bool { return slices.Contains(meant, l.Tag) }) {
-			return nil, fmt.Errorf("--keep %s would keep nothing; add it to --languages", tag)
-		}
 	}
-	return kept, nil
+	return sieve.New(c.model, c.request, c.Options)
 }
 
 func (c *crawl) destination(copies bool) records.Destination {
@@ -154,7 +109,7 @@ func (c *crawl) destination(copies bool) records.Destination {
 	to.Folder, to.Extension, to.Shard = c.splitDir, strings.TrimPrefix(c.splitFormat, "."), c.shard
 	if c.annotate || !copies {
 		to.Results = new(result.Result)
-		c.newWorker().addAnswer(to.Results, "", &sieve.Verdict{})
+		c.sieve.NewWorker().AddAnswer(to.Results, "", &sieve.Verdict{})
 		c.addError(to.Results, nil)
 	}
 	return to

@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"github.com/gramsift/gramsift/cmd/internal/cli/sieve"
-	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"errors"
+
+	"github.com/gramsift/gramsift/cmd/internal/engine/sieve"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 )
@@ -10,8 +11,9 @@ import (
 // crawlWorker is one goroutine's part in a crawl.
 type crawlWorker struct {
 	*crawl
-	judge    *sieve.Worker
-	detailed map[float64]engine.Worker // by threshold
+	sifter *sieve.Worker
+	texts  []string
+	faults []sieve.Reason
 
 	kept, rejected *records.Encoder
 	annotates      bool
@@ -19,33 +21,45 @@ type crawlWorker struct {
 }
 
 func (c *crawl) newWorker() *crawlWorker {
-	return &crawlWorker{crawl: c, judge: c.sieve.NewWorker(), detailed: map[float64]engine.Worker{}}
+	return &crawlWorker{crawl: c, sifter: c.sieve.NewWorker()}
+}
+
+// judge returns a verdict for each row, and takes the foreign lines out of it.
+func (w *crawlWorker) judge(rows []records.Row) ([]sieve.Verdict, error) {
+	w.texts, w.faults = w.texts[:0], w.faults[:0]
+	for i := range rows {
+		w.texts, w.faults = append(w.texts, rows[i].Text), append(w.faults, faultOf(&rows[i]))
+	}
+	verdicts, err := w.sifter.Judge(w.texts, w.faults)
+	clear(w.texts)
+	for i := 0; w.DropLines && err == nil && i < len(rows); i++ {
+		err = records.CheckEditable(&rows[i], "drop-foreign-lines")
+		if err == nil && verdicts[i].Left != "" {
+			records.SetText(&rows[i], verdicts[i].Left)
+		}
+	}
+	return verdicts, err
+}
+
+func faultOf(row *records.Row) sieve.Reason {
+	switch {
+	case row.Err == nil:
+		return sieve.Kept
+	case errors.Is(row.Err, records.ErrUndecodable):
+		return sieve.Undecodable
+	}
+	return sieve.Broken
 }
 
 // answer is an answerer.
 func (w *crawlWorker) answer(rows []records.Row) (func(int, *result.Result), error) {
-	verdicts, err := w.judge.Judge(rows)
-	return func(i int, fields *result.Result) { w.addAnswer(fields, rows[i].Text, &verdicts[i]) }, err
-}
-
-// addAnswer adds what detect would without a sieve, given the text's threshold as its minimum.
-func (w *crawlWorker) addAnswer(fields *result.Result, text string, v *sieve.Verdict) {
-	if !w.request.IsDetailed() {
-		engine.AddLanguage(fields, w.sieve.Written(v.Answer))
-		return
-	}
-	request := w.request
-	request.MinConfidence = w.sieve.Threshold(v.Guess.Language)
-	if w.detailed[request.MinConfidence] == nil {
-		newWorker, _ := w.model.Prepare(&request) // The request and the thresholds were checked.
-		w.detailed[request.MinConfidence] = newWorker()
-	}
-	w.detailed[request.MinConfidence]([]string{text})(0, fields)
+	verdicts, err := w.judge(rows)
+	return func(i int, fields *result.Result) { w.sifter.AddAnswer(fields, rows[i].Text, &verdicts[i]) }, err
 }
 
 // sort adds each row to the output that it belongs in, if any.
 func (w *crawlWorker) sort(rows []records.Row, part *records.Part) error {
-	verdicts, err := w.judge.Judge(rows)
+	verdicts, err := w.judge(rows)
 	for i := 0; err == nil && i < len(verdicts); i++ {
 		err = w.place(&rows[i], &verdicts[i], part)
 	}
@@ -55,27 +69,19 @@ func (w *crawlWorker) sort(rows []records.Row, part *records.Part) error {
 func (w *crawlWorker) place(row *records.Row, v *sieve.Verdict, part *records.Part) error {
 	w.fields.Reset()
 	// Unless told to set them apart, detect writes records that it cannot place as und.
-	isLeftOut := v.Reason == sieve.Undecodable || v.Reason != sieve.Kept && (w.sieve.Keep != nil || w.rejected != nil)
+	isLeftOut := v.Reason == sieve.Undecodable || v.Reason != sieve.Kept && (len(w.Keep) > 0 || w.rejected != nil)
 	switch {
 	case isLeftOut && w.rejected != nil:
 		w.kept.Skip(part, row)
-		w.addRejection(&w.fields, v, w.faultOf(row))
+		w.addRejection(&w.fields, v, row.Err)
 		return w.rejected.Add(part.Aside(), row, &w.fields, "")
 	case isLeftOut:
 		w.kept.Skip(part, row)
 		return nil
 	case w.annotates:
-		w.addAnswer(&w.fields, row.Text, v)
+		w.sifter.AddAnswer(&w.fields, row.Text, v)
 		w.addError(&w.fields, row.Err)
 		return w.kept.Add(part, row, &w.fields, w.sieve.Written(v.Answer).Language)
 	}
 	return w.kept.Add(part, row, nil, w.sieve.Written(v.Answer).Language)
-}
-
-// faultOf returns what goes in the column error, which only --lenient adds.
-func (w *crawlWorker) faultOf(row *records.Row) error {
-	if !w.in.Lenient {
-		return nil
-	}
-	return row.Err
 }

@@ -50,7 +50,7 @@ func (c *detectCommand) run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := c.crawling.check(inv, &c.request); err != nil {
+	if err := c.crawling.check(inv); err != nil {
 		return err
 	}
 	if c.crawling.areUsed() {

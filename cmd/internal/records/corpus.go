@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/gramsift/gramsift/cmd/internal/heap"
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
 	"github.com/gramsift/gramsift/cmd/internal/records/parquet"
 	"github.com/gramsift/gramsift/cmd/internal/records/stream"
@@ -287,13 +287,10 @@ func (c *Corpus) readInput(ctx context.Context, in *input, yield func(*batch.Bat
 }
 
 func (c *Corpus) recycle(b *batch.Batch) {
-	// The collector would otherwise let garbage grow as large as the largest records.
-	collect := len(b.Data) > 16<<20
+	size := len(b.Data)
 	b.Reset()
 	c.spare.Put(b)
-	if collect {
-		runtime.GC()
-	}
+	heap.Dropped(size)
 }
 
 // openSource opens an input. Its layout is complete, except for JSON.

@@ -1,8 +1,6 @@
 package records
 
 import (
-	"strings"
-
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
 	"github.com/gramsift/gramsift/cmd/internal/records/delimited"
 	"github.com/gramsift/gramsift/cmd/internal/records/json"
@@ -10,9 +8,8 @@ import (
 )
 
 // CheckEditable returns why [SetText] cannot change a row of this input, if it cannot.
-// The error names the flag that asked for that.
-func CheckEditable(r *Row, flag string) error {
-	option := fault.Option(strings.TrimPrefix(flag, "--"))
+// The error names the option that asked for that.
+func CheckEditable(r *Row, option fault.Option) error {
 	switch l := r.Layout; {
 	case l.Syntax == batch.Lines || l.Syntax == batch.LabelledLines:
 		return batch.OptionErrorf("%s is for records of several lines, and each line of %s is a record; give JSON Lines, a table, WET or a folder", option, l.Name)

@@ -11,7 +11,6 @@ import (
 	"strconv"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
-	"github.com/gramsift/gramsift/fault"
 )
 
 type (
@@ -27,8 +26,6 @@ type (
 	Part = batch.Part
 	// BrokenError is a fault in one record.
 	BrokenError = batch.BrokenError
-	// OptionError is an option that is wrong in itself, or for the input.
-	OptionError = *fault.OptionError
 )
 
 // The values that commands give to Options.

@@ -21,21 +21,22 @@ import (
 	_ "github.com/gramsift/gramsift/langid/small" // The one that cli lacks: a change to it must rerun these tests.
 )
 
-// checkRecord compares a listing with its record in api/. Under -update it adds
-// lines, but never removes one.
+// checkRecord compares a listing with its record in api/, so that no name comes or goes
+// by accident. Under -update it rewrites the record.
 func checkRecord(t *testing.T, name string, listing []string) {
 	t.Helper()
 	path := filepath.Join(testenv.Root(t), "api", name)
+	if *update {
+		writeFile(t, path, strings.Join(slices.Compact(slices.Sorted(slices.Values(listing))), "\n")+"\n")
+		return
+	}
+	const remedy = "If that is meant, run: go test ./cmd/internal/repotest -run Recorded -update"
 	recorded := strings.FieldsFunc(readFile(t, path), func(r rune) bool { return r == '\n' })
 	if gone := without(recorded, listing); len(gone) > 0 {
-		t.Errorf("api/%s promises these, and they were removed or changed:\n%s", name, strings.Join(gone, "\n"))
+		t.Errorf("these lines of api/%s have gone; any that the manual showed need an upgrade step in CHANGELOG.md:\n%s\n%s", name, strings.Join(gone, "\n"), remedy)
 	}
-	switch added := without(listing, recorded); {
-	case len(added) == 0:
-	case *update:
-		writeFile(t, path, strings.Join(slices.Compact(slices.Sorted(slices.Values(append(recorded, added...)))), "\n")+"\n")
-	default:
-		t.Errorf("api/%s lacks these:\n%s\nTo promise them for good, run: go test ./cmd/internal/repotest -run Recorded -update", name, strings.Join(added, "\n"))
+	if added := without(listing, recorded); len(added) > 0 {
+		t.Errorf("api/%s lacks these:\n%s\n%s", name, strings.Join(added, "\n"), remedy)
 	}
 }
 

@@ -24,7 +24,7 @@ var mayLink = map[string][]string{
 }
 
 // libraries are the modules that a public package may link. None is for the
-// command line or for a file format, which also keeps out cmd/internal/cli and cmd/internal/records.
+// command line or for a file format.
 var libraries = []string{
 	"github.com/agext/levenshtein",
 	"github.com/blevesearch/snowballstem",
@@ -70,16 +70,26 @@ func TestArrowsPointOneWay(t *testing.T) {
 	}
 }
 
-// The engine is for any front end, so it links no more than the public packages do.
+func TestLibraryLinksNoPartOfTheProgram(t *testing.T) {
+	for _, line := range goList(t, "-f", `{{.ImportPath}},{{join .Deps ","}}`, "./...") {
+		path, linked, _ := strings.Cut(line, ",")
+		if !strings.HasPrefix(path, module+"/cmd/") && strings.Contains(linked, module+"/cmd/") {
+			t.Errorf("%s links the program", path)
+		}
+	}
+}
+
+// The engine is for any front end, so it links little more than the public packages do.
 func TestEngineLinksNoFrontEnd(t *testing.T) {
-	frontEnds := []string{"flag", "net/http", "encoding/csv", "encoding/xml", "archive/zip"}
-	for _, ours := range []string{"cli", "server", "records", "matrixfile"} {
+	frontEnds := []string{"flag", "net/http", "encoding/csv", "encoding/xml", "archive/zip", "html/template"}
+	for _, ours := range []string{"cli", "server", "pipe", "records", "matrixfile"} {
 		frontEnds = append(frontEnds, module+"/cmd/internal/"+ours)
 	}
-	for _, line := range goList(t, "-deps", "-f", "{{with .Module}}{{.Path}}{{end}},{{.ImportPath}}", "./cmd/internal/engine") {
+	allowed := append([]string{"", module, "github.com/dustin/go-humanize"}, libraries...)
+	for _, line := range goList(t, "-deps", "-f", "{{with .Module}}{{.Path}}{{end}},{{.ImportPath}}", "./cmd/internal/engine/...") {
 		from, linked, _ := strings.Cut(line, ",")
 		isFrontEnd := slices.ContainsFunc(frontEnds, func(path string) bool { return strings.HasPrefix(linked+"/", path+"/") })
-		if isFrontEnd || from != "" && from != module && !slices.Contains(libraries, from) {
+		if isFrontEnd || !slices.Contains(allowed, from) {
 			t.Errorf("the engine links %s", linked)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 const module = "github.com/gramsift/gramsift"
 
-var update = flag.Bool("update", false, "rewrite the outputs in the manual, and record additions to the API")
+var update = flag.Bool("update", false, "rewrite the outputs in the manual, and the record of the API")
 
 // TestMain puts this binary on PATH as gramsift.
 func TestMain(m *testing.M) {

@@ -1,4 +1,4 @@
-package sieve
+package cli
 
 import (
 	"context"
@@ -12,16 +12,16 @@ import (
 	"github.com/gramsift/gramsift/langid"
 )
 
-// ReadThresholds returns the thresholds of a file by the detector's own tags. The file
+// readThresholds returns the thresholds of a file by the detector's own tags. The file
 // is a table with the columns language and threshold, such as an edited summary, or
 // just those two on each line.
-func ReadThresholds(path string, detector *langid.Detector) (map[string]float64, error) {
-	entries, err := readEntries(path)
+func readThresholds(path string, detector *langid.Detector) (map[string]float64, error) {
+	entries, err := readThresholdEntries(path)
 	if err != nil {
 		return nil, err
 	}
 	if len(entries) == 0 {
-		return nil, fmt.Errorf("%s has no thresholds; %w", path, errForm)
+		return nil, fmt.Errorf("%s has no thresholds; %w", path, errThresholdForm)
 	}
 	thresholds, setBy := map[string]float64{}, map[string]claim{}
 	for _, e := range entries {
@@ -54,33 +54,33 @@ type claim struct {
 	breadth int
 }
 
-type entry struct{ place, tag, threshold string }
+type thresholdEntry struct{ place, tag, threshold string }
 
-var errForm = errors.New(`write a tag and a number on each line, as in "en 0.9", or give a table with the columns language and threshold`)
+var errThresholdForm = errors.New(`write a tag and a number on each line, as in "en 0.9", or give a table with the columns language and threshold`)
 
 func parseThreshold(written string) (float64, error) {
 	threshold, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(written), ",", ".", 1), 64)
 	if err != nil || !(threshold >= 0 && threshold <= 1) {
-		return 0, fmt.Errorf("the threshold %q is not a number from 0 to 1; %w", written, errForm)
+		return 0, fmt.Errorf("the threshold %q is not a number from 0 to 1; %w", written, errThresholdForm)
 	}
 	return threshold, nil
 }
 
-// readEntries takes the file for a table if its name says so and it has the columns.
-func readEntries(path string) ([]entry, error) {
+// readThresholdEntries takes the file for a table if its name says so and it has the columns.
+func readThresholdEntries(path string) ([]thresholdEntry, error) {
 	if _, err := records.OutputFormat(path); err == nil {
-		if entries, err := readTable(path); err == nil {
+		if entries, err := readThresholdTable(path); err == nil {
 			return entries, nil
 		}
 	}
-	entries, err := readPairs(path)
+	entries, err := readThresholdPairs(path)
 	if broken, ok := errors.AsType[*records.BrokenError](err); ok { // --lenient and --encoding are not for this file
-		return nil, fmt.Errorf("%s: this is not text in UTF-8; %w", broken.Place, errForm)
+		return nil, fmt.Errorf("%s: this is not text in UTF-8; %w", broken.Place, errThresholdForm)
 	}
 	return entries, err
 }
 
-func readTable(path string) (entries []entry, err error) {
+func readThresholdTable(path string) (entries []thresholdEntry, err error) {
 	table, err := records.Open([]string{path}, records.Options{TextColumns: []string{"threshold"}, IDColumn: "language"})
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func readTable(path string) (entries []entry, err error) {
 			return nil, err
 		}
 		if strings.TrimSpace(record.Text) != "" {
-			entries = append(entries, entry{record.Place(), strings.TrimSpace(record.ID), record.Text})
+			entries = append(entries, thresholdEntry{record.Place(), strings.TrimSpace(record.ID), record.Text})
 		}
 	}
 	return entries, nil
@@ -100,7 +100,7 @@ func readTable(path string) (entries []entry, err error) {
 // pairPattern matches a tag and its threshold, with whatever CSV, YAML or JSON puts around them.
 const pairPattern = `^[\s{,;]*["']?([\pL\d_.@-]+)["']?[\s,;:=]+["']?([^\s"',;}]+(?:,\d+)?)["']?[\s,;}]*`
 
-func readPairs(path string) (entries []entry, err error) {
+func readThresholdPairs(path string) (entries []thresholdEntry, err error) {
 	pair := regexp.MustCompile(pairPattern)
 	for line, err := range records.Lines(path, records.Options{}) {
 		if err != nil {
@@ -111,10 +111,10 @@ func readPairs(path string) (entries []entry, err error) {
 		for strings.Trim(rest, " \t{},;") != "" {
 			match := pair.FindStringSubmatch(rest)
 			if match == nil {
-				return nil, fmt.Errorf("%s: %w", place, errForm)
+				return nil, fmt.Errorf("%s: %w", place, errThresholdForm)
 			}
 			if isHeader := len(entries) == 0 && isLanguageHeading(match[1]); !isHeader {
-				entries = append(entries, entry{place, match[1], match[2]})
+				entries = append(entries, thresholdEntry{place, match[1], match[2]})
 			}
 			rest = rest[len(match[0]):]
 		}

@@ -24,9 +24,9 @@ var (
 	trialSteps = [...]int{300, 500, 650, 800, 900, 950, 990}
 )
 
-// Summary counts records by their best guess. Its memory depends only on the number of
+// summary counts records by their best guess. Its memory depends only on the number of
 // languages, and as it holds whole numbers, their order does not matter.
-type Summary struct {
+type summary struct {
 	mu        sync.Mutex
 	languages map[string]*tally
 }
@@ -40,7 +40,7 @@ type tally struct {
 	byStep           [steps + 1]int // the records whose confidence rounds down to each step
 }
 
-func (s *Summary) add(verdicts []Verdict) {
+func (s *summary) add(verdicts []Verdict) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range verdicts {
@@ -57,7 +57,7 @@ func (s *Summary) add(verdicts []Verdict) {
 	}
 }
 
-func (s *Summary) tallyOf(tag, name string) *tally {
+func (s *summary) tallyOf(tag, name string) *tally {
 	if s.languages == nil {
 		s.languages = map[string]*tally{}
 	}
@@ -81,9 +81,9 @@ func SummaryColumns() (names []string) {
 func (s *Sieve) WriteSummary(write func(*result.Result) error) error {
 	commonestFirst := func(a, b *tally) int { return cmp.Or(cmp.Compare(b.records, a.records), cmp.Compare(a.tag, b.tag)) }
 	var row result.Result
-	for _, t := range slices.SortedFunc(maps.Values(s.Summary.languages), commonestFirst) {
+	for _, t := range slices.SortedFunc(maps.Values(s.summary.languages), commonestFirst) {
 		row.Reset()
-		t.addFields(&row, s.heading(t.tag), s.Threshold(t.tag))
+		t.addFields(&row, s.heading(t.tag), s.threshold(t.tag))
 		if err := write(&row); err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func (s *Sieve) WriteSummary(write func(*result.Result) error) error {
 // heading returns a tag's code, with the tag's script if the code has none, so that
 // each row can be given back with a threshold of its own.
 func (s *Sieve) heading(tag string) string {
-	code := cmp.Or(s.Codes[tag], tag)
+	code := cmp.Or(s.codes[tag], tag)
 	if script := langcode.Script(tag); !strings.HasSuffix(code, script) && code != tag {
 		return code + "-" + script
 	}

@@ -31,7 +31,7 @@ func filter(t *testing.T, s *Sieve, tag, text string) (left string, dropped int)
 
 func TestOwnLinesStayAndEnglishOnesGo(t *testing.T) {
 	const perLanguage = 100
-	s := &Sieve{Detector: full.Detector()}
+	s := &Sieve{detector: full.Detector()}
 	for _, floor := range []struct {
 		set                 string
 		mostLost, leastGone float64
@@ -39,7 +39,7 @@ func TestOwnLinesStayAndEnglishOnesGo(t *testing.T) {
 		byTag := readTagged(t, floor.set)
 		lost, gone, lines := 0, 0, 0
 		for tag, own := range byTag {
-			meant, err := s.Detector.Resolve(tag)
+			meant, err := s.detector.Resolve(tag)
 			if recordstest.Check(t, err); tag == "en" {
 				continue
 			}
@@ -58,7 +58,7 @@ func TestOwnLinesStayAndEnglishOnesGo(t *testing.T) {
 func TestWhatIsLeft(t *testing.T) {
 	const german, english = "Das Zimmer war schön und wirklich sehr ruhig.", "We use cookies to improve this site."
 	const cyrillic, latin = "Ово је веома лепа соба са погледом на реку.", "Sutra ćemo videti da li je vreme lepo za šetnju pored reke."
-	s := &Sieve{Detector: full.Detector()}
+	s := &Sieve{detector: full.Detector()}
 	for _, test := range []struct{ tag, text, want string }{
 		{"de", german + "\r\n" + english + "\r\n12:30\r\n", german + "\r\n12:30\r\n"},
 		{"de", german + "\n\n" + english + "\n\n" + german + "\n" + cyrillic, german + "\n\n" + german},

@@ -1,9 +1,10 @@
 package sieve
 
 import (
+	"cmp"
 	"strings"
+	"unsafe"
 
-	"github.com/gramsift/gramsift/cmd/internal/records/batch"
 	"github.com/gramsift/gramsift/langid"
 )
 
@@ -19,10 +20,10 @@ func (s *Sieve) detectorOf(tag string) (*langid.Detector, error) {
 	}
 	config := langid.Config{Languages: []string{tag}, Force: true}
 	language, _, _ := strings.Cut(tag, "-")
-	if inAnyScript, err := s.Detector.Resolve(language); err == nil {
+	if inAnyScript, err := s.detector.Resolve(language); err == nil {
 		config.Languages = append(config.Languages, inAnyScript...)
 	}
-	detector, err := s.Detector.With(config)
+	detector, err := s.detector.With(config)
 	if err == nil {
 		s.byLanguage.Store(tag, detector)
 	}
@@ -36,7 +37,13 @@ type lineFilter struct {
 	kept    []byte // the documents since the last reset, end to end
 }
 
-func (f *lineFilter) reset() { f.kept = batch.KeepSmall(f.kept) }
+func (f *lineFilter) reset() {
+	const mostKept = 1 << 20 // A huge document would otherwise swell the buffer for good.
+	if cap(f.kept) > mostKept {
+		f.kept = nil
+	}
+	f.kept = f.kept[:0]
+}
 
 // filter returns what is left of a text without its lines in other languages, and their
 // number. Lines without words stay, but if only they do, nothing is left.
@@ -46,7 +53,7 @@ func (f *lineFilter) filter(detector *langid.Detector, text string) (left string
 	for rest := text; rest != ""; {
 		rest = f.detectSome(detector, rest)
 		for i, line := range f.lines {
-			hasWords, isBlank := f.answers[i].Language != langid.Unknown, batch.IsBlank(line)
+			hasWords, isBlank := f.answers[i].Language != langid.Unknown, strings.TrimLeft(line, " \t\r\n") == ""
 			switch {
 			case hasWords && f.answers[i].Confidence < leastOwnProbability:
 				dropped, followsDropped = dropped+1, true
@@ -58,7 +65,7 @@ func (f *lineFilter) filter(detector *langid.Detector, text string) (left string
 		}
 	}
 	clear(f.lines)
-	left = batch.View(f.kept[start:])
+	left = unsafe.String(unsafe.SliceData(f.kept[start:]), len(f.kept)-start)
 	if !hasOwnLine {
 		return "", dropped
 	} else if !strings.HasSuffix(text, "\n") && followsDropped {
@@ -72,7 +79,7 @@ func (f *lineFilter) detectSome(detector *langid.Detector, text string) (rest st
 	const most = 256
 	f.lines = f.lines[:0]
 	for text != "" && len(f.lines) < most {
-		end := min(batch.LineEnd(text, 0)+1, len(text))
+		end := cmp.Or(strings.IndexByte(text, '\n')+1, len(text))
 		f.lines, text = append(f.lines, text[:end]), text[end:]
 	}
 	f.answers = detector.AppendDetectEach(f.answers[:0], f.lines)

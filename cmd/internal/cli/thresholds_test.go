@@ -1,14 +1,11 @@
-package sieve
+package cli
 
 import (
-	"encoding/json"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/recordstest"
-	"github.com/gramsift/gramsift/cmd/internal/result"
-	"github.com/gramsift/gramsift/langid"
 	"github.com/gramsift/gramsift/langid/full"
 )
 
@@ -26,7 +23,7 @@ func TestThresholdsInEveryForm(t *testing.T) {
 		"twice.yaml":  "pt: 0.9\npt-PT: 0.90\nzh: 0.5\nzh-Hant: 0.25\n",
 	} {
 		recordstest.InTempDir(t, name, content)
-		got, err := ReadThresholds(name, full.Detector())
+		got, err := readThresholds(name, full.Detector())
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Error(name, diff, err)
 		}
@@ -44,22 +41,7 @@ func TestBadThresholdsNameTheirLine(t *testing.T) {
 		"# nothing\n":         "t.txt has no thresholds",
 	} {
 		recordstest.InTempDir(t, "t.txt", content)
-		_, err := ReadThresholds("t.txt", full.Detector())
+		_, err := readThresholds("t.txt", full.Detector())
 		recordstest.WantError(t, err, want)
-	}
-}
-
-func TestSummaryOfAnEvenSpread(t *testing.T) {
-	s := Sieve{Summary: new(Summary)}
-	for i := range 1000 {
-		s.Summary.add([]Verdict{{Guess: langid.Result{Language: "en", Confidence: (float64(i) + 0.5) / 1000}}})
-	}
-	var got map[string]any
-	recordstest.Check(t, s.WriteSummary(func(row *result.Result) error { return json.Unmarshal(row.AppendJSON(nil), &got) }))
-	// The deviation of a uniform spread is 1/√12.
-	for name, want := range map[string]float64{"mean": 0.4995, "deviation": 0.2887, "p1": 0.01, "p25": 0.25, "p50": 0.5, "below_30": 300, "below_65": 650, "below_99": 990} {
-		if got[name] != want {
-			t.Errorf("%s is %v, want %v", name, got[name], want)
-		}
 	}
 }
