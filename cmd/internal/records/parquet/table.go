@@ -218,7 +218,8 @@ func (t *Table) replaceText(carried parquet.Row, record *batch.Row) error {
 		return nil
 	}
 	for _, step := range text.Path {
-		if leaf = leaf.child(step); leaf == nil || leaf.repeat > 0 {
+		leaf = leaf.child(step)
+		if leaf == nil || leaf.repeat > 0 {
 			return fmt.Errorf("cannot rewrite %s inside a list or map of Parquet; write JSON Lines instead", batch.Excerpt(text.Name))
 		}
 	}

@@ -59,7 +59,6 @@ func Open(content *io.SectionReader, l *batch.Layout, held *batch.Resources) (fr
 		s.ahead = s.ahead[s.top.Header+1:]
 	}
 	l.Native = typer{s.places}
-	l.LeastCells = 0 // a sheet leaves out the empty cells at the end of a row
 	return s, nil
 }
 
@@ -153,7 +152,7 @@ func placeColumns(used []bool) (places []int, width int) {
 	return places, len(places)
 }
 
-// readTop looks for the header in the first rows, each made as wide as the table.
+// readTop looks for the header in the first rows.
 func (s *source) readTop() error {
 	found, err := s.rows.book.survey(s.sheet)
 	if err != nil {
@@ -176,7 +175,7 @@ func (s *source) readTop() error {
 			head = append(head, '\n')
 		}
 		previous = row.number
-		head = append(s.appendCSV(head, row), strings.Repeat(",", s.width-1-s.places[row.lastColumn()])+"\n"...)
+		head = append(s.appendCSV(head, row), '\n')
 		if len(s.ahead) == delimited.HeadRows || len(s.ahead) >= 2 && len(head) >= 16*batch.Size {
 			break
 		}
@@ -191,6 +190,7 @@ func (s *source) readTop() error {
 	return nil
 }
 
+// appendCSV adds the empty cells too, which a sheet leaves out.
 func (s *source) appendCSV(dst []byte, row sheetRow) []byte {
 	column := 0
 	for _, c := range row.cells {
@@ -198,6 +198,9 @@ func (s *source) appendCSV(dst []byte, row sheetRow) []byte {
 			dst = append(dst, ',')
 		}
 		dst = result.AppendCell(dst, c.text, false)
+	}
+	for ; column < s.width-1; column++ {
+		dst = append(dst, ',')
 	}
 	return dst
 }

@@ -77,7 +77,7 @@ func TestFilesOfOpenpyxl(t *testing.T) {
 	if diff := cmp.Diff([]string{"1|a\nb", "TRUE|5", "2.5|=c"}, recordstest.Brief(got)); diff != "" || got[2].Line != 7 {
 		t.Error(got, diff)
 	}
-	for _, warning := range []string{`only the sheet "Data"`, "row 3: taking this for the header", "spills into unnamed columns"} {
+	for _, warning := range []string{`only the sheet "Data"`, "row 3: taking this for the header", "in 1 row, unnamed columns"} {
 		if !strings.Contains(warnings, warning) {
 			t.Errorf("no %q in %q", warning, warnings)
 		}
