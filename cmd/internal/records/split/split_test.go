@@ -14,9 +14,9 @@ import (
 // text is more than is held back, so that part of it is staged before the run ends.
 var text = strings.Repeat("a record\n", 150_000)
 
-func config(shard, inputs string) split.Config {
+func config(shard string) split.Config {
 	return split.Config{
-		Folder: "out", Shard: shard, Extension: ".txt", Inputs: func() string { return inputs },
+		Folder: "out", Shard: shard, Extension: ".txt", Inputs: func() string { return "the same" },
 		Allow: func(string) error { return nil }, Warn: func(string) {},
 	}
 }
@@ -54,8 +54,8 @@ func TestRunsOfOneShardTakeTurns(t *testing.T) {
 	for shard, want := range map[string]string{"one": "fr/one.txt", "": "fr.txt"} {
 		for _, firstFails := range []bool{false, true} {
 			t.Chdir(t.TempDir())
-			first, endFirst := begin(t, config(shard, "a"), "en")
-			second, hasWaited := config(shard, "a"), false
+			first, endFirst := begin(t, config(shard), "en")
+			second, hasWaited := config(shard), false
 			second.Warn = func(string) {
 				hasWaited = true
 				if firstFails {
@@ -77,8 +77,8 @@ func TestRunsOfOneShardTakeTurns(t *testing.T) {
 func TestOverlappingRunsDoNotDoubleAnInput(t *testing.T) {
 	for _, c := range []struct{ winner, loser, file string }{{"one", "", "en/one.txt"}, {"", "one", "en.txt"}} {
 		t.Chdir(t.TempDir())
-		_, endLoser := begin(t, config(c.loser, "a"), "en")
-		_, endWinner := begin(t, config(c.winner, "a"), "en")
+		_, endLoser := begin(t, config(c.loser), "en")
+		_, endWinner := begin(t, config(c.winner), "en")
 		recordstest.Check(t, endWinner())
 		recordstest.WantError(t, endLoser(), "--shard")
 		wantOnly(t, c.file)

@@ -20,7 +20,8 @@ import (
 // the page declares and that fits it, or else as UTF-8.
 func (p *page) decode(body string, extract func(content string) string) (string, error) {
 	// Whatever such a page declares, any other charset would read it the same or garble it.
-	if fastutf8.Valid(unsafe.Slice(unsafe.StringData(body), len(body))) && !isShiftedOrWide(body) {
+	isValid := fastutf8.Valid(unsafe.Slice(unsafe.StringData(body), len(body)))
+	if isValid && (p.record.kind == "conversion" || !isShiftedOrWide(body)) {
 		return extract(body), nil
 	}
 	var tried []string

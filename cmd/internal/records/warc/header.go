@@ -60,6 +60,55 @@ func (h header) cut(name string) (value string, rest header, found bool) {
 	return "", "", false
 }
 
+// recordFields is what a record's own header says.
+type recordFields struct {
+	kind, url, date, id         string
+	contentType, identifiedType string
+	truncated                   string
+	segment, segmentsLength     string
+}
+
+// cutRecord is cutHeader for a record. It takes all the fields in one pass, as a page of
+// WET is so quickly detected that a pass for each would show.
+func cutRecord(data string) (f recordFields, block string) {
+	for block = data; block != ""; {
+		var line string
+		line, block = batch.CutLine(block)
+		name, value, isField := strings.Cut(line, ":")
+		is := func(field string) bool {
+			return len(name) == len(field) && (name == field || strings.EqualFold(name, field))
+		}
+		value = strings.TrimSpace(value)
+		switch {
+		case !isField && batch.IsBlank(line):
+			return f, block
+		case is("WARC-Type"):
+			f.kind = value
+		case is("WARC-Target-URI"):
+			// The grammar of WARC 1.0 has angle brackets by mistake, and wget writes them.
+			f.url = value
+			if inside, ok := strings.CutPrefix(value, "<"); ok {
+				f.url = strings.TrimSuffix(inside, ">")
+			}
+		case is("WARC-Date"):
+			f.date = value
+		case is("WARC-Record-ID"):
+			f.id = value
+		case is("Content-Type"):
+			f.contentType = value
+		case is("WARC-Identified-Payload-Type"):
+			f.identifiedType = value
+		case is("WARC-Truncated"):
+			f.truncated = value
+		case is(segmentNumber):
+			f.segment = value
+		case is(segmentTotal):
+			f.segmentsLength = value
+		}
+	}
+	return f, ""
+}
+
 // statusClass returns the first digit of a response's status, or 0.
 func (h header) statusClass() byte {
 	version, status, _ := strings.Cut(string(h), " ")

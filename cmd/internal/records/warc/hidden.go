@@ -1,7 +1,6 @@
 package warc
 
 import (
-	"bytes"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -150,10 +149,11 @@ func isHidden(element atom.Atom, tokens *html.Tokenizer, hasAttributes bool) boo
 
 // mayHide spares most tags the cost of reading their attributes.
 func mayHide(tag []byte) bool {
-	const lower = 'a' - 'A'
-	for i := 0; i+4 <= len(tag); i++ {
-		if first := tag[i] | lower; first == 'h' && tag[i+1]|lower == 'i' && bytes.EqualFold(tag[i:i+4], []byte("hidd")) ||
-			first == 'n' && tag[i+1]|lower == 'o' && bytes.EqualFold(tag[i:i+4], []byte("none")) {
+	const hidd, none = 'h'<<24 | 'i'<<16 | 'd'<<8 | 'd', 'n'<<24 | 'o'<<16 | 'n'<<8 | 'e'
+	var lastFour uint32
+	for _, char := range tag {
+		lastFour = lastFour<<8 | uint32(char|('a'-'A'))
+		if lastFour == hidd || lastFour == none {
 			return true
 		}
 	}

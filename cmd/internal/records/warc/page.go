@@ -12,21 +12,22 @@ import (
 
 // page is a record that holds HTML or plain text, or may do so.
 type page struct {
-	record, response header
-	contentTypes     []string
-	media            string // "" if nothing says
-	body             string
+	record       recordFields
+	response     header
+	contentTypes []string
+	media        string // "" if nothing says
+	body         string
 }
 
 // findPage looks for a page in a record, of which the start is enough.
 func findPage(record string) (p page, found bool) {
-	p.record, p.body = cutHeader(record)
-	switch p.record.get("WARC-Type") {
+	p.record, p.body = cutRecord(record)
+	switch p.record.kind {
 	case "conversion":
-		p.contentTypes = p.record.all("Content-Type")
+		p.contentTypes = []string{p.record.contentType}
 	case "resource": // Crawlers store their logs so too, under made-up addresses.
-		p.contentTypes = p.record.all("Content-Type")
-		if url := p.url(); strings.HasPrefix(url, "metadata:") || strings.HasPrefix(url, "urn:") {
+		p.contentTypes = []string{p.record.contentType}
+		if url := p.record.url; strings.HasPrefix(url, "metadata:") || strings.HasPrefix(url, "urn:") {
 			return p, false
 		}
 	case "response":
@@ -42,13 +43,13 @@ func findPage(record string) (p page, found bool) {
 		return p, false
 	}
 	// Servers call much HTML that is not, so what the crawler saw counts first.
-	seen, sent := mediaType(p.record.get("WARC-Identified-Payload-Type")), mediaType(p.contentTypes...)
+	seen, sent := mediaType(p.record.identifiedType), mediaType(p.contentTypes...)
 	p.media = cmp.Or(seen, sent)
 	if p.media == "text/plain" && isHTML(sent) {
 		p.media = sent
 	}
 	isText := isHTML(p.media) || p.media == "text/plain" || p.media == "" && !p.isKnownBinary()
-	return p, isText && !isRobotsFile(p.url())
+	return p, isText && !isRobotsFile(p.record.url)
 }
 
 func isHTML(media string) bool { return media == "text/html" || media == xhtml }
@@ -69,21 +70,12 @@ func isRobotsFile(address string) bool {
 	return err == nil && parsed.Path == "/robots.txt"
 }
 
-// url drops the angle brackets that the grammar of WARC 1.0 has by mistake, and wget writes.
-func (p *page) url() string {
-	url := p.record.get("WARC-Target-URI")
-	if inside, ok := strings.CutPrefix(url, "<"); ok {
-		return strings.TrimSuffix(inside, ">")
-	}
-	return url
-}
-
 // Parse fills r with a page's address, date, record id and text. A page that fails
 // has all but its text.
 func Parse(r *batch.Row) error {
 	p, _ := findPage(r.Raw)
 	text, err := p.read(r)
-	for _, cell := range [...]string{p.url(), p.record.get("WARC-Date"), p.record.get("WARC-Record-ID")} {
+	for _, cell := range [...]string{p.record.url, p.record.date, p.record.id} {
 		r.Cells = append(r.Cells, batch.PlainValue(batch.ToValidUTF8(cell)))
 	}
 	r.Cells = append(r.Cells, batch.PlainValue(text))

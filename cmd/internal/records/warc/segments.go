@@ -22,7 +22,7 @@ type unjoined struct {
 	record   int // the first's number in the file
 }
 
-func (h header) awaitsSegments() bool { return h.get(segmentNumber) != "" && h.get(segmentTotal) == "" }
+func (f *recordFields) awaitsSegments() bool { return f.segment != "" && f.segmentsLength == "" }
 
 // awaited returns the index of the page that a record continues, or -1.
 func (s *source) awaited(record header) int {

@@ -31,7 +31,7 @@ func (p *page) unpackedBody(options *batch.Options) (string, error) {
 	}
 	body := p.body
 	for _, coding := range slices.Backward(codings) {
-		unpacked, err := unpack(body, coding, p.record.get("WARC-Truncated") != "", options)
+		unpacked, err := unpack(body, coding, p.record.truncated != "", options)
 		if int64(len(unpacked)) > options.MaxRecordSize {
 			return "", batch.TooLong(options.MaxRecordSize)
 		} else if err != nil {
