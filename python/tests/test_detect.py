@@ -126,7 +126,7 @@ def test_odd_and_huge_texts():
         (GERMAN.encode(), {}, TypeError, "not bytes"),
         (np.array(GERMAN), {}, TypeError, "a list or a column"),
         ([GERMAN, 3], {}, TypeError, r"texts\[1\] is int"),
-        (pd.DataFrame({"a": ["x"], "b": ["y"]}), {}, ValueError, "give one of its columns"),
+        (pd.DataFrame({"a": ["x"], "b": [7]}), {}, TypeError, r"texts\['b'\]\[0\] is int"),
     ],
 )
 def test_errors(texts, options, kind, message):

@@ -27,13 +27,15 @@ def test_classifier_files_are_the_commands(command, tickets, tmp_path, options, 
     gramsift.train(*tickets, **options).save(ours)
     command("train", "examples/tickets.csv", "-o", theirs, *flags)
     printed = command("predict", "--model", ours, "--format=jsonl", "--top=2", "--explain", lines=NEW)
+    for line, text in zip(printed, NEW, strict=True):
+        line["explanation"]["text"] = text
     assert gramsift.load(theirs).predict(NEW, top=2, explain=True).to_arrow().to_pylist() == printed
 
 
 def test_predict(model):
     assert model.labels == model.predict(NEW).label == ["billing", "delivery", "login"]
     assert model.predict([NEW[0], None], explain=True) == [model.predict(NEW[0], explain=True), None]
-    assert model.predict("").label == "unknown"
+    assert model.predict("").label is None
     for twin in pickle.loads(pickle.dumps(model)), copy.deepcopy(model):
         assert twin.predict(NEW) == model.predict(NEW)
 

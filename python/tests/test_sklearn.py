@@ -12,7 +12,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction import text
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import estimator_checks_generator
 from sklearn.utils.validation import validate_data
@@ -147,6 +147,87 @@ def test_vectorizer_forgets_an_earlier_fit():
     rows = vectorizer.fit_transform(["green tea"])
     assert vectorizer.vocabulary_ == {"green": 0, "tea": 1} and len(vectorizer.idf_) == 2
     assert vectorizer.inverse_transform(rows)[0].tolist() == ["green", "tea"]
+
+
+CHANGES = {
+    "analyzer": "char",
+    "binary": True,
+    "decode_error": "ignore",
+    "dtype": np.float32,
+    "encoding": "latin-1",
+    "input": "content",
+    "lowercase": False,
+    "max_df": 1,
+    "max_features": 2,
+    "min_df": 2,
+    "ngram_range": (2, 2),
+    "norm": "l1",
+    "preprocessor": str.upper,
+    "smooth_idf": False,
+    "stop_words": ["my"],
+    "strip_accents": "ascii",
+    "sublinear_tf": True,
+    "token_pattern": r"\w",
+    "tokenizer": list,
+    "use_idf": False,
+    "vocabulary": ["my"],
+}
+
+
+@pytest.mark.parametrize("name", TfidfVectorizer().get_params())
+def test_a_change_after_fitting_does_as_in_scikit_learn_or_raises(name):
+    documents = [*NEW, *ODD, "my my my order"]
+    ours, theirs = TfidfVectorizer().fit(documents), text.TfidfVectorizer().fit(documents)
+    before = theirs.transform(documents)
+    want = theirs.set_params(**{name: CHANGES[name]}).transform(documents)
+    ours.set_params(**{name: CHANGES[name]})
+    if abs(want - before).max() > 1e-6:
+        with pytest.raises(gramsift.OptionError, match=f"{name} has changed"):
+            ours.transform(documents)
+    else:
+        assert abs(ours.transform(documents) - want).max() < 1e-6 and ours.transform(documents).dtype == want.dtype
+        assert ours.idf_ == pytest.approx(theirs.idf_)
+
+
+def test_a_fitted_vocabulary_cannot_change():
+    fitted = TfidfVectorizer(vocabulary=["my", "twice"]).fit(NEW)
+    for vectorizer in fitted, pickle.loads(pickle.dumps(fitted)):
+        vectorizer.vocabulary_ = json.loads(json.dumps(vectorizer.vocabulary_))
+        with pytest.raises(gramsift.OptionError, match="vocabulary_ cannot change"):
+            vectorizer.vocabulary_ = {"twice": 0, "my": 1}
+        with pytest.raises(gramsift.OptionError, match="vocabulary_ cannot change"):
+            vectorizer.vocabulary_["courier"] = 2
+    assert fitted.set_params(vocabulary=["courier"]).fit(NEW).vocabulary_ == {"courier": 0}
+
+
+def test_several_columns_are_a_text(tickets):
+    frame = pd.DataFrame([text.split(" ", 1) for text in tickets[0]], columns=["subject", "body"]).assign(stars=1)
+    rows = ColumnTransformer([("words", TfidfVectorizer(), ["subject", "body"])]).fit(frame).transform(frame)
+    assert abs(rows - text.TfidfVectorizer().fit_transform(tickets[0])).max() < 1e-9
+    pipeline = make_pipeline(ColumnTransformer([("text", "passthrough", ["subject", "body"])]), TextClassifier())
+    want = TextClassifier().fit(*tickets).predict_proba(tickets[0])
+    assert (pipeline.fit(frame, tickets[1]).predict_proba(frame) == want).all()
+
+
+def test_groups_reach_the_classifier(tickets):
+    groups = np.arange(48) % 7
+    want = gramsift.train(*tickets, groups=groups).estimate
+    assert TextClassifier().fit(*tickets, groups=groups).model_.estimate == want != gramsift.train(*tickets).estimate
+    with sklearn.config_context(enable_metadata_routing=True):
+        search = GridSearchCV(TextClassifier().set_fit_request(groups=True), {}, cv=GroupKFold(2))
+        assert search.fit(*tickets, groups=groups).best_estimator_.model_.estimate == want
+
+
+def test_a_table_of_marks_names_the_classes(tickets):
+    y = pd.DataFrame({name: [label in (name, "login") for label in tickets[1]] for name in ("delivery", "billing")})
+    classifier = TextClassifier().fit(tickets[0], y)
+    assert classifier.classes_.tolist() == ["delivery", "billing"] == classifier.model_.labels[::-1]
+    assert classifier.predict(NEW).tolist() == [[False, True], [True, False], [True, True]]
+
+
+def test_two_spellings_are_one_class(tickets):
+    y = [("caf\u00e9", "cafe\u0301")[row % 2] if label == "login" else label for row, label in enumerate(tickets[1])]
+    assert TextClassifier().fit(tickets[0], y).classes_.tolist() == ["billing", "caf\u00e9", "delivery"]
 
 
 @pytest.mark.parametrize("estimator", [TfidfVectorizer(), TextClassifier()], ids=repr)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, overload
 
+from . import _html
 from ._errors import DataError
-from ._evaluation import Evaluation, evaluate
-from ._labels import Labels, beside, spell
+from ._evaluation import Evaluation, evaluate, evaluation_of, refuse_unlabelled
+from ._labels import Labels, name_of
 from ._model import Model, call, is_one
 from ._pool import Stored
-from ._results import Record, Results, build, results_of
-from ._texts import Texts, count_in_characters, is_null
+from ._results import Label, Record, Results, Types, build, results_of
+from ._texts import Texts, count_in_characters
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 class Candidate(Record):
     """A label, its probability, and the sum of its weights."""
 
-    label: Any
+    label: Label
     probability: float
     score: float
 
@@ -39,25 +40,34 @@ class Word(Record):
 
 @dataclass(slots=True, repr=False)
 class Explanation(Record):
-    """A label's `score`, which is `base` plus the weights of the `words`."""
+    """A label's `score`, which is `base` plus the weights of the `words` of `text`."""
 
-    label: Any
+    label: Label | None
     score: float
     base: float
     words: Results[Word]
+    text: str
 
     @classmethod
     def _parts(cls) -> Mapping[str, type[Record]]:
         return {"words": Word}
 
+    def _repr_html_(self) -> str:
+        if self.label is None:
+            return _html.block(_html.paragraph("The model knows no term of this text."))
+        words = [{"text": w.text, "start": w.start, "end": w.end, "weight": w.weight} for w in self.words]
+        heading = f"Score {self.score:.3f} for {self.label}, from a base of {self.base:.3f}."
+        key = "Blue words count for it, and orange ones against."
+        return _html.block(_html.paragraph(f"{heading} {key}"), f"<p>{_html.marked(self.text, words)}</p>")
+
 
 @dataclass(slots=True, repr=False)
 class Prediction(Record):
-    """A text's label, or "unknown". A multi-label model also gives `labels` and their `probabilities`."""
+    """A text's label, or None. A multi-label model also gives `labels` and their `probabilities`."""
 
-    label: Any
+    label: Label | None
     probability: float
-    labels: list[Any] | None = None
+    labels: list[Label] | None = None
     probabilities: list[float] | None = None
     candidates: Results[Candidate] | None = None
     explanation: Explanation | None = None
@@ -66,16 +76,24 @@ class Prediction(Record):
     def _parts(cls) -> Mapping[str, type[Record]]:
         return {"candidates": Candidate, "explanation": Explanation}
 
+    def _repr_html_(self) -> str | None:
+        if self.explanation is None:
+            return None
+        answer = "No label" if self.label is None else ", ".join(map(str, self.labels or [self.label]))
+        parts = [part._repr_html_() for part in (self.candidates, self.explanation) if part]
+        return _html.block(_html.paragraph(f"{answer}, with a probability of {self.probability:.4f}"), *parts)
+
 
 @dataclass(slots=True, repr=False)
 class Suspect(Record):
     """A training example whose label is probably wrong. `row` is its place, from 0."""
 
     row: int
-    label: Any
+    label: Label | None
     probability: float
-    suggested: Any
+    suggested: Label | None
     suggested_probability: float
+    text: str
 
 
 class PredictOptions(TypedDict, total=False):
@@ -98,9 +116,10 @@ class Classifier(Model):
 
     def __init__(self, stored: Stored, facts: Mapping[str, Any], labels: Labels | None = None) -> None:
         super().__init__(stored, facts)
-        self._labels = labels or Labels()
+        self._labels = labels or Labels(columns=facts.get("label_columns") or ())
+        self._types = Types(self.labels)
         self.estimate: Evaluation | None = None
-        self.suspects: Results[Suspect] = results_of(Suspect, [])
+        self.suspects: Results[Suspect] = results_of(Suspect, [], self._types)
 
     @property
     def labels(self) -> list[Any]:
@@ -127,8 +146,8 @@ class Classifier(Model):
             top: List this many `candidates`.
             explain: Add the `explanation` of the label.
             explain_label: Explain this label in its place.
-            min_confidence: Answer "unknown" below this probability.
-            reject_rate: Answer "unknown" to about this share of valid texts, the least certain.
+            min_confidence: Answer None below this probability.
+            reject_rate: Answer None to about this share of valid texts, the least certain.
             thresholds: A dict of the probability from which a label is given.
             threads: Cores to use; all by default.
         """
@@ -139,17 +158,17 @@ class Classifier(Model):
             fields = self._answer_one("predict", texts, options)
             if "explanation" in fields:
                 _place_words(fields["explanation"], texts)
-            return build(Prediction, self._labels.restore(fields))
+            return build(Prediction, self._labels.restore(fields), self._types)
         if is_one(texts):
             return None
-        texts = Texts(texts)
+        texts = self._read(texts)
         columns = self._answer_each("predict", texts, options)
         if "explanation" in columns.lists:
             for explanation, text in zip(columns["explanation"], texts.items, strict=True):
                 _place_words(explanation, text)
-        if not self._labels.are_strings:
+        if not self._labels.are_names:
             columns.lists = {name: self._labels.restore(columns[name], name) for name in columns.lists}
-        return Results(Prediction, columns)
+        return Results(Prediction, columns, self._types)
 
     def evaluate(self, texts: Iterable[str], labels: Iterable[Any], **options: Any) -> Evaluation:
         """Score the model on texts that it was not trained on.
@@ -158,12 +177,20 @@ class Classifier(Model):
         """
         return evaluate(self, self._labels, texts, labels, options)
 
+    def _read(self, texts: object, name: str = "texts") -> Texts:
+        column = super()._read(texts, name)
+        for heading in column.columns if len(column.columns) > 1 and not self._facts.get("text_columns") else ():
+            if heading in (self._labels.columns or ["label", "labels"]):
+                raise DataError(f"{name}[{heading!r}] holds labels; give only the columns of text")
+        return column
+
     def __repr__(self) -> str:
         return f"<Classifier of {len(self._facts['labels'])} labels: {self._facts['recipe']}>"
 
 
 def _place_words(explanation: dict[str, Any] | None, text: str) -> None:
     if explanation is not None:
+        explanation["text"] = text
         count_in_characters(explanation["words"], text)
         for word in explanation["words"]:
             word["text"] = text[word["start"] : word["end"]]  # with any lone surrogate
@@ -187,11 +214,11 @@ def train(
             `class_weight="balanced"`, `max_size="2MB"` or `vectors=PATH`.
     """
     column, names = Texts(texts).refuse_nulls(), Labels()
-    data: dict[str, Any] = {"labels": names.read(column, labels)}
+    data: dict[str, Any] = {"labels": refuse_unlabelled(names.read(column, labels))}
     if weights is not None:
         data["weights"] = read_weights(column, weights, "weights")
     if groups is not None:
-        data["groups"] = ["" if is_null(group) else spell(group) for group in beside(column, groups, "groups")]
+        data["groups"] = read_groups(column, groups)
     return train_named(column, names, data, options)
 
 
@@ -211,13 +238,18 @@ def pick(
     """
     if model is not None and not isinstance(model, Classifier):
         raise TypeError(f"model must be a gramsift.Classifier, not {type(model).__name__}")
-    first = Texts(texts).items
-    both, stored = Texts(first + Texts(labelled, "labelled").items), model._stored if model else None
+    read = model._read if model else Texts
+    first = read(texts).items
+    both, stored = Texts(first + read(labelled, "labelled").items), model._stored if model else None
     return list(call("pick", both, {"n": n, "threads": threads}, stored, data=len(first))[0] or ())
 
 
+def read_groups(texts: Texts, column: object) -> list[str]:
+    return [name_of(group).strip() for group in texts.beside(column, "groups")]
+
+
 def read_weights(texts: Texts, column: object, name: str) -> list[float]:
-    weights = beside(texts, column, name)
+    weights = texts.beside(column, name)
     for row, weight in enumerate(weights):
         if not isinstance(weight, SupportsFloat) or weight != 0 and not 1e-10 <= float(weight) <= 1e10:
             raise DataError(f"{name}[{row}] is {weight!r}; give 0, or a number from 1e-10 to 1e10")
@@ -236,16 +268,17 @@ def train_named(texts: Texts, labels: Labels, data: dict[str, Any], options: Map
     value, _ = call("train", texts, labels.name_keys(options), keep=stored, data={**data, "rows": rows})
     model = Classifier(stored, value["facts"], labels)
     if value["estimate"] is not None:
-        model.estimate = build(Evaluation, labels.restore(value["estimate"]))
+        model.estimate = evaluation_of(value["estimate"], labels)
     suspects = [
         {
             "row": rows[suspect["Row"]],
-            "label": suspect["Given"]["Label"],
+            "label": suspect["Given"]["Label"] or None,
             "probability": round(suspect["Given"]["Probability"], 4),
-            "suggested": suspect["Suggested"]["Label"],
+            "suggested": suspect["Suggested"]["Label"] or None,
             "suggested_probability": round(suspect["Suggested"]["Probability"], 4),
+            "text": texts.items[suspect["Row"]],
         }
         for suspect in value["suspects"] or ()
     ]
-    model.suspects = results_of(Suspect, labels.restore(suspects))
+    model.suspects = results_of(Suspect, labels.restore(suspects), model._types)
     return model

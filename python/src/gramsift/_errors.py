@@ -32,7 +32,11 @@ class ProcessError(Error, RuntimeError):
 
 
 class GramsiftWarning(UserWarning):
-    """Something about the data that a result may suffer from."""
+    """Something about the data that a result may suffer from. `kind` names it for a program."""
+
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 def error_for(code: str) -> type[Error]:
@@ -43,10 +47,10 @@ def error_for(code: str) -> type[Error]:
     return classes.get(code, DataError)
 
 
-def warn(message: str) -> None:
+def warn(message: str, kind: str = "") -> None:
     """Warn in the name of the first caller outside this package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame is not None and frame.f_globals.get("__name__", "").startswith("gramsift."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, GramsiftWarning, stacklevel=level)
+    warnings.warn(GramsiftWarning(message, kind), stacklevel=level)

@@ -14,7 +14,8 @@ from ._child import END_OF_CALL, frame
 from ._errors import DataError
 from ._pool import Stored
 from ._results import Columns
-from ._texts import END_OF_TEXT, Texts, encode, is_null
+from ._texts import END_OF_TEXT, Texts, encode
+from ._values import is_null
 
 # One text longer than this goes as a list, whose call has a pulse and gives its memory back.
 _LONG_TEXT = 100_000
@@ -50,6 +51,10 @@ class Model:
             with suppress(OSError):
                 os.remove(unfinished)
 
+    def _read(self, texts: object, name: str = "texts") -> Texts:
+        """Of a table, take the columns that the model was trained on."""
+        return Texts(texts, name, self._facts.get("text_columns") or ())
+
     def _call(
         self, task: str, texts: Texts | None = None, options: Mapping[str, Any] | None = None, **more: Any
     ) -> tuple[Any, list[bytearray]]:
@@ -71,7 +76,10 @@ class Model:
 
     def _answer_each(self, request: str, texts: Texts, options: Mapping[str, Any]) -> Columns:
         """Return the engine's fields for a column of texts."""
-        names, frames = self._call("answer", texts, options, request=request)
+        # With no texts, the answer to an empty one says which fields there are.
+        names, frames = self._call("answer", texts or Texts([""]), options, request=request)
+        if not texts:
+            return Columns({name: [] for name in names}, 0, index=texts.index)
         return Columns(dict(zip(names, frames, strict=True)), len(texts), texts.nulls, texts.index)
 
 

@@ -5,10 +5,16 @@ from __future__ import annotations
 import json
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from itertools import repeat
-from typing import Any, ClassVar, TypeVar, overload
+from typing import Any, ClassVar, TypeAlias, TypeVar, overload
+
+from . import _html, _tables
+from ._labels import change_labels, name_of
+
+Label: TypeAlias = Any
+"""A label, in the type that it was given in."""
 
 T_co = TypeVar("T_co", covariant=True)
 R = TypeVar("R", bound="Record")
@@ -26,8 +32,46 @@ class Record:
         return {}
 
     def __repr__(self) -> str:
-        given = [field.name for field in fields(self) if getattr(self, field.name) is not field.default]
+        given = [f.name for f in fields(self) if getattr(self, f.name) is not f.default]
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+
+
+@dataclass(frozen=True)
+class Types:
+    """What a table needs to know of its columns, besides their annotations.
+
+    Attributes:
+        labels: The labels that may occur.
+        asked: An example of each optional field that is a column even if no row has it.
+    """
+
+    labels: Sequence[Label] = ()
+    asked: Mapping[str, Any] = field(default_factory=dict)
+
+    def label_example(self) -> Any:
+        """Return a value of the labels' type, or None if no column can hold them all."""
+        kinds = set(map(type, self.labels)) or {str}
+        if kinds == {int, float}:
+            return 0.0
+        return kinds.pop()() if len(kinds) == 1 and kinds <= {str, int, float, bool} else None
+
+    def example(self, kind: type[Record], name: str) -> Any:
+        """Return a value of a field's type."""
+        annotation = kind.__dataclass_fields__[name].type.removesuffix(" | None")
+        container, _, item = annotation.rstrip("]").rpartition("[")
+        part = kind._parts().get(name)
+        if name in self.asked:
+            return self.asked[name]
+        if part is not None:
+            example: Any = {f.name: self.example(part, f.name) for f in fields(part) if f.default is MISSING}
+        elif item == "Label":
+            example = "" if self.label_example() is None else self.label_example()
+        else:
+            example = {"str": "", "int": 0, "float": 0.0, "bool": False}[item]
+        return [example] if container else example
+
+
+_STRINGS = Types()
 
 
 @cache
@@ -35,13 +79,13 @@ def _simple_fields(kind: type[Record]) -> frozenset[str]:
     return frozenset(kind.__dataclass_fields__.keys() - kind._parts().keys())
 
 
-def build(kind: type[R], values: Mapping[str, Any]) -> R:
+def build(kind: type[R], values: Mapping[str, Any], types: Types = _STRINGS) -> R:
     """Make a record of a JSON object."""
     if _simple_fields(kind).issuperset(values):  # type: ignore[arg-type]  # A class is hashable.
         return kind(**values)
     parts = kind._parts()
     known = ((name, _typed(kind, name, values[name])) for name in kind.__dataclass_fields__ if name in values)
-    return kind(**{name: _build_part(parts[name], value) if name in parts else value for name, value in known})
+    return kind(**{name: _build_part(parts[name], v, types) if name in parts else v for name, v in known})
 
 
 def _typed(kind: type[Record], name: str, value: Any) -> Any:
@@ -49,17 +93,17 @@ def _typed(kind: type[Record], name: str, value: Any) -> Any:
     return float(value) if type(value) is int and kind.__dataclass_fields__[name].type.startswith("float") else value
 
 
-def _build_part(kind: type[Record], value: Any) -> Any:
+def _build_part(kind: type[Record], value: Any, types: Types) -> Any:
     if value is None:
         return None
-    return results_of(kind, value) if isinstance(value, list) else build(kind, value)
+    return results_of(kind, value, types) if isinstance(value, list) else build(kind, value, types)
 
 
-def results_of(kind: type[R], rows: Sequence[Mapping[str, Any]]) -> Results[R]:
+def results_of(kind: type[R], rows: Sequence[Mapping[str, Any]], types: Types = _STRINGS) -> Results[R]:
     """Make Results of a list of JSON objects."""
-    names = [name for name in kind.__dataclass_fields__ if any(name in row for row in rows)]
+    names = [name for name in kind.__dataclass_fields__ if name in types.asked or any(name in row for row in rows)]
     lists = {name: [_typed(kind, name, row.get(name)) for row in rows] for name in names}
-    return Results(kind, Columns(lists, len(rows)))
+    return Results(kind, Columns(lists, len(rows)), types)
 
 
 class Columns:
@@ -82,6 +126,9 @@ class Columns:
 
 
 class _Table(Sequence[T_co]):
+    _kind: type[Record]
+    _types: Types
+
     @abstractmethod
     def to_dict(self) -> dict[str, list[Any]]:
         """Return a list of plain values for each column."""
@@ -89,23 +136,31 @@ class _Table(Sequence[T_co]):
     def _index(self) -> Any:
         return None
 
-    def to_pandas(self) -> Any:
-        """Return a pandas DataFrame, with the index of the Series that was given, if any."""
-        import pandas
+    def _typed_columns(self) -> _tables.Typed:
+        columns, annotated = self.to_dict(), self._kind.__dataclass_fields__
+        if self._types.label_example() is None:
+            for name in columns.keys() & self._label_fields().union(self._kind._parts()):
+                columns[name] = change_labels(columns[name], name, name_of)
+        return {n: (columns[n], self._types.example(self._kind, n) if n in annotated else 0) for n in columns}
 
-        return pandas.DataFrame(self.to_dict(), index=self._index())
+    def _label_fields(self) -> frozenset[str]:
+        return frozenset(f.name for f in fields(self._kind) if "Label" in str(f.type))
+
+    def to_pandas(self) -> Any:
+        """Return a pandas DataFrame, with the index of the Series or DataFrame that was given, if any."""
+        return _tables.to_pandas(self._typed_columns(), self._index(), self._label_fields())
 
     def to_polars(self) -> Any:
         """Return a Polars DataFrame."""
-        import polars
-
-        return polars.DataFrame(self.to_dict(), strict=False)
+        return _tables.to_polars(self._typed_columns())
 
     def to_arrow(self) -> Any:
         """Return a PyArrow Table."""
-        import pyarrow
+        return _tables.to_arrow(self._typed_columns())
 
-        return pyarrow.table(self.to_dict())
+    def _repr_html_(self) -> str:
+        columns = self.to_dict()
+        return _html.block(_html.table(columns, len(next(iter(columns.values())))))
 
     def __eq__(self, other: object) -> bool:
         return list(self) == list(other) if isinstance(other, _Table | list) else NotImplemented
@@ -122,8 +177,8 @@ class Results(_Table[T_co]):
     It is also a table: `results.language`, or `results["language"]`, is the list of that field.
     """
 
-    def __init__(self, kind: type[Record], columns: Columns) -> None:
-        self._kind, self._columns, self._nulls = kind, columns, frozenset(columns.nulls)
+    def __init__(self, kind: type[Record], columns: Columns, types: Types = _STRINGS) -> None:
+        self._kind, self._columns, self._nulls, self._types = kind, columns, frozenset(columns.nulls), types
 
     def __len__(self) -> int:
         return self._columns.length
@@ -143,12 +198,12 @@ class Results(_Table[T_co]):
             nulls = [place for place, row in enumerate(rows) if row in self._nulls]
             index = None if columns.index is None else columns.index[key]
             lists = {name: columns[name][key] for name in columns.lists}
-            return Results(self._kind, Columns(lists, len(rows), nulls, index))
+            return Results(self._kind, Columns(lists, len(rows), nulls, index), self._types)
         if not -len(self) <= key < len(self):
             raise IndexError(f"there is no result {key} among {len(self)}")
         if key % len(self) in self._nulls:
             return None
-        return build(self._kind, {name: columns[name][key] for name in columns.lists})
+        return build(self._kind, {name: columns[name][key] for name in columns.lists}, self._types)
 
     def __getattr__(self, name: str) -> Sequence[Any]:
         if name.startswith("_"):
@@ -164,9 +219,9 @@ class Results(_Table[T_co]):
         values, part = self._columns[name], self._kind._parts().get(name)
         if part is None:
             return values.copy()
-        if any(isinstance(value, dict) for value in values):
-            return [_build_part(part, value) for value in values]
-        return Lists(part, values)
+        if not self._kind.__dataclass_fields__[name].type.startswith("Results"):
+            return [_build_part(part, value, self._types) for value in values]
+        return Lists(part, values, types=self._types)
 
     def __iter__(self) -> Iterator[T_co]:
         given = [name in self._columns.lists for name in self._kind.__dataclass_fields__]
@@ -194,8 +249,8 @@ class Lists(_Table["Results[T_co]"]):
     As a table it has a row for each record, and a first column with its text's place.
     """
 
-    def __init__(self, kind: type[Record], lists: Sequence[Any], place: str = "row") -> None:
-        self._kind, self._lists, self._place = kind, lists, place
+    def __init__(self, kind: type[Record], lists: Sequence[Any], place: str = "row", types: Types = _STRINGS) -> None:
+        self._kind, self._lists, self._place, self._types = kind, lists, place, types
 
     def __len__(self) -> int:
         return len(self._lists)
@@ -206,11 +261,11 @@ class Lists(_Table["Results[T_co]"]):
     def __getitem__(self, key: slice) -> Lists[T_co]: ...
     def __getitem__(self, key: int | slice) -> Any:
         if isinstance(key, slice):
-            return Lists(self._kind, self._lists[key], self._place)
-        return results_of(self._kind, self._lists[key] or [])
+            return Lists(self._kind, self._lists[key], self._place, self._types)
+        return results_of(self._kind, self._lists[key] or [], self._types)
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Return a list of plain values for each column."""
         places = [place for place, rows in enumerate(self._lists) for _ in rows or ()]
-        records = results_of(self._kind, [row for rows in self._lists for row in rows or ()])
+        records = results_of(self._kind, [row for rows in self._lists for row in rows or ()], self._types)
         return {self._place: places, **records.to_dict()}

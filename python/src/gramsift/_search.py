@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from ._errors import DataError, OptionError
-from ._labels import beside, several, spell
 from ._model import Model, call
 from ._pool import Stored
-from ._results import Columns, Lists, Record, Results, results_of
-from ._texts import Texts, as_list, is_null
+from ._results import Columns, Lists, Record, Results, Types, results_of
+from ._texts import Texts
+from ._values import as_list, columns_of, is_null, is_table, several, spell
 
 
 @dataclass(slots=True, repr=False)
@@ -65,9 +65,10 @@ class Index(Model):
             threads: Cores to use; all by default.
         """
         if isinstance(where := options.get("where"), Mapping):
-            options["where"] = {name: [spell(value) for value in several(where[name])] for name in where}
+            options["where"] = {spell(name): [spell(value) for value in several(where[name])] for name in where}
+        types = self._types(options)
         if is_null(queries):
-            return results_of(Hit, [])
+            return results_of(Hit, [], types)
         if options.get("like"):  # Ids may have been given as numbers.
             is_many = isinstance(queries, Iterable) and not isinstance(queries, str)
             queries = (
@@ -77,12 +78,18 @@ class Index(Model):
             fields = self._answer_one("search", queries, options)
             if fields["error"]:
                 raise DataError(fields["error"])
-            return results_of(Hit, fields["hits"])
+            return results_of(Hit, fields["hits"], types)
         columns = self._answer_each("search", Texts(queries, "queries"), options)
         for row, error in enumerate(columns["error"]):
             if error:
                 raise DataError(f"queries[{row}]: {error}")
-        return Lists(Hit, columns["hits"], "query")
+        return Lists(Hit, columns["hits"], "query", types)
+
+    def _types(self, options: Mapping[str, Any]) -> Types:
+        asked: dict[str, Any] = {"excerpt": ""} if options.get("excerpt") else {}
+        if self._facts.get("kept_columns"):
+            asked["columns"] = dict.fromkeys(self._facts["kept_columns"], "")
+        return Types(asked=asked)
 
     def __repr__(self) -> str:
         return f"<Index of {len(self)} documents>"
@@ -101,21 +108,21 @@ def index(
     column = Texts(texts)
     documents: list[dict[str, Any]] = [{} for _ in range(len(column))]
     row_of: dict[str, int] = {}
-    for row, value in enumerate([] if ids is None else beside(column, ids, "ids")):
-        if is_null(value) or not spell(value):
+    for row, value in enumerate([] if ids is None else column.beside(ids, "ids")):
+        if not spell(value):
             raise DataError(f"ids[{row}] is null or empty; give every text an id")
         documents[row]["id"] = name = spell(value)
         if row_of.setdefault(name, row) != row:
             raise DataError(f"ids[{row_of[name]}] and ids[{row}] are both {value!r}; give each text its own")
     if isinstance(columns, str | list | tuple):
         raise OptionError('columns must hold the values too; give a dict or a DataFrame, such as frame[["label"]]')
-    names = () if columns is None else getattr(columns, "column_names", getattr(columns, "columns", columns))
-    for name in names:
-        for document, value in zip(documents, beside(column, columns[name], f"columns[{name!r}]"), strict=True):
-            if not is_null(value):
-                document.setdefault("columns", []).append({"name": str(name), "value": spell(value)})
+    named = columns_of(columns) if is_table(columns) else list((columns or {}).items())
+    for name, values in named:
+        for document, value in zip(documents, column.beside(values, f"columns[{name!r}]"), strict=True):
+            document.setdefault("columns", []).append({"name": spell(name), "value": spell(value)})
     stored = Stored()
-    return Index(stored, call("index", column, options, keep=stored, data=documents)[0])
+    facts = call("index", column, options, keep=stored, data=documents)[0]
+    return Index(stored, facts | {"kept_columns": [spell(name) for name, _ in named]})
 
 
 @overload

@@ -1,43 +1,16 @@
-"""Takes texts from any kind of column, and encodes them for the child."""
+"""Takes texts from any kind of column or table, and encodes them for the child."""
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ._child import END_OF_CALL, frame
-from ._errors import DataError
+from ._errors import DataError, warn
+from ._values import as_list, columns_of, is_null, is_table
 
 END_OF_TEXT = b"\xff"
-
-
-def as_list(column: Any, name: str) -> list[Any]:
-    """Return a new list of the items of an iterable, or of a NumPy, pandas, Polars or Arrow column."""
-    is_sequence = isinstance(column, Iterable) and not isinstance(column, str | bytes | Mapping)
-    shape = getattr(column, "shape", (None,) if is_sequence else ())
-    if not shape:
-        raise TypeError(f"{name} must be a list or a column, not {type(column).__name__}")
-    if len(shape) > 1:  # Iterating over a table would give the names of its columns.
-        if tuple(shape[1:]) != (1,):
-            raise DataError(f"{name} is a table of shape {tuple(shape)}; give one of its columns")
-        if hasattr(column, "iloc"):
-            column = column.iloc[:, 0]
-        else:
-            column = column.column(0) if hasattr(column, "column") else column[:, 0]
-    for method in ("to_pylist", "tolist", "to_list"):
-        if hasattr(column, method):
-            items: list[Any] = getattr(column, method)()
-            return items
-    return list(column)
-
-
-def is_null(value: object) -> bool:
-    """Know None, NaN, and pandas' NA and NaT."""
-    if isinstance(value, float):
-        return math.isnan(value)
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def encode(text: str) -> bytes:
@@ -48,15 +21,50 @@ def encode(text: str) -> bytes:
 
 
 class Texts:
-    """A column of texts, in which "" holds the place of each null."""
+    """A column of texts, in which "" holds the place of each null.
 
-    def __init__(self, column: object, name: str = "texts") -> None:
+    The columns of a table are joined by spaces. If it has those that a model was trained on, only they are.
+
+    Attributes:
+        columns: The names of the table's columns that were read, if it has names.
+    """
+
+    def __init__(self, column: object, name: str = "texts", trained_on: Sequence[str] = ()) -> None:
         self.name = name
-        self.items: list[str] = as_list(column, name)
         self.index = getattr(column, "index", None) if hasattr(column, "iloc") else None
         self.nulls: list[int] = []
+        self.columns: list[str] = []
+        self._parts: list[Texts] = []
+        self.items: list[str] = self._join(column, trained_on) if is_table(column) else as_list(column, name)
         if not set(map(type, self.items)) <= {str}:
             self._blank_nulls(self.items)
+
+    def _join(self, table: object, trained_on: Sequence[str]) -> list[Any]:
+        columns = columns_of(table)
+        if not columns:
+            raise DataError(f"{self.name} is a table with no columns; give those that hold the text")
+        if all(isinstance(name, str) for name, _ in columns):
+            columns = self._choose(columns, trained_on) if trained_on else columns
+            names = [name for name, _ in columns]
+            self.columns = names if all(names) and len(set(names)) == len(names) else []
+        self._parts = [Texts(column, f"{self.name}[{name!r}]") for name, column in columns]
+        joined: list[Any] = [" ".join(filter(None, row)) for row in zip(*(p.items for p in self._parts), strict=True)]
+        for row in set.intersection(*(set(part.nulls) for part in self._parts)):
+            joined[row] = None
+        return joined
+
+    def _choose(self, columns: list[tuple[str, Any]], wanted: Sequence[str]) -> list[tuple[str, Any]]:
+        def find(name: str) -> list[tuple[str, Any]]:
+            return [c for c in columns if c[0] == name] or [c for c in columns if _fold(c[0]) == _fold(name)]
+
+        missing = [name for name in wanted if not find(name)]
+        trained = f"the model was trained on the columns {list(wanted)}"
+        if len(missing) == len(wanted):
+            warn(f"{trained}, which {self.name} lacks, so all of its own are read", "text_columns")
+            return columns
+        if missing:
+            raise DataError(f"{trained}, and {self.name} lacks {missing}; add them, or give a single Series of texts")
+        return [find(name)[0] for name in wanted]
 
     def _blank_nulls(self, items: list[Any]) -> None:
         for row, item in enumerate(items):
@@ -76,6 +84,19 @@ class Texts:
             raise DataError(f'{self.name}[{self.nulls[0]}] is null or NaN; drop such rows, or fill them with ""')
         return self
 
+    def refuse_column_of(self, labels: list[Any], name: str) -> None:
+        """A model that read the labels as part of the text would seem perfect."""
+        for part in self._parts if len(self._parts) > 1 else ():
+            if labels and part.items == ["" if is_null(label) else label for label in labels]:
+                raise DataError(f"{part.name} holds the {name}; give only the columns of text")
+
+    def beside(self, column: object, name: str) -> list[Any]:
+        """Return a column that must have an item for each text."""
+        items = as_list(column, name)
+        if len(items) != len(self):
+            raise DataError(f"{self.name} has {len(self)} rows, and {name} has {len(items)}; give one for each text")
+        return items
+
     def after(self, header: bytes) -> Iterator[bytes]:
         """Yield a whole call. Frames are small, so that the child's cores share them as they come."""
         wanted_bytes, most_texts = 128 << 10, 2048
@@ -91,6 +112,10 @@ class Texts:
             start += count
             count = min(2 * count, 1 + count * wanted_bytes // len(joined), most_texts)
         yield END_OF_CALL
+
+
+def _fold(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()
 
 
 def count_in_characters(stretches: list[dict[str, Any]], text: str) -> None:

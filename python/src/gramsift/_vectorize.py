@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from ._errors import DataError
-from ._labels import beside, several, spell
+from ._labels import name_of
 from ._model import Model, call
 from ._pool import Stored
-from ._results import Lists, Record, Results, results_of
-from ._texts import Texts, is_null
+from ._results import Label, Lists, Record, Results, Types, results_of
+from ._texts import Texts
+from ._values import is_null, plain, several
 
 
 @dataclass(slots=True, repr=False)
@@ -27,7 +28,7 @@ class Keyword(Record):
 class GroupKeyword(Record):
     """A term that sets a group's texts apart from the rest."""
 
-    group: Any
+    group: Label
     text: str
     term: str
     weight: float
@@ -50,7 +51,7 @@ class Vectorizer(Model):
 
     def transform(self, texts: Iterable[str | None], *, threads: int | None = None) -> Any:
         """Return a SciPy `csr_matrix` with a row for each text. That of a null is empty."""
-        return matrix_of(self._call("vectorize", Texts(texts), {"threads": threads})[1], len(self))
+        return matrix_of(self._call("vectorize", self._read(texts), {"threads": threads})[1], len(self))
 
     @overload
     def keywords(self, texts: str, **options: Any) -> Results[Keyword]: ...
@@ -68,7 +69,7 @@ class Vectorizer(Model):
             return results_of(Keyword, [])
         if isinstance(texts, str):
             return results_of(Keyword, self._answer_one("keywords", texts, options)["keywords"])
-        return Lists(Keyword, self._answer_each("keywords", Texts(texts), options)["keywords"])
+        return Lists(Keyword, self._answer_each("keywords", self._read(texts), options)["keywords"])
 
     def __repr__(self) -> str:
         return f"<Vectorizer of {len(self)} columns, fitted to {self._facts['documents']} documents>"
@@ -123,14 +124,14 @@ def keywords(texts: Iterable[str | None], *, by: Iterable[Any] | None = None, **
     model = fit(_without_nulls(column), options, keywords=True)[0]
     if by is None:
         return Lists(Keyword, model._answer_each("keywords", column, own)["keywords"])
-    groups = [[group for group in several(cell) if not is_null(group)] for cell in beside(column, by, "by")]
-    group_of = {spell(group): group for row in groups for group in row}
+    groups = [[group for group in several(cell) if name_of(group)] for cell in column.beside(by, "by")]
+    group_of = {name_of(group): plain(group) for row in groups for group in row}
     if len(group_of) < 2:
         raise DataError("by needs at least two different values, or there is nothing to tell apart")
-    found, _ = model._call("contrast", column, own, data=[[spell(group) for group in row] for row in groups])
+    found, _ = model._call("contrast", column, own, data=[[name_of(group) for group in row] for row in groups])
     rows = [
         {"group": group_of[group["name"]], "text": k["Text"], "term": k["Term"], "weight": round(k["Weight"], 4)}
         for group in found
         for k in group["keywords"] or ()
     ]
-    return results_of(GroupKeyword, rows)
+    return results_of(GroupKeyword, rows, Types(list(group_of.values())))

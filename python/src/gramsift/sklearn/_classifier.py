@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets, type_of_target
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
-from .._classify import Classifier, read_weights, train_named
+from .._classify import Classifier, read_groups, read_weights, train_named
 from .._errors import DataError, OptionError
+from .._evaluation import refuse_unlabelled
 from .._labels import Labels
 from .._texts import Texts
+from .._values import columns_of, is_table
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -38,7 +40,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options: A dict of any other options of `gramsift.train`.
 
     Attributes:
-        classes_: The labels in order, in the type that they came in.
+        classes_: The labels in order, in the type that they came in, or the columns of a matrix.
         model_: The `gramsift.Classifier`, which explains, and whose `save` writes a file for the command.
     """
 
@@ -74,11 +76,21 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.threads = threads
         self.options = options
 
-    def fit(self, X: Iterable[str], y: ArrayLike, sample_weight: ArrayLike | None = None) -> TextClassifier:
-        """Learn from texts. y has a label for each, or a row of 0 and 1 with a column for each label."""
+    def fit(
+        self, X: Iterable[str], y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None
+    ) -> TextClassifier:
+        """Learn from texts, or from a table of text columns.
+
+        Args:
+            y: A label for each text, or a row of 0 and 1 with a column for each label.
+            groups: A value for each text, such as its author. Its own cross-validation keeps equal ones together.
+        """
+        self.__dict__.pop("model_", None)
         texts, labels = self._read(X), Labels()
-        classes, has_class, rows = _read_target(y)
-        data: dict[str, Any] = {"labels": labels.read(texts, rows, "y")}
+        classes, has_class, rows = _read_target(texts, labels, y)
+        data: dict[str, Any] = {"labels": rows}
+        if groups is not None:
+            data["groups"] = read_groups(texts, groups)
         weights = np.ones(len(texts))
         if sample_weight is not None:
             given = np.full(len(texts), sample_weight) if np.isscalar(sample_weight) else np.asarray(sample_weight)
@@ -124,6 +136,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return scores - _log(1 - probabilities)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return "model_" in vars(self)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -135,7 +150,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise TypeError("X is a sparse matrix; TextClassifier takes raw texts, with no vectorizer before it")
         if isinstance(X, str):
             raise DataError("X is one string; give a list of texts")
-        return Texts(X, "X").refuse_nulls()
+        read = self.model_._read if self.__sklearn_is_fitted__() else Texts
+        return read(X, "X").refuse_nulls()
 
     def _training_options(self) -> dict[str, Any]:
         own = self.get_params(deep=False)
@@ -161,24 +177,32 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return probabilities, accepted
 
 
-def _read_target(y: Any) -> tuple[NDArray[Any], NDArray[Any], list[Any]]:
-    """Return the classes, each row's place among them or its row of 0 and 1, and each row's labels."""
+def _read_target(texts: Texts, labels: Labels, y: Any) -> tuple[NDArray[Any], NDArray[Any], list[Any]]:
+    """Return the classes, each row's place among them or its row of 0 and 1, and the names of its labels."""
     if y is None:
         raise DataError("TextClassifier requires y to be passed, but the target y is None")
     try:
         target = y.toarray() if issparse(y) else np.asarray(y)
     except ValueError:
         raise DataError("y has lists of several lengths; make a matrix of them with MultiLabelBinarizer") from None
-    if target.ndim == 2 and type_of_target(target) == "multilabel-indicator":
-        return np.arange(target.shape[1]), target, [np.flatnonzero(row).tolist() for row in target]
+    if target.ndim == 2 and target.shape[1] > 1:
+        table = y if is_table(y) else target
+        rows = labels.read(texts, table, "y")
+        classes = [label for label, _ in columns_of(table)]
+        column_of = {labels.name(label): column for column, label in enumerate(classes)}
+        marks = np.zeros(target.shape, target.dtype if target.dtype.kind in "biuf" else int)
+        for row, names in enumerate(rows):
+            marks[row, [column_of[name] for name in names]] = 1
+        return np.array(classes), marks, rows
     target = column_or_1d(target, warn=True)
-    rows = target.tolist()
-    if target.dtype == object:  # This names the row of a null, which sorting would stumble on.
-        Labels().read(Texts([""] * len(rows)), rows, "y")
-    assert_all_finite(target, input_name="y")
+    if target.dtype.kind == "f":
+        assert_all_finite(target, input_name="y")
+    rows = refuse_unlabelled(labels.read(texts, y if hasattr(y, "to_list") else target, "y"), "y")
     check_classification_targets(target)
-    classes, places = np.unique(target, return_inverse=True)
-    return classes, places, rows
+    if target.dtype.kind in "OU":  # Two spellings of one label are one class.
+        target = np.array(labels.restore([names[0] for names in rows]), target.dtype)
+    distinct, places = np.unique(target, return_inverse=True)
+    return distinct, places, rows
 
 
 def _log(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:

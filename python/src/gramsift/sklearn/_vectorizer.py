@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from copy import copy
 from numbers import Integral
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,8 @@ from sklearn.utils import TransformerTags
 from sklearn.utils.validation import check_is_fitted
 
 from .._errors import DataError, OptionError
-from .._texts import Texts, as_list, is_null
+from .._texts import Texts
+from .._values import as_list, is_null, is_table
 from .._vectorize import Vectorizer, fit
 from ._pattern import respell
 
@@ -24,6 +25,23 @@ _DEFAULT_PATTERN = r"(?u)\b\w\w+\b"
 _NAMES = {"ngrams": "ngram_range", "char_ngrams": "ngram_range", "fixed_vocabulary": "vocabulary"}
 # A subclass overrides these to bring in code of its own, which the binary cannot run.
 _HOOKS = ("build_analyzer", "build_preprocessor", "build_tokenizer")
+# scikit-learn reads these again at each transform. The others count only at the next fit, or apply in Python.
+_BUILT_IN = (
+    *("analyzer", "binary", "lowercase", "ngram_range", "preprocessor"),
+    *("stop_words", "strip_accents", "token_pattern", "tokenizer"),
+)
+
+
+class _Vocabulary(dict[str, int]):
+    """A dict that refuses a change, which the model would not see. Its copies are plain."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise OptionError("vocabulary_ cannot change once fitted; give the terms as vocabulary, and fit again")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, int]]]:
+        return dict, (dict(self),)
 
 
 class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
@@ -31,6 +49,7 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
 
     What cannot be honoured is an `OptionError` from `fit`: a callable `analyzer`, `tokenizer`,
     `preprocessor` or `strip_accents`, and a `token_pattern` with look-arounds or back-references.
+    So is a change to `vocabulary_`, to `idf_` or to how terms are counted, without a new `fit`.
 
     Attributes:
         model_: The `gramsift.Vectorizer`, whose `save` writes a file for the command.
@@ -38,6 +57,7 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
 
     model_: Vectorizer
     _idf: NDArray[Any]
+    _vocabulary: dict[str, int]
 
     def fit(self, raw_documents: Iterable[Any], y: object = None) -> TfidfVectorizer:
         """Learn the vocabulary and the IDF."""
@@ -51,6 +71,9 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
     def transform(self, raw_documents: Iterable[Any]) -> Any:
         """Return the documents' sparse matrix."""
         check_is_fitted(self)
+        for name in _BUILT_IN:
+            if _comparable(getattr(self, name)) != self._fitted_with[name]:
+                raise OptionError(f"{name} has changed since the vectorizer was fitted; fit it again")
         return self._finish(self.model_.transform(self._read(raw_documents).items))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
@@ -58,17 +81,25 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
         check_is_fitted(self)
         return np.array(self.model_.terms(), dtype=object)
 
-    @cached_property
+    @property
     def vocabulary_(self) -> dict[str, int]:
         """The column of each term."""
-        check_is_fitted(self)
-        return {term: column for column, term in enumerate(self.model_.terms())}
+        if "_vocabulary" not in vars(self):
+            check_is_fitted(self)
+            self._vocabulary = _Vocabulary((term, column) for column, term in enumerate(self.model_.terms()))
+        return self._vocabulary
+
+    @vocabulary_.setter
+    def vocabulary_(self, value: Mapping[str, int]) -> None:
+        if self.__sklearn_is_fitted__() and value != self.vocabulary_:
+            _Vocabulary()._refuse()
+        self._vocabulary = _Vocabulary(value)
 
     @property
     def idf_(self) -> NDArray[Any]:
         """The inverse document frequency of each column, with `use_idf=True`."""
         check_is_fitted(self)
-        if not self.use_idf:
+        if not self._fitted_with["use_idf"]:
             raise AttributeError("there is no idf_ with use_idf=False")
         if "_idf" not in vars(self):
             self._idf = np.array(self.model_.idf(), dtype=self._float_type())
@@ -78,6 +109,9 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
     @idf_.setter
     def idf_(self, value: object) -> None:
         raise OptionError("idf_ cannot be set, as a model derives it from its counts; fit or unpickle one")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name not in ("_vocabulary", "_idf")}
 
     def __sklearn_is_fitted__(self) -> bool:
         return "model_" in vars(self)
@@ -93,9 +127,10 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
         self._check_params()
         self._validate_ngram_range()
         self._warn_for_unused_params()
-        texts = self._read(raw_documents)
-        for stale in ("model_", "vocabulary_", "_idf"):
+        for stale in ("model_", "_vocabulary", "_idf"):
             self.__dict__.pop(stale, None)
+        texts = self._read(raw_documents)
+        self._fitted_with = {name: _comparable(getattr(self, name)) for name in (*_BUILT_IN, "use_idf")}
         self._validate_vocabulary()
         terms = self._term_options()
         columns = self._column_options(texts, terms)
@@ -113,9 +148,12 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
         if self.analyzer == "word" and not self.token_pattern:
             raise OptionError('token_pattern is empty or None; analyzer="word" needs a pattern')
 
-    def _read(self, raw_documents: Iterable[Any]) -> Texts:
+    def _read(self, raw_documents: Any) -> Texts:
         if isinstance(raw_documents, str):
             raise DataError("raw_documents is one string; give a list of documents")
+        read = self.model_._read if self.__sklearn_is_fitted__() else Texts
+        if is_table(raw_documents) and (self.input == "content" or raw_documents.shape[1] > 1):
+            return read(raw_documents, "raw_documents").refuse_nulls()
         documents = as_list(raw_documents, "raw_documents")
         is_plain = self.input == "content" and type(self).decode is text.TfidfVectorizer.decode
         if not is_plain or not set(map(type, documents)) <= {str}:
@@ -171,3 +209,10 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
     def _finish(self, matrix: Any) -> Any:
         matrix = matrix.astype(self._float_type(), copy=False)
         return csr_array(matrix) if get_config().get("sparse_interface") == "sparray" else matrix
+
+
+def _comparable(value: Any) -> Any:
+    """Copy a collection, so that a change inside it shows."""
+    if isinstance(value, set | frozenset):
+        return copy(value)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
