@@ -74,7 +74,7 @@ def test_codes():
     assert [span.language for span in answer.spans] == ["rus_Cyrl", "eng_Latn"]
     assert {share.language for share in answer.shares} == {"rus_Cyrl", "eng_Latn"}
     assert gramsift.detect(GERMAN).language == "de"
-    with pytest.raises(gramsift.OptionError, match="give bcp47, iso639-3 or flores"):
+    with pytest.raises(gramsift.OptionError, match="one of bcp47, iso639-3, flores"):
         gramsift.detect(GERMAN, codes="iso")
 
 
@@ -120,7 +120,7 @@ def test_odd_and_huge_texts():
         (GERMAN, {"langauges": "de"}, TypeError, "did you mean languages"),
         ([GERMAN] * 50_000, {"min_confidence": 2}, gramsift.OptionError, "^min_confidence"),
         (GERMAN, {"min_confidence": float("nan")}, gramsift.OptionError, "min_confidence cannot be nan"),
-        (GERMAN, {"top": "3"}, ValueError, 'top must be int, not "3"'),
+        (GERMAN, {"top": "3"}, ValueError, "top must be a whole number"),
         (GERMAN, {"threads": 0}, ValueError, "threads must be"),
         (GERMAN, {"languages": ["klingon"]}, ValueError, "klingon"),
         (GERMAN.encode(), {}, TypeError, "not bytes"),

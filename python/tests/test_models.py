@@ -95,13 +95,15 @@ def test_word_vectors(command, tickets, tmp_path):
 
 def test_pick(command, model, tickets, articles, tmp_path):
     texts = [None, *tickets[0]]
-    rows = gramsift.pick(texts, 100, labelled=texts[1:41])
+    with pytest.warns(gramsift.GramsiftWarning, match="found only 8"):
+        rows = gramsift.pick(texts, 100, labelled=texts[1:41])
     assert sorted(rows) == list(range(41, 49))
     texts = [*tickets[0], *(article["text"] for article in articles)]
     pd.DataFrame({"text": texts}).to_csv(tmp_path / "all.csv", index=False)
     model.save(tmp_path / "a.model")
     command("pick", tmp_path / "all.csv", "-n", "3", "--model", tmp_path / "a.model", "-o", tmp_path / "todo.csv")
-    rows = gramsift.pick(texts, 3, model=model)
+    with pytest.warns(gramsift.GramsiftWarning, match="give them with labelled"):
+        rows = gramsift.pick(texts, 3, model=model)
     assert {texts[row] for row in rows} == set(pd.read_csv(tmp_path / "todo.csv")["text"])
     assert rows != gramsift.pick(texts, 3)
 
@@ -111,6 +113,7 @@ def test_warnings_point_at_the_caller(tickets):
     with pytest.warns(gramsift.GramsiftWarning) as caught:
         gramsift.train([*texts, texts[0]], [*labels, "login"])
     assert any('row 0 is "billing" but row 48 is "login"' in str(warning.message) for warning in caught)
+    assert {"duplicates", "conflicting_labels"} <= {warning.message.kind for warning in caught}
     assert {warning.filename for warning in caught} == {__file__}
 
 
@@ -126,12 +129,15 @@ def test_warnings_point_at_the_caller(tickets):
         (["a", "b"], ["x", "y"], {"weights": [1, -1]}, r"weights\[1\] is -1"),
         (["a", "b"], ["x", "y"], {"weights": [1, None]}, r"weights\[1\] is None"),
         (["a", "b"], ["x", "y"], {"thresholds": {"z": 0.5}}, '^thresholds names "z"'),
-        (["a", "b"], ["x", "y"], {"max_size": "big"}, '"big" for max_size'),
-        (["a", "b"], ["x", "y"], {"cost": "high"}, "for cost: give a number"),
-        (["a", "b"], ["x", "y"], {"min_df": -1}, "for min_df"),
+        (["a", "b"], ["x", "y"], {"max_size": "big"}, "max_size must be a size"),
+        (["a", "b"], ["x", "y"], {"cost": "high"}, "cost must be a number"),
+        (["a", "b"], ["x", "y"], {"min_df": -1}, "min_df must be"),
         (["a", "b"], ["x", "y"], {"max_labels": 1}, "max_labels"),
         (["a", "b"], ["x", "y"], {"stem": len}, "stem cannot be"),
         (["a", "b"], ["x", "y"], {"class_weights": "balanced"}, "did you mean class_weight"),
+        (["a", "b"], ["x", "y"], {"validaton": 1}, "did you mean validation"),
+        (["a", "b"], ["x", "y"], {"predictions": True}, "as its held_out"),
+        (["a", "b"], ["x", {"y": 1}], {}, r"labels\[1\] is {'y': 1}"),
         (["a", "b"], ["x", "y"], {"output": "x.model"}, 'no option "output"'),
     ],
 )
@@ -185,7 +191,7 @@ def test_keywords_are_the_commands(command, articles, phrases):
 
 def test_search(command, articles, tmp_path):
     frame, ours, theirs = pd.DataFrame(articles), tmp_path / "ours.index", tmp_path / "theirs.index"
-    gramsift.index(frame["text"], ids=frame["id"], columns=frame[["label"]], stem="en").save(ours)
+    gramsift.index(frame[["text"]], ids=frame["id"], columns=frame[["label"]], stem="en").save(ours)
     command("index", "examples/articles.jsonl", "--column=label", "--stem=en", "-o", theirs)
     assert ours.read_bytes() == theirs.read_bytes()
     index = gramsift.load(theirs)

@@ -15,6 +15,7 @@ CHARGED = "I was charged twice"
 MARKUP = '<img src=x> "$5 & $6" </table>'
 
 
+@pytest.mark.filterwarnings('ignore:the label "unknown"')
 @pytest.mark.parametrize(
     ("classes", "arrow", "polars"),
     [

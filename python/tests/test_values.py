@@ -12,6 +12,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 import gramsift
+from gramsift.sklearn import TfidfVectorizer
 
 NEW = ["I was charged twice", "The courier never came", "I forgot my password"]
 TABLES = [pd.DataFrame, pl.DataFrame, pa.table]
@@ -41,6 +42,7 @@ def reloaded(model, folder):
         lambda rows: [tuple(row) for row in rows.astype(bool).tolist()],
         lambda rows: rows.astype(float),
         list,
+        lambda rows: np.where(rows, 1, None).tolist(),
         csr_matrix,
         pd.DataFrame,
         lambda rows: pa.array(rows.tolist()),
@@ -128,13 +130,22 @@ def test_a_table_is_a_text(tickets, halves, make):
     assert model.predict(table, explain=True) == gramsift.train(joined, tickets[1]).predict(joined, explain=True)
     assert model.evaluate(table, tickets[1]) == model.evaluate(joined, tickets[1])
     assert gramsift.search(table, "password").text == gramsift.search(joined, "password").text
-    for job in gramsift.detect, gramsift.keywords, gramsift.dedupe, gramsift.pick, lambda t: gramsift.match(t, t):
+    for job in (
+        gramsift.detect,
+        gramsift.keywords,
+        gramsift.dedupe,
+        lambda t: gramsift.pick(t, 5),
+        lambda t: gramsift.match(t, t),
+    ):
         assert job(table) == job(joined)
     assert gramsift.detect(make({"a": [None, "Wo ist"], "b": [None, "der Bahnhof?"]})).language == [None, "de"]
 
 
 def test_labels_do_not_leak_into_the_text(model, tickets):
     frame = pd.DataFrame({"text": tickets[0], "label": tickets[1]})
-    for call in gramsift.train, model.evaluate, lambda texts, _: model.predict(texts):
-        with pytest.raises(gramsift.DataError, match=r"texts\['label'\] holds"):
+    for call in gramsift.train, TfidfVectorizer().fit, model.evaluate, lambda texts, _: model.predict(texts):
+        with pytest.raises(gramsift.DataError, match=r"\['label'\] holds"):
             call(frame, frame["label"])
+    with pytest.raises(gramsift.DataError, match=r"give texts\['text'\]"):
+        model.predict(frame.rename(columns={"label": "author"}))
+    assert gramsift.train(frame[["text"]], frame["label"]).predict(frame) == model.predict(tickets[0])

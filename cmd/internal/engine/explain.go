@@ -28,7 +28,11 @@ func (w *predictor) writeExplanation(r *result.Result, text, label string) {
 	words.keepHeaviest()
 	r.Show(result.InJSON)
 	r.Object("explanation")
-	r.String("label", label)
+	if err != nil && w.NullLabel {
+		r.Null("label")
+	} else {
+		r.String("label", label)
+	}
 	exact("score", e.Score)
 	exact("base", e.Base+words.dropped)
 	r.List("words")

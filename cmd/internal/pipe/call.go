@@ -24,12 +24,17 @@ type Header struct {
 	One bool `json:"one"`
 
 	ModelNumber int `json:"model"` // 0 is the built-in detector
+	OtherNumber int `json:"other"` // a second model, for the few tasks that take one
 	Keep        int `json:"keep"`  // the number for the model that the call makes
 
 	// Options are the user's keyword arguments. Python passes them on unread.
 	Options map[string]json.RawMessage `json:"options"`
 	// Names has Python's name for each option that it does not call by our own.
 	Names map[string]string `json:"names"`
+	// Own has the keywords that Python takes itself, which a misspelt one may be.
+	Own []string `json:"own"`
+	// Quiet has the kinds of warning that are not wanted.
+	Quiet []engine.WarningKind `json:"quiet"`
 	// Data is whatever else the task needs, such as labels.
 	Data json.RawMessage `json:"data"`
 	// Folder is where the paths among the options start from.
@@ -39,10 +44,10 @@ type Header struct {
 // Call is one request from Python, and the reply that is being made.
 type Call struct {
 	Header
-	Model *engine.Model
+	Model, Other *engine.Model
 
 	options  option.Table
-	warnings []string
+	warnings []warning
 	records.Files
 	*session
 	threads int // 0 is all cores
@@ -125,7 +130,16 @@ type threadsOption struct{ threads *int }
 func (o threadsOption) Declare(t *option.Table) { engine.DeclareThreads(t, o.threads) }
 
 // Warn implements [engine.Host].
-func (c *Call) Warn(w engine.Warning) { c.warnings = append(c.warnings, w.Message(c.spell)) }
+func (c *Call) Warn(w engine.Warning) {
+	if !slices.Contains(c.Quiet, w.Kind) {
+		c.warnings = append(c.warnings, warning{w.Kind, w.Message(c.spell)})
+	}
+}
+
+type warning struct {
+	Kind    engine.WarningKind `json:"kind"`
+	Message string             `json:"message"`
+}
 
 // Progress implements [engine.Host]. Python shows none.
 func (*Call) Progress(string, int, int) {}
@@ -141,8 +155,8 @@ func (c *Call) spell(name fault.Option) string {
 
 func (c *Call) describe(err error) map[string]any {
 	code := engine.CodeOf(err)
-	if _, isUnknown := errors.AsType[*option.UnknownError](err); isUnknown {
-		code = "unknown_option"
+	if unknown, ok := errors.AsType[*option.UnknownError](err); ok {
+		code, unknown.Known = "unknown_option", slices.Concat(c.Own, unknown.Known)
 	}
 	message := fault.Spell(err, c.spell)
 	if bad, ok := errors.AsType[*fault.OptionError](err); ok && code == engine.BadOption && bad.Option != "" && !strings.Contains(message, c.spell(bad.Option)) {

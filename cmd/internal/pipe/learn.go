@@ -1,15 +1,15 @@
 package pipe
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"iter"
-	"math"
 	"strconv"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
-	"github.com/gramsift/gramsift/rank"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
 )
 
 // labelled is the data of a call whose texts have labels.
@@ -17,7 +17,8 @@ type labelled struct {
 	Labels  [][]string
 	Weights []float64
 	Groups  []string
-	Rows    []int // places in Python's list
+	Rows    []int    // places in Python's list
+	Texts   []string // if they are not the call's own
 }
 
 func (l *labelled) example(i int, text string) engine.Example {
@@ -32,97 +33,106 @@ func (l *labelled) example(i int, text string) engine.Example {
 }
 
 // each yields what convert makes of each text.
-func each[T any](texts []string, convert func(i int, text string) T) iter.Seq2[T, error] {
+func each[T any](texts iter.Seq2[string, error], convert func(i int, text string) T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		for i, text := range texts {
+		i := 0
+		for text, err := range texts {
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
 			if !yield(convert(i, text), nil) {
+				return
+			}
+			i++
+		}
+	}
+}
+
+func listed(texts []string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, text := range texts {
+			if !yield(text, nil) {
 				return
 			}
 		}
 	}
 }
 
+// train adds to the call's model if that is a classifier. Its first frame has the held-out answers.
 func train(c *Call) (any, error) {
 	var job engine.Train
-	if err := c.configure(&job); err != nil {
+	var data struct {
+		labelled
+		Columns    engine.Columns
+		Validation *labelled
+	}
+	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
 		return nil, err
 	}
-	var data labelled
-	texts, err := c.Read(&data)
+	examples := engine.Examples{
+		All: each(c.Texts(), data.example), Grouped: data.Groups != nil, Weighted: data.Weights != nil,
+		Columns: func() engine.Columns { return data.Columns }, Base: c.Model.Classifier,
+	}
+	if later := data.Validation; later != nil {
+		examples.Validation = each(listed(later.Texts), later.example)
+	}
+	trained, err := job.Run(context.Background(), c, examples)
 	if err != nil {
 		return nil, err
 	}
-	trained, err := job.Run(context.Background(), c, engine.Examples{All: each(texts, data.example), Grouped: data.Groups != nil, Weighted: data.Weights != nil})
+	report := trained.Report
+	heldOut, err := json.Marshal(map[string]any{"answers": report.Answers, "folds": report.FoldOf})
 	if err != nil {
 		return nil, err
 	}
+	c.frames = append(c.frames, pieces{heldOut})
 	facts, err := c.Hold(&engine.Model{Classifier: trained.Model})
-	return map[string]any{"facts": facts, "estimate": trained.Report.Estimate, "suspects": trained.Report.Suspects}, err
+	return map[string]any{
+		"facts": facts, "estimate": cmp.Or(trained.Validation, report.Estimate), "suspects": report.Suspects, "seen": trained.Seen,
+	}, err
 }
 
+type difference struct {
+	Row int `json:"row"`
+	engine.Difference
+}
+
+// evaluate scores the call's model, or compares it with the other. A frame has any report.
 func evaluate(c *Call) (any, error) {
 	var job engine.Evaluate
-	if err := c.configure(&job); err != nil {
+	var data struct {
+		labelled
+		Compare, Report bool
+	}
+	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
 		return nil, err
 	}
-	var data labelled
-	texts, err := c.Read(&data)
+	models := []engine.NamedModel{{Name: "this model", Model: c.Model}}
+	if data.Compare {
+		models = []engine.NamedModel{{Name: "the first model", Model: c.Model}, {Name: "the second model", Model: c.Other}}
+	}
+	var differences []difference
+	job.OnDifference = func(e engine.Example, d engine.Difference) error {
+		differences = append(differences, difference{e.Number - 1, d})
+		return nil
+	}
+	scores, err := job.Run(context.Background(), c, models, each(c.Texts(), func(i int, text string) engine.Trial {
+		trial := engine.Trial{Example: data.example(i, text), LastText: text}
+		if data.Texts != nil {
+			trial.LastText = data.Texts[i]
+		}
+		return trial
+	}))
 	if err != nil {
 		return nil, err
 	}
-	trials := each(texts, func(i int, text string) engine.Trial {
-		return engine.Trial{Example: data.example(i, text), LastText: text}
-	})
-	scores, err := job.Run(context.Background(), c, []engine.NamedModel{{Name: "this model", Model: c.Model}}, trials)
-	if err != nil {
-		return nil, err
+	if data.Report {
+		var page bytes.Buffer
+		err = evalpage.Page{Scores: scores, Data: "the given texts"}.Write(&page)
+		c.frames = append(c.frames, pieces{page.Bytes()})
 	}
-	return scores.Evaluation, nil
-}
-
-func fit(c *Call) (any, error) {
-	var job engine.Fit
-	var wanted struct{ Matrix, Keywords bool }
-	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &wanted)); err != nil {
-		return nil, err
-	}
-	if wanted.Keywords {
-		job.Weighting = rank.KeywordWeighting()
-	}
-	config, err := job.Config(c)
-	if err != nil {
-		return nil, err
-	}
-	keepBytes := 0
-	if wanted.Matrix {
-		keepBytes = math.MaxInt
-	}
-	v, rows, err := engine.FitTexts(context.Background(), c, c.Texts(), config, keepBytes)
-	if err != nil {
-		return nil, err
-	}
-	if wanted.Matrix {
-		c.AddMatrix(rows)
-	}
-	return c.Hold(&engine.Model{Vectorizer: v})
-}
-
-func index(c *Call) (any, error) {
-	var job engine.Index
-	if err := c.configure(&job); err != nil {
-		return nil, err
-	}
-	var documents []rank.Document
-	texts, err := c.Read(&documents)
-	if err != nil {
-		return nil, err
-	}
-	for i, text := range texts {
-		documents[i].Text = text
-	}
-	collection, err := job.Build(context.Background(), c, rank.Documents(documents))
-	if err != nil {
-		return nil, err
-	}
-	return c.Hold(&engine.Model{Index: collection})
+	return map[string]any{
+		"evaluation": scores.Evaluation, "comparison": scores.Comparison, "differences": differences, "multi_label": scores.MultiLabel,
+	}, err
 }

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
-	"github.com/gramsift/gramsift/cmd/internal/result"
+	"github.com/gramsift/gramsift/cmd/internal/option"
 )
 
 // load reads the model file that the call has in place of texts.
@@ -42,6 +42,8 @@ func (c *Call) Hold(model *engine.Model) (map[string]any, error) {
 		writer = model.Vectorizer
 	case model.Index != nil:
 		writer = model.Index
+	case model.Detector != nil:
+		writer = model.Detector
 	default:
 		writer = model.Classifier
 	}
@@ -54,27 +56,36 @@ func (c *Call) Hold(model *engine.Model) (map[string]any, error) {
 }
 
 func factsOf(model *engine.Model) map[string]any {
-	facts := map[string]any{"kind": model.Kind()}
 	switch {
 	case model.Vectorizer != nil:
-		facts["columns"], facts["documents"] = model.Vectorizer.Len(), model.Vectorizer.Documents()
+		v := model.Vectorizer
+		return map[string]any{"kind": model.Kind(), "columns": v.Len(), "documents": v.Documents(), "text_columns": v.Source().TextColumns}
 	case model.Index != nil:
-		facts["documents"] = model.Index.Info().Documents
+		info := model.Index.Info()
+		return map[string]any{"kind": model.Kind(), "documents": info.Documents, "kept_columns": info.Columns, "text_columns": info.Source.TextColumns}
 	case model.Classifier != nil:
-		facts["labels"], facts["multi_label"] = model.Classifier.Labels(), model.Classifier.MultiLabel()
-		facts["recipe"] = model.Classifier.Info().Recipe
+		info := model.Classifier.Info()
+		return map[string]any{
+			"kind": model.Kind(), "labels": model.Classifier.Labels(), "multi_label": model.Classifier.MultiLabel(), "recipe": info.Recipe,
+			"thresholds": info.Thresholds, "min_confidence": info.MinConfidence, "estimate": info.Estimate,
+			"text_columns": info.Config.TextColumns, "label_columns": info.Config.LabelColumns, "label_separator": info.Config.LabelSeparator,
+		}
 	}
-	return facts
+	return map[string]any{"kind": model.Kind()}
 }
 
-func listLanguages(c *Call) (any, error) {
-	var list []json.RawMessage
-	for _, language := range c.Model.Detector.Languages() {
-		var r result.Result
-		engine.AddLanguageFacts(&r, language)
-		list = append(list, r.AppendJSON(nil))
+type topOption struct{ top int }
+
+func (o *topOption) Declare(t *option.Table) {
+	t.Add("top", option.Count(&o.top), "terms for each label")
+}
+
+func listStrongestTerms(c *Call) (any, error) {
+	wanted := topOption{10}
+	if err := c.configure(&wanted); err != nil {
+		return nil, err
 	}
-	return list, nil
+	return c.Model.Classifier.StrongestTerms(wanted.top), nil
 }
 
 // listTerms gives a vectorizer's terms, which are none if it hashes them.

@@ -32,6 +32,7 @@ var tasks = map[string]func(*Call) (value any, err error){
 	"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
 	"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
 	"train": train, "evaluate": evaluate, "fit": fit, "index": index,
+	"strongest": listStrongestTerms, "train_languages": trainLanguages, "cut": cutLanguages,
 }
 
 type session struct {
@@ -84,7 +85,7 @@ func (c *Call) run(header []byte) error {
 		return err
 	}
 	c.options.FrontEnd, c.Files.Folder = option.Python, c.Header.Folder
-	task, err := tasks[c.Task], c.findModel()
+	task, err := tasks[c.Task], c.findModels()
 	if err != nil || task == nil {
 		return cmp.Or(err, fmt.Errorf("there is no task %q; the Python package and the binary must be of one version", c.Task))
 	}
@@ -106,13 +107,19 @@ func (c *Call) run(header []byte) error {
 	return c.answerOne(c.quick[string(header)])
 }
 
-func (c *Call) findModel() error {
-	if c.ModelNumber == 0 {
-		c.Model = &engine.Model{Detector: full.Detector()}
-	} else if c.Model = c.models[c.ModelNumber]; c.Model == nil {
-		return fmt.Errorf("model %d was not loaded", c.ModelNumber)
+func (c *Call) findModels() error {
+	c.Model, c.Other = c.modelOf(c.ModelNumber), c.modelOf(c.OtherNumber)
+	if c.Model == nil || c.Other == nil {
+		return fmt.Errorf("model %d or %d was not loaded", c.ModelNumber, c.OtherNumber)
 	}
 	return nil
+}
+
+func (s *session) modelOf(number int) *engine.Model {
+	if number == 0 {
+		return &engine.Model{Detector: full.Detector()}
+	}
+	return s.models[number]
 }
 
 // finish reads what is left of the call, and replies.

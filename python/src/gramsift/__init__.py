@@ -8,14 +8,17 @@
 """
 
 from ._child import binary_path
-from ._classify import Candidate, Classifier, Explanation, Prediction, Suspect, Word, pick, train
-from ._detect import Detection, Detector, Language, Share, Span
+from ._classify import Candidate, Classifier, Explanation, Prediction, Term, Word
+from ._compare import Comparison, Difference, Disagreement, compare
+from ._detect import Detection, Detector, Language, Share, Span, train_languages
 from ._errors import DataError, Error, GramsiftWarning, ModelFileError, OptionError, ProcessError, UnknownOptionError
 from ._evaluation import Bin, Confusion, Evaluation, LabelScores
+from ._folds import HeldOut, Suspect
 from ._load import load
 from ._model import Model
 from ._results import Lists, Results
 from ._search import Hit, Index, Member, Pair, dedupe, index, match, search
+from ._train import pick, train
 from ._vectorize import GroupKeyword, Keyword, Vectorizer, fit_vectorizer, keywords
 
 detector = Detector(None, {})
@@ -27,15 +30,19 @@ __all__ = [
     "Bin",
     "Candidate",
     "Classifier",
+    "Comparison",
     "Confusion",
     "DataError",
     "Detection",
     "Detector",
+    "Difference",
+    "Disagreement",
     "Error",
     "Evaluation",
     "Explanation",
     "GramsiftWarning",
     "GroupKeyword",
+    "HeldOut",
     "Hit",
     "Index",
     "Keyword",
@@ -53,10 +60,12 @@ __all__ = [
     "Share",
     "Span",
     "Suspect",
+    "Term",
     "UnknownOptionError",
     "Vectorizer",
     "Word",
     "binary_path",
+    "compare",
     "dedupe",
     "detect",
     "detector",
@@ -69,4 +78,5 @@ __all__ = [
     "pick",
     "search",
     "train",
+    "train_languages",
 ]

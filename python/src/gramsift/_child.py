@@ -93,7 +93,7 @@ class Child:
             count = 0
             while count == 0:  # A long call has a pulse of empty replies.
                 (count,) = _LENGTH.unpack(read(8))
-            if count > 1000:
+            if count > 1 << 17:  # A table of probabilities has a frame for each label.
                 raise ProcessError(f"{binary_path()} does not answer as this version of gramsift does")
             frames = []
             for _ in range(count):

@@ -1,16 +1,18 @@
-"""Training classifiers, and predicting with them."""
+"""Classifiers, and their predictions."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict, overload
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 from . import _html
 from ._errors import DataError
-from ._evaluation import Evaluation, evaluate, evaluation_of, refuse_unlabelled
-from ._labels import Labels, name_of
-from ._model import Model, call, is_one
+from ._evaluation import Evaluation, evaluation_of, score
+from ._folds import Folds, HeldOut, Suspect
+from ._labels import Labels
+from ._model import Model, is_one
 from ._pool import Stored
 from ._results import Label, Record, Results, Types, build, results_of
 from ._texts import Texts, count_in_characters
@@ -71,6 +73,7 @@ class Prediction(Record):
     probabilities: list[float] | None = None
     candidates: Results[Candidate] | None = None
     explanation: Explanation | None = None
+    probability_of: dict[Label, float] | None = None
 
     @classmethod
     def _parts(cls) -> Mapping[str, type[Record]]:
@@ -85,21 +88,19 @@ class Prediction(Record):
 
 
 @dataclass(slots=True, repr=False)
-class Suspect(Record):
-    """A training example whose label is probably wrong. `row` is its place, from 0."""
+class Term(Record):
+    """A term, and how far it pushes for a label. ^ is the start of a text, $ its end, and … a gap."""
 
-    row: int
-    label: Label | None
-    probability: float
-    suggested: Label | None
-    suggested_probability: float
-    text: str
+    label: Label
+    term: str
+    weight: float
 
 
 class PredictOptions(TypedDict, total=False):
     top: int | None
     explain: bool
     explain_label: Any
+    probabilities: bool
     min_confidence: float | None
     reject_rate: float | None
     thresholds: Mapping[Any, float] | None
@@ -110,16 +111,47 @@ class Classifier(Model):
     """A text classifier, from `train` or `load`.
 
     Attributes:
-        estimate: What cross-validation scored. It is None with under 20 examples, and after `load`.
-        suspects: The examples whose labels are probably wrong, likeliest first; empty likewise.
+        estimate: The scores on `validation`, or else on held-out examples. It is None if none were held out.
     """
 
     def __init__(self, stored: Stored, facts: Mapping[str, Any], labels: Labels | None = None) -> None:
         super().__init__(stored, facts)
-        self._labels = labels or Labels(columns=facts.get("label_columns") or ())
-        self._types = Types(self.labels)
-        self.estimate: Evaluation | None = None
-        self.suspects: Results[Suspect] = results_of(Suspect, [], self._types)
+        self._labels = labels or Labels(columns=facts["label_columns"] or (), separator=facts["label_separator"])
+        spread = {f"probability_{name}": label for name, label in zip(facts["labels"], self.labels, strict=True)}
+        self._types = Types(self.labels, probability_of=spread)
+        self._folds: Folds | None = None
+        self.estimate: Evaluation | None = facts["estimate"] and evaluation_of(facts["estimate"], self._labels)
+
+    @property
+    def suspects(self) -> Results[Suspect]:
+        """The examples whose labels are probably wrong, likeliest first. Only cross-validation finds any."""
+        if self._folds is None:
+            return results_of(Suspect, [], self._types)
+        return self._folds.suspects(self._labels, self._types)
+
+    @property
+    def held_out(self) -> Results[HeldOut | None] | None:
+        """Each example's answer in cross-validation, or None without one. A file or a pickle has none."""
+        types = replace(self._types, listed=("label", "predicted") if self.multi_label else ())
+        return None if self._folds is None else self._folds.held_out(self._labels, types)
+
+    @property
+    def thresholds(self) -> dict[Any, float]:
+        """The probability from which a label is given, for those that have one."""
+        return {self._labels.restore(name): float(p) for name, p in (self._facts["thresholds"] or {}).items()}
+
+    @property
+    def min_confidence(self) -> float:
+        """The probability below which there is no answer."""
+        return float(self._facts["min_confidence"])
+
+    def strongest_terms(self, top: int = 10) -> Results[Term]:
+        """Return the terms that push most for each label, strongest first. Hashed features have none."""
+        found = zip(self.labels, self._call("strongest", options={"top": top})[0], strict=True)
+        rows = [
+            {"label": label, "term": t["Text"], "weight": t["Weight"]} for label, terms in found for t in terms or ()
+        ]
+        return results_of(Term, rows, self._types)
 
     @property
     def labels(self) -> list[Any]:
@@ -146,6 +178,7 @@ class Classifier(Model):
             top: List this many `candidates`.
             explain: Add the `explanation` of the label.
             explain_label: Explain this label in its place.
+            probabilities: Add `probability_of` each label, which in a table is a column `probability_LABEL` each.
             min_confidence: Answer None below this probability.
             reject_rate: Answer None to about this share of valid texts, the least certain.
             thresholds: A dict of the probability from which a label is given.
@@ -158,7 +191,10 @@ class Classifier(Model):
             fields = self._answer_one("predict", texts, options)
             if "explanation" in fields:
                 _place_words(fields["explanation"], texts)
-            return build(Prediction, self._labels.restore(fields), self._types)
+            fields = self._labels.restore(fields)
+            if options.get("probabilities"):
+                fields["probability_of"] = self._gather_probabilities(fields)
+            return build(Prediction, fields, self._types)
         if is_one(texts):
             return None
         texts = self._read(texts)
@@ -168,20 +204,46 @@ class Classifier(Model):
                 _place_words(explanation, text)
         if not self._labels.are_names:
             columns.lists = {name: self._labels.restore(columns[name], name) for name in columns.lists}
+        if options.get("probabilities"):
+            columns.lists = {name: columns[name] for name in columns.lists}
+            of_label = self._gather_probabilities(columns.lists)
+            rows = zip(*of_label.values(), strict=True)
+            columns.lists["probability_of"] = [None if None in r else dict(zip(of_label, r, strict=True)) for r in rows]
         return Results(Prediction, columns, self._types)
 
-    def evaluate(self, texts: Iterable[str], labels: Iterable[Any], **options: Any) -> Evaluation:
+    def _gather_probabilities(self, fields: dict[str, Any]) -> dict[Any, Any]:
+        """Take out the field of each label."""
+        return {label: fields.pop(name) for name, label in self._types.probability_of.items()}
+
+    def evaluate(
+        self,
+        texts: Iterable[Any],
+        labels: Iterable[Any],
+        *,
+        report: str | os.PathLike[str] | None = None,
+        label_separator: str | None = None,
+        **options: Any,
+    ) -> Evaluation:
         """Score the model on texts that it was not trained on.
 
-        It takes the `min_confidence`, `reject_rate`, `thresholds` and `threads` of `predict`.
+        Args:
+            report: A file for a web page with charts and example errors.
+            label_separator: As in `train`, whose own is the default.
+            options: The `min_confidence`, `reject_rate`, `thresholds` and `threads` of `predict`.
         """
-        return evaluate(self, self._labels, texts, labels, options)
+        names = Labels(self._labels, separator=label_separator)
+        return evaluation_of(score([self], names, texts, labels, report, options)[0]["evaluation"], names)
 
     def _read(self, texts: object, name: str = "texts") -> Texts:
         column = super()._read(texts, name)
-        for heading in column.columns if len(column.columns) > 1 and not self._facts.get("text_columns") else ():
-            if heading in (self._labels.columns or ["label", "labels"]):
+        if len(column.columns) > 1 and not self._facts["text_columns"]:
+            for heading in set(column.columns).intersection(self._labels.columns or ["label", "labels"]):
                 raise DataError(f"{name}[{heading!r}] holds labels; give only the columns of text")
+            if "text" in column.columns:  # The command would read that one alone.
+                raise DataError(
+                    f"the model was trained on one text, and {name} has the columns {column.columns}; "
+                    f"give {name}['text'], or an array of the columns to join them all"
+                )
         return column
 
     def __repr__(self) -> str:
@@ -194,91 +256,3 @@ def _place_words(explanation: dict[str, Any] | None, text: str) -> None:
         count_in_characters(explanation["words"], text)
         for word in explanation["words"]:
             word["text"] = text[word["start"] : word["end"]]  # with any lone surrogate
-
-
-def train(
-    texts: Iterable[str],
-    labels: Iterable[Any],
-    *,
-    weights: Iterable[float] | None = None,
-    groups: Iterable[Any] | None = None,
-    **options: Any,
-) -> Classifier:
-    """Train a classifier. It needs no tuning: cross-validation chooses the settings.
-
-    Args:
-        labels: A label for each text, or a list of labels for each to make a multi-label model.
-        weights: How many times each text counts. Those with 0 are left out.
-        groups: A value for each text, such as its author. Cross-validation keeps equal ones together.
-        options: The flags of `gramsift train` that shape a model, such as `algorithm="nb"`,
-            `class_weight="balanced"`, `max_size="2MB"` or `vectors=PATH`.
-    """
-    column, names = Texts(texts).refuse_nulls(), Labels()
-    data: dict[str, Any] = {"labels": refuse_unlabelled(names.read(column, labels))}
-    if weights is not None:
-        data["weights"] = read_weights(column, weights, "weights")
-    if groups is not None:
-        data["groups"] = read_groups(column, groups)
-    return train_named(column, names, data, options)
-
-
-def pick(
-    texts: Iterable[str | None],
-    n: int = 50,
-    *,
-    model: Classifier | None = None,
-    labelled: Iterable[str | None] = (),
-    threads: int | None = None,
-) -> list[int]:
-    """Return the places of up to n texts that are most worth labelling next, the best first.
-
-    Args:
-        model: Choose among the texts that it doubts. Without one, the sample is varied and typical.
-        labelled: The texts that have a label already, whose near-copies are passed over.
-    """
-    if model is not None and not isinstance(model, Classifier):
-        raise TypeError(f"model must be a gramsift.Classifier, not {type(model).__name__}")
-    read = model._read if model else Texts
-    first = read(texts).items
-    both, stored = Texts(first + read(labelled, "labelled").items), model._stored if model else None
-    return list(call("pick", both, {"n": n, "threads": threads}, stored, data=len(first))[0] or ())
-
-
-def read_groups(texts: Texts, column: object) -> list[str]:
-    return [name_of(group).strip() for group in texts.beside(column, "groups")]
-
-
-def read_weights(texts: Texts, column: object, name: str) -> list[float]:
-    weights = texts.beside(column, name)
-    for row, weight in enumerate(weights):
-        if not isinstance(weight, SupportsFloat) or weight != 0 and not 1e-10 <= float(weight) <= 1e10:
-            raise DataError(f"{name}[{row}] is {weight!r}; give 0, or a number from 1e-10 to 1e10")
-    if weights and not any(weights):
-        raise DataError(f"all of {name} are zero; give some text a weight above zero")
-    return [float(weight) for weight in weights]
-
-
-def train_named(texts: Texts, labels: Labels, data: dict[str, Any], options: Mapping[str, Any]) -> Classifier:
-    """Train on texts, with a list in data for the names of their labels, and any for weights and groups."""
-    rows = [row for row in range(len(texts)) if "weights" not in data or data["weights"][row] > 0]
-    if len(rows) < len(texts):
-        texts = Texts([texts.items[row] for row in rows])
-        data = {name: [column[row] for row in rows] for name, column in data.items()}
-    stored = Stored()
-    value, _ = call("train", texts, labels.name_keys(options), keep=stored, data={**data, "rows": rows})
-    model = Classifier(stored, value["facts"], labels)
-    if value["estimate"] is not None:
-        model.estimate = evaluation_of(value["estimate"], labels)
-    suspects = [
-        {
-            "row": rows[suspect["Row"]],
-            "label": suspect["Given"]["Label"] or None,
-            "probability": round(suspect["Given"]["Probability"], 4),
-            "suggested": suspect["Suggested"]["Label"] or None,
-            "suggested_probability": round(suspect["Suggested"]["Probability"], 4),
-            "text": texts.items[suspect["Row"]],
-        }
-        for suspect in value["suspects"] or ()
-    ]
-    model.suspects = results_of(Suspect, labels.restore(suspects), model._types)
-    return model

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypedDict, overload
 
-from ._evaluation import Evaluation, evaluate
+from ._errors import OptionError
+from ._evaluation import Evaluation, evaluation_of, score
 from ._labels import Labels
-from ._model import Model, is_one, listed
+from ._model import Model, call, is_one, stored_of
+from ._pool import Stored
 from ._results import Record, Results, build, results_of
 from ._texts import Texts, count_in_characters
 
@@ -76,7 +79,7 @@ class DetectOptions(TypedDict, total=False):
 
 
 class Detector(Model):
-    """A language detector, as `load` returns for a file of `train-languages` or `cut-languages`."""
+    """A language detector, from `train_languages`, `cut` or `load`."""
 
     @overload
     def detect(self, texts: str, **options: Unpack[DetectOptions]) -> Detection: ...  # type: ignore[overload-overlap]
@@ -100,8 +103,8 @@ class Detector(Model):
             shares: List each language's share of the text.
             threads: Cores to use; all by default.
         """
-        if options:
-            options.update({name: listed(options[name]) for name in ("languages", "hints") if name in options})
+        if "hints" in options and isinstance(options["hints"], Mapping):
+            options["hints"] = [f"{tag}={weight}" for tag, weight in options["hints"].items()]
         if isinstance(texts, str):
             fields = self._answer_one("detect", texts, options)
             if "spans" in fields:
@@ -116,13 +119,71 @@ class Detector(Model):
                 count_in_characters(spans, text)
         return Results(Detection, columns)
 
-    def languages(self) -> Results[Language]:
+    def languages(self, *, codes: str | None = None) -> Results[Language]:
         """List the languages that the detector knows."""
-        return results_of(Language, self._call("languages")[0])
+        return results_of(Language, self._call("languages", options={"codes": codes})[0])
 
-    def evaluate(self, texts: Iterable[str], labels: Iterable[str], **options: Any) -> Evaluation:
-        """Score the detector on texts with their language tags. It takes `languages` and `min_confidence`."""
-        return evaluate(self, Labels(), texts, labels, options)
+    def evaluate(
+        self,
+        texts: Iterable[Any],
+        labels: Iterable[Any],
+        *,
+        report: str | os.PathLike[str] | None = None,
+        label_separator: str | None = None,
+        **options: Any,
+    ) -> Evaluation:
+        """Score the detector on texts with their language tags.
+
+        Args:
+            report: A file for a web page with charts and example errors.
+            options: The `languages`, `min_confidence` and `threads` of `detect`.
+        """
+        names = Labels(separator=label_separator)
+        return evaluation_of(score([self], names, texts, labels, report, options)[0]["evaluation"], names)
+
+    def cut(self, languages: str | Iterable[str]) -> Detector:
+        """Return a smaller detector, which answers only these tags."""
+        stored = Stored()
+        return Detector(stored, self._call("cut", options={"languages": languages}, keep=stored)[0])
 
     def __repr__(self) -> str:
         return "<Detector>" if self._stored else "<Detector, built in>"
+
+
+def train_languages(
+    texts: Mapping[str, str | Iterable[Any] | Mapping[str, float]],
+    *,
+    base: Detector | None = None,
+    names: Mapping[str, str] | None = None,
+    weights: Mapping[str, float] | None = None,
+    **options: Any,
+) -> Detector:
+    """Train a language detector. A few pages of each language will do.
+
+    Args:
+        texts: For each tag, a text, a column of texts, or a dict of words and their counts.
+        base: A detector to add the languages to, such as `gramsift.detector`.
+        names: What to call each tag, if not by its English name.
+        weights: How common each language is beside the others; 1 by default.
+        options: `max_size` and `threads`.
+    """
+    if not isinstance(texts, Mapping):
+        raise TypeError(f'texts must be a dict by tag, such as {{"fr": texts}}, not {type(texts).__name__}')
+    names, weights = names or {}, weights or {}
+    for tag in (names.keys() | weights.keys()) - texts.keys():
+        raise OptionError(f"names or weights has {tag!r}, and texts does not")
+    sources, lines = [], []
+    for tag, given in texts.items():
+        if weights.get(tag) == 0:  # The engine would take that for the default.
+            raise OptionError(f"weights has 0 for {tag!r}; give a number above 0, or leave the language out")
+        source: dict[str, Any] = {"tag": str(tag), "name": names.get(tag), "weight": weights.get(tag)}
+        if isinstance(given, Mapping):
+            source["counts"] = [float(count) for count in given.values()]
+        some = Texts(
+            [given] if isinstance(given, str) else list(given) if "counts" in source else given, f"texts[{tag!r}]"
+        )
+        sources.append({**source, "size": len(some)})
+        lines += some.items
+    stored, data = Stored(), {"sources": sources, "hasBase": base is not None}
+    facts, _ = call("train_languages", Texts(lines), options, stored_of(base, Detector, "base"), stored, data=data)
+    return Detector(stored, facts)

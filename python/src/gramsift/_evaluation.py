@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from . import _html
-from ._errors import DataError
+from ._errors import OptionError
+from ._examples import Examples
 from ._labels import Labels
-from ._model import Model
+from ._model import Model, call, write_whole
 from ._results import Label, Record, Results, Types, build
+from ._texts import Texts
 
 
 @dataclass(slots=True, repr=False)
@@ -47,10 +50,14 @@ class Bin(Record):
 
 @dataclass(slots=True, repr=False)
 class Evaluation(Record):
-    """What `gramsift eval` reports. `accuracy_low` and `accuracy_high` are a 95% interval."""
+    """What `gramsift eval` reports. `accuracy_low` and `accuracy_high` are a 95% interval.
 
-    examples: int
-    unknown: int
+    `unknown` is the number of texts that got no answer. The estimate that a model's file holds
+    has only the main scores: its counts are None, and its tables are empty.
+    """
+
+    examples: int | None
+    unknown: int | None
     accuracy: float
     accuracy_low: float
     accuracy_high: float
@@ -72,33 +79,46 @@ class Evaluation(Record):
         return self.labels.to_pandas()
 
     def __repr__(self) -> str:
-        return f"<Evaluation of {self.examples} examples: accuracy {self.accuracy:.4f}, macro-F1 {self.macro_f1:.4f}>"
+        size = "" if self.examples is None else f" of {self.examples} examples"
+        return f"<Evaluation{size}: accuracy {self.accuracy:.4f}, macro-F1 {self.macro_f1:.4f}>"
 
     def _repr_html_(self) -> str:
         interval = f"95% interval {self.accuracy_low:.2%} to {self.accuracy_high:.2%}"
         unanswered = f", {self.unknown:,} of them with no answer" if self.unknown else ""
+        size = "" if self.examples is None else f", on {self.examples:,} examples"
         summary = (
             f"Accuracy {self.accuracy:.2%} ({interval}), macro-F1 {self.macro_f1:.4f} and "
-            f"calibration error {self.ece:.4f}, on {self.examples:,} examples{unanswered}"
+            f"calibration error {self.ece:.4f}{size}{unanswered}"
         )
         confused = [_html.paragraph("Most confused"), self.confusions[:10]._repr_html_()] if self.confusions else []
-        return _html.block(_html.paragraph(summary), self.labels._repr_html_(), *confused)
+        return _html.block(_html.paragraph(summary), self.labels._repr_html_() if self.labels else "", *confused)
 
 
 def evaluation_of(value: Mapping[str, Any], labels: Labels) -> Evaluation:
+    value = {"examples": None, "unknown": None, "labels": [], "confusions": [], "reliability": [], **value}
     confusions = [{**c, "want": c["want"] or None, "got": c["got"] or None} for c in value["confusions"] or ()]
     restored = labels.restore({**value, "confusions": confusions})
     return build(Evaluation, restored, Types([scores["label"] for scores in restored["labels"]]))
 
 
-def refuse_unlabelled(rows: list[Any], name: str = "labels") -> list[Any]:
-    if None in rows:
-        raise DataError(f"{name}[{rows.index(None)}] is null or empty; drop the rows that have no label")
-    return rows
-
-
-def evaluate(model: Model, known: Labels, column: object, labels: object, options: Mapping[str, Any]) -> Evaluation:
-    texts, names = model._read(column).refuse_nulls(), Labels(known)
-    data = {"labels": refuse_unlabelled(names.read(texts, labels)), "rows": range(len(texts))}
-    value, _ = model._call("evaluate", texts, names.name_keys(options), data=data)
-    return evaluation_of(value, names)
+def score(
+    models: Sequence[Model],
+    names: Labels,
+    texts: object,
+    labels: object,
+    report: str | os.PathLike[str] | None,
+    options: Mapping[str, Any],
+) -> tuple[Any, Texts]:
+    """Return the reply for one model or two, and the texts that the first one read."""
+    if report is not None and not os.fspath(report).lower().endswith((".html", ".htm")):
+        raise OptionError("report is a web page; give a name that ends in .html")
+    column = models[0]._read(texts)
+    _, data = Examples(column, names.read(column, labels)).send()
+    data |= {"compare": len(models) == 2, "report": report is not None}
+    if column.columns and len(models) == 2:  # Each model reads the columns that it was trained on.
+        data["texts"] = models[1]._read(texts).refuse_nulls().items
+    first, last = models[0]._stored, models[-1]._stored
+    value, frames = call("evaluate", column, names.name_keys(options), first, other=last, data=data)
+    if report is not None:
+        write_whole(report, frames[0])
+    return value, column

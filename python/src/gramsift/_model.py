@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -30,26 +30,8 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file that the command would, whole or not at all."""
         if self._stored is None:
-            raise DataError("the built-in detector has no file; 'gramsift cut-languages' writes one")
-        target = os.path.realpath(path)
-        unfinished = os.path.join(os.path.dirname(target), f".gramsift-{os.urandom(8).hex()}.tmp")
-        try:
-            if os.path.exists(target) and not os.path.isfile(target):  # A device must not be replaced.
-                with open(path, "wb") as file:
-                    file.write(self._stored.file)
-                return
-            with open(unfinished, "xb") as file:
-                with suppress(OSError):
-                    shutil.copymode(target, unfinished)
-                file.write(self._stored.file)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(unfinished, target)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        finally:
-            with suppress(OSError):
-                os.remove(unfinished)
+            raise DataError("the built-in detector has no file; its cut() makes one that has")
+        write_whole(path, self._stored.file)
 
     def _read(self, texts: object, name: str = "texts") -> Texts:
         """Of a table, take the columns that the model was trained on."""
@@ -83,6 +65,44 @@ class Model:
         return Columns(dict(zip(names, frames, strict=True)), len(texts), texts.nulls, texts.index)
 
 
+def write_whole(path: str | os.PathLike[str], contents: bytes | bytearray) -> None:
+    target = os.path.realpath(path)
+    unfinished = os.path.join(os.path.dirname(target), f".gramsift-{os.urandom(8).hex()}.tmp")
+    try:
+        if os.path.exists(target) and not os.path.isfile(target):  # A device must not be replaced.
+            with open(path, "wb") as file:
+                file.write(contents)
+            return
+        with open(unfinished, "xb") as file:
+            with suppress(OSError):
+                shutil.copymode(target, unfinished)
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(unfinished, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with suppress(OSError):
+            os.remove(unfinished)
+
+
+def stored_of(model: object, kind: type[Model], name: str) -> Stored | None:
+    """Return the file of a model that was given as an argument, if one was."""
+    if model is None:
+        return None
+    if not isinstance(model, kind):
+        raise TypeError(
+            f"{name} must be a gramsift.{kind.__name__}, not {type(model).__name__}; gramsift.load opens a file"
+        )
+    return model._stored
+
+
+def keywords_of(function: Callable[..., Any]) -> list[str]:
+    """Return the keywords that Python takes itself, for the error that lists the options."""
+    return list(function.__kwdefaults__ or ())
+
+
 @cache
 def _plain_header(request: str) -> bytes:
     return _pool.header("answer", request=request, one=True)
@@ -94,13 +114,16 @@ def call(
     options: Mapping[str, Any] | None,
     model: Stored | None = None,
     keep: Stored | None = None,
+    other: Stored | None = None,
     **more: Any,
 ) -> tuple[Any, list[bytearray]]:
     """Run a task. If it makes a model, keep gets the file."""
     with suppress(FileNotFoundError):  # The folder may have been removed.
         more["folder"] = os.getcwd()
-    header = _pool.header(task, model, options, keep=keep.number if keep else 0, **more)
-    value, frames = _pool.call([header + END_OF_CALL] if texts is None else texts.after(header), model, keep)
+    header = _pool.header(
+        task, model, options, keep=keep.number if keep else 0, other=other.number if other else 0, **more
+    )
+    value, frames = _pool.call([header + END_OF_CALL] if texts is None else texts.after(header), model, keep, other)
     if keep is not None:
         keep.file = bytes(frames.pop())
     return value, frames
@@ -109,10 +132,3 @@ def call(
 def is_one(texts: object) -> bool:
     """Tell one text, or a null, from a column."""
     return isinstance(texts, str) or is_null(texts)
-
-
-def listed(value: Any) -> Any:
-    """Let "en,fr" stand for a list of tags, and a dict for a list of TAG=WEIGHT."""
-    if isinstance(value, str):
-        return value.replace(",", " ").split()
-    return [f"{tag}={weight}" for tag, weight in value.items()] if isinstance(value, Mapping) else value

@@ -8,7 +8,7 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -27,8 +27,8 @@ class Stored:
         self.file = file
         self.number = next(_numbers)
 
-    def __del__(self) -> None:
-        if not sys.is_finalizing():
+    def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_finalizing():  # By then this module's names may be gone.
             _forget(self.number)
 
     def __reduce__(self) -> tuple[type[Stored], tuple[bytes]]:
@@ -88,9 +88,9 @@ def header(task: str, model: Stored | None = None, options: Mapping[str, object]
 
 
 def call(
-    request: Iterable[bytes], model: Stored | None = None, keep: Stored | None = None
+    request: Iterable[bytes], model: Stored | None = None, keep: Stored | None = None, other: Stored | None = None
 ) -> tuple[Any, list[bytearray]]:
-    """Send a whole call that uses model and makes keep. Return its value, and any further frames."""
+    """Send a whole call that uses model and other, and makes keep. Return its value, and any further frames."""
     if os.getpid() != _owner:  # A server such as uWSGI forks without telling Python.
         _after_fork()
     for seat in _seats:
@@ -105,14 +105,20 @@ def call(
         if child is None or not child.is_ready:
             child = _start(seat)
         if model is not None and model.number not in child.models:
-            _open(child.exchange(loading(model)))
-            child.models.add(model.number)
+            _give(child, model)
+        if other is not None and other.number not in child.models:
+            _give(child, other)
         if keep is not None:
             child.models.add(keep.number)
         reply = child.exchange(request)
         if child.dropped:
             _drop(child)
     return _open(reply), reply[1:]
+
+
+def _give(child: Child, model: Stored) -> None:
+    _open(child.exchange(loading(model)))
+    child.models.add(model.number)
 
 
 def loading(model: Stored) -> list[bytes]:
@@ -122,8 +128,8 @@ def loading(model: Stored) -> list[bytes]:
 def _open(reply: list[bytearray]) -> Any:
     status = _decode(reply[0].decode())[0]
     if len(status) > 1:
-        for message in status["warnings"] or ():
-            warn(message)
+        for warning in status["warnings"] or ():
+            warn(warning["message"], warning["kind"])
         if "error" in status:
             raise error_for(status["error"]["code"])(status["error"]["message"])
     return status["value"]

@@ -43,10 +43,18 @@ class Types:
     Attributes:
         labels: The labels that may occur.
         asked: An example of each optional field that is a column even if no row has it.
+        listed: The fields that have a list in place of one label.
+        probability_of: The label of each column into which the field of that name is spread.
     """
 
     labels: Sequence[Label] = ()
     asked: Mapping[str, Any] = field(default_factory=dict)
+    listed: Sequence[str] = ()
+    probability_of: Mapping[str, Label] = field(default_factory=dict)
+
+    def one_or_all(self, labels: list[str] | None) -> Any:
+        """Return the value of a field that may be listed."""
+        return labels or [] if self.listed else next(iter(labels or ()), None)
 
     def label_example(self) -> Any:
         """Return a value of the labels' type, or None if no column can hold them all."""
@@ -68,7 +76,7 @@ class Types:
             example = "" if self.label_example() is None else self.label_example()
         else:
             example = {"str": "", "int": 0, "float": 0.0, "bool": False}[item]
-        return [example] if container else example
+        return [example] if container or name in self.listed else example
 
 
 _STRINGS = Types()
@@ -139,16 +147,17 @@ class _Table(Sequence[T_co]):
     def _typed_columns(self) -> _tables.Typed:
         columns, annotated = self.to_dict(), self._kind.__dataclass_fields__
         if self._types.label_example() is None:
-            for name in columns.keys() & self._label_fields().union(self._kind._parts()):
+            for name in columns.keys() & self._fields_with("Label").union(self._kind._parts()):
                 columns[name] = change_labels(columns[name], name, name_of)
-        return {n: (columns[n], self._types.example(self._kind, n) if n in annotated else 0) for n in columns}
+        others = dict.fromkeys(columns, 0) | dict.fromkeys(self._types.probability_of, 0.0)
+        return {n: (columns[n], self._types.example(self._kind, n) if n in annotated else others[n]) for n in columns}
 
-    def _label_fields(self) -> frozenset[str]:
-        return frozenset(f.name for f in fields(self._kind) if "Label" in str(f.type))
+    def _fields_with(self, *words: str) -> frozenset[str]:
+        return frozenset(f.name for f in fields(self._kind) if any(word in str(f.type) for word in words))
 
     def to_pandas(self) -> Any:
         """Return a pandas DataFrame, with the index of the Series or DataFrame that was given, if any."""
-        return _tables.to_pandas(self._typed_columns(), self._index(), self._label_fields())
+        return _tables.to_pandas(self._typed_columns(), self._index(), self._fields_with("Label", "None"))
 
     def to_polars(self) -> Any:
         """Return a Polars DataFrame."""
@@ -214,6 +223,8 @@ class Results(_Table[T_co]):
             raise AttributeError(*error.args) from None
 
     def _field(self, name: str) -> Sequence[Any]:
+        if name in self._types.probability_of and "probability_of" in self._columns.lists:
+            return [row and row[self._types.probability_of[name]] for row in self._columns["probability_of"]]
         if name not in self._kind.__dataclass_fields__:
             raise KeyError(f"there is no field {name!r}; choose from {', '.join(self._kind.__dataclass_fields__)}")
         values, part = self._columns[name], self._kind._parts().get(name)
@@ -237,7 +248,10 @@ class Results(_Table[T_co]):
     def to_dict(self) -> dict[str, list[Any]]:
         """Return a list of plain values for each field that was asked for."""
         wanted = [f.name for f in fields(self._kind) if f.default is MISSING or f.name in self._columns.lists]
-        return {name: self._columns[name].copy() for name in wanted}
+        columns = {name: self._columns[name].copy() for name in wanted}
+        if columns.pop("probability_of", None) is not None:
+            columns |= {name: list(self._field(name)) for name in self._types.probability_of}
+        return columns
 
     def _index(self) -> Any:
         return self._columns.index

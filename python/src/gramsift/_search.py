@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from ._errors import DataError, OptionError
-from ._model import Model, call
+from ._model import Model, call, keywords_of, stored_of
 from ._pool import Stored
 from ._results import Columns, Lists, Record, Results, Types, results_of
 from ._texts import Texts
-from ._values import as_list, columns_of, is_null, is_table, several, spell
+from ._values import as_list, columns_of, heading_of, is_null, is_table, several, spell
+from ._vectorize import Vectorizer
 
 
 @dataclass(slots=True, repr=False)
@@ -96,33 +97,42 @@ class Index(Model):
 
 
 def index(
-    texts: Iterable[str | None], *, ids: Iterable[Any] | None = None, columns: Any = None, **options: Any
+    texts: Iterable[Any],
+    *,
+    ids: Iterable[Any] | None = None,
+    columns: Any = None,
+    update: Index | None = None,
+    model: Vectorizer | None = None,
+    **options: Any,
 ) -> Index:
     """Index documents for search. A null keeps its row, and is never found.
 
     Args:
         ids: A distinct id for each text, kept as a string. By default they count from "1", as the command's do.
         columns: A dict of columns, or a DataFrame, to keep as strings for hits and for `where`.
+        update: An index to add the documents to, in place of those with their ids. It stays as it is.
+        model: A vectorizer to apply, in place of fitting one.
         options: `scoring="bm25"` or `"cosine"`, and those of `fit_vectorizer`.
     """
-    column = Texts(texts)
+    old, vectorizer = stored_of(update, Index, "update"), stored_of(model, Vectorizer, "model")
+    before = update if update is not None else model
+    column = Texts(texts) if before is None else before._read(texts)
     documents: list[dict[str, Any]] = [{} for _ in range(len(column))]
     row_of: dict[str, int] = {}
     for row, value in enumerate([] if ids is None else column.beside(ids, "ids")):
-        if not spell(value):
-            raise DataError(f"ids[{row}] is null or empty; give every text an id")
         documents[row]["id"] = name = spell(value)
-        if row_of.setdefault(name, row) != row:
+        if not name:
+            raise DataError(f"ids[{row}] is null or empty; give every text an id")
+        if row_of.setdefault(name, row) != row:  # The engine would count the places from 1.
             raise DataError(f"ids[{row_of[name]}] and ids[{row}] are both {value!r}; give each text its own")
-    if isinstance(columns, str | list | tuple):
-        raise OptionError('columns must hold the values too; give a dict or a DataFrame, such as frame[["label"]]')
-    named = columns_of(columns) if is_table(columns) else list((columns or {}).items())
-    for name, values in named:
+    if isinstance(columns, str | list | tuple) or len(getattr(columns, "shape", ())) == 1:
+        raise OptionError('columns needs names and values; give a dict or a DataFrame, such as frame[["label"]]')
+    for name, values in columns_of(columns) if is_table(columns) else (columns or {}).items():
         for document, value in zip(documents, column.beside(values, f"columns[{name!r}]"), strict=True):
             document.setdefault("columns", []).append({"name": spell(name), "value": spell(value)})
+    data = {"documents": documents, "source": {"text_columns": column.columns, "id_column": heading_of(ids)}}
     stored = Stored()
-    facts = call("index", column, options, keep=stored, data=documents)[0]
-    return Index(stored, facts | {"kept_columns": [spell(name) for name, _ in named]})
+    return Index(stored, call("index", column, options, old, stored, vectorizer, data=data, own=keywords_of(index))[0])
 
 
 @overload
@@ -156,8 +166,6 @@ def dedupe(texts: Iterable[str | None], **options: Any) -> Results[Member]:
         min_score: How alike the texts of a group are on average; 0.7 by default.
         threads: Cores to use; all by default.
     """
-    if options.get("min_score") == 0:  # The binary would take that for the default.
-        raise OptionError("min_score must be above 0, and at most 1")
     column = Texts(texts)
     groups = [group + 1 for group in call("dedupe", column, options)[0] or ()]
     first_row: dict[int, int] = {}

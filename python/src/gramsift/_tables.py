@@ -11,12 +11,12 @@ Typed = Mapping[str, tuple[list[Any], Any]]
 _NULLABLE = {bool: "boolean", int: "Int64"}
 
 
-def to_pandas(columns: Typed, index: Any, labels: frozenset[str]) -> Any:
+def to_pandas(columns: Typed, index: Any, nullable: frozenset[str]) -> Any:
     import pandas
 
     def series(name: str, values: list[Any], example: Any) -> Any:
         dtype = pandas.Series([example]).dtype
-        if type(example) in _NULLABLE and name in labels:
+        if type(example) in _NULLABLE and name in nullable:
             dtype = _NULLABLE[type(example)]
         elif type(example) is str and pandas.api.types.is_object_dtype(dtype):  # before pandas 3
             dtype = "string"

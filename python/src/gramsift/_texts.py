@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ._child import END_OF_CALL, frame
-from ._errors import DataError, warn
+from ._errors import DataError
 from ._values import as_list, columns_of, is_null, is_table
 
 END_OF_TEXT = b"\xff"
@@ -44,7 +44,7 @@ class Texts:
         if not columns:
             raise DataError(f"{self.name} is a table with no columns; give those that hold the text")
         if all(isinstance(name, str) for name, _ in columns):
-            columns = self._choose(columns, trained_on) if trained_on else columns
+            columns = self._choose(columns, trained_on) if trained_on and len(columns) > 1 else columns
             names = [name for name, _ in columns]
             self.columns = names if all(names) and len(set(names)) == len(names) else []
         self._parts = [Texts(column, f"{self.name}[{name!r}]") for name, column in columns]
@@ -58,12 +58,11 @@ class Texts:
             return [c for c in columns if c[0] == name] or [c for c in columns if _fold(c[0]) == _fold(name)]
 
         missing = [name for name in wanted if not find(name)]
-        trained = f"the model was trained on the columns {list(wanted)}"
-        if len(missing) == len(wanted):
-            warn(f"{trained}, which {self.name} lacks, so all of its own are read", "text_columns")
-            return columns
         if missing:
-            raise DataError(f"{trained}, and {self.name} lacks {missing}; add them, or give a single Series of texts")
+            raise DataError(
+                f"the text was in the columns {list(wanted)} before, and {self.name} lacks {missing}; "
+                "name its columns so, or give a single column"
+            )
         return [find(name)[0] for name in wanted]
 
     def _blank_nulls(self, items: list[Any]) -> None:
@@ -79,16 +78,26 @@ class Texts:
     def __len__(self) -> int:
         return len(self.items)
 
-    def refuse_nulls(self) -> Texts:
-        if self.nulls:
-            raise DataError(f'{self.name}[{self.nulls[0]}] is null or NaN; drop such rows, or fill them with ""')
+    def refuse_nulls(self, among: Iterable[int] | None = None) -> Texts:
+        nulls = self.nulls if among is None else set(self.nulls).intersection(among)
+        if nulls:
+            raise DataError(f'{self.name}[{min(nulls)}] is null or NaN; drop such rows, or fill them with ""')
         return self
 
-    def refuse_column_of(self, labels: list[Any], name: str) -> None:
+    def take(self, rows: Sequence[int]) -> Texts:
+        """Return the texts of some rows, of which none may be null."""
+        self.refuse_nulls(rows)
+        if len(rows) == len(self):
+            return self
+        some = Texts([self.items[row] for row in rows], self.name)
+        some.columns = self.columns
+        return some
+
+    def refuse_column_of(self, labels: list[Any]) -> None:
         """A model that read the labels as part of the text would seem perfect."""
         for part in self._parts if len(self._parts) > 1 else ():
             if labels and part.items == ["" if is_null(label) else label for label in labels]:
-                raise DataError(f"{part.name} holds the {name}; give only the columns of text")
+                raise DataError(f"{part.name} holds the labels; give only the columns of text")
 
     def beside(self, column: object, name: str) -> list[Any]:
         """Return a column that must have an item for each text."""

@@ -36,6 +36,12 @@ def columns_of(table: Any) -> list[tuple[Any, Any]]:
     return [(place, array[:, place]) for place in range(array.shape[1])]
 
 
+def heading_of(column: Any) -> str:
+    """Return the name of a Series, or of a table's only column, or else ""."""
+    heading = columns_of(column)[0][0] if is_table(column) else getattr(column, "name", None)
+    return heading if isinstance(heading, str) else ""
+
+
 def as_list(column: Any, name: str) -> list[Any]:
     """Return a new list of the items of an iterable, or of a NumPy, pandas, Polars or Arrow column."""
     is_sequence = isinstance(column, Iterable) and not isinstance(column, str | bytes | Mapping)

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
-from ._errors import DataError
 from ._labels import name_of
-from ._model import Model, call
+from ._model import Model, call, stored_of
 from ._pool import Stored
 from ._results import Label, Lists, Record, Results, Types, results_of
 from ._texts import Texts
@@ -86,12 +85,12 @@ def matrix_of(frames: Sequence[bytearray], width: int) -> Any:
 
 
 def fit(
-    texts: Texts, options: Mapping[str, Any], names: Mapping[str, str] | None = None, **wanted: bool
+    texts: Texts, options: Mapping[str, Any], matrix: bool = False, keywords: bool = False, **header: Any
 ) -> tuple[Vectorizer, Any]:
     """Return the model, and its matrix of the texts if that is wanted."""
-    stored = Stored()
-    facts, frames = call("fit", texts, options, keep=stored, data=wanted, names=names)
-    return Vectorizer(stored, facts), matrix_of(frames, facts["columns"]) if frames else None
+    stored, data = Stored(), {"matrix": matrix, "keywords": keywords, "columns": texts.columns}
+    facts, frames = call("fit", texts, options, keep=stored, data=data, **header)
+    return Vectorizer(stored, facts), matrix_of(frames, facts["columns"]) if matrix else None
 
 
 def fit_vectorizer(texts: Iterable[str | None], **options: Any) -> Vectorizer:
@@ -105,29 +104,34 @@ def fit_vectorizer(texts: Iterable[str | None], **options: Any) -> Vectorizer:
 
 def _without_nulls(texts: Texts) -> Texts:
     nulls = set(texts.nulls)
-    return Texts([text for row, text in enumerate(texts.items) if row not in nulls]) if nulls else texts
+    return texts.take([row for row in range(len(texts)) if row not in nulls]) if nulls else texts
 
 
 @overload
 def keywords(texts: Iterable[str | None], *, by: None = None, **options: Any) -> Lists[Keyword]: ...
 @overload
 def keywords(texts: Iterable[str | None], *, by: Iterable[Any], **options: Any) -> Results[GroupKeyword]: ...
-def keywords(texts: Iterable[str | None], *, by: Iterable[Any] | None = None, **options: Any) -> Any:
+def keywords(
+    texts: Iterable[str | None], *, by: Iterable[Any] | None = None, model: Vectorizer | None = None, **options: Any
+) -> Any:
     """Return the most telling terms of each text, by comparing it with the others.
 
     Args:
         by: A group for each text. The keywords are then those that set each group apart.
+        model: A vectorizer to apply, in place of fitting one.
         options: Those of `Vectorizer.keywords`, and those of `fit_vectorizer`.
     """
-    column = Texts(texts)
-    own = {name: options.pop(name, None) for name in ("top", "phrases")} | {"threads": options.get("threads")}
-    model = fit(_without_nulls(column), options, keywords=True)[0]
+    stored_of(model, Vectorizer, "model")
+    if model is None:
+        column = Texts(texts)
+        own = {name: options.pop(name, None) for name in ("top", "phrases")} | {"threads": options.get("threads")}
+        model = fit(_without_nulls(column), options, keywords=True)[0]
+    else:
+        column, own = model._read(texts), options
     if by is None:
         return Lists(Keyword, model._answer_each("keywords", column, own)["keywords"])
     groups = [[group for group in several(cell) if name_of(group)] for cell in column.beside(by, "by")]
     group_of = {name_of(group): plain(group) for row in groups for group in row}
-    if len(group_of) < 2:
-        raise DataError("by needs at least two different values, or there is nothing to tell apart")
     found, _ = model._call("contrast", column, own, data=[[name_of(group) for group in row] for row in groups])
     rows = [
         {"group": group_of[group["name"]], "text": k["Text"], "term": k["Term"], "weight": round(k["Weight"], 4)}

@@ -13,11 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
+	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/records"
-	"github.com/gramsift/gramsift/internal/langcode"
 	"github.com/gramsift/gramsift/langid"
 )
 
@@ -32,25 +29,21 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 		}
 		found = append(found, more...)
 	}
-	dropNeedlessScripts(found)
-	places, seen := map[string]int{}, map[string]bool{}
+	var sources []engine.LanguageSource
+	seen := map[string]bool{}
 	for _, f := range found {
 		if seen[f.path] {
 			continue
 		}
 		seen[f.path] = true
-		i, isKnown := places[f.tag]
-		if !isKnown {
-			i, places[f.tag] = len(corpora), len(corpora)
-			corpora = append(corpora, langid.Corpus{Tag: f.tag, Name: englishName(f.tag)})
-		}
 		source := langid.Source{Name: f.path, Texts: texts(f.path, options)}
 		if f.isList {
 			source = langid.Source{Name: f.path, Words: wordCounts(f.path, options)}
 		}
-		corpora[i].Sources = append(corpora[i].Sources, source)
+		sources = append(sources, engine.LanguageSource{Tag: f.tag, Source: source})
 	}
-	if about != "" {
+	corpora, err = engine.Corpora(sources)
+	if err == nil && about != "" {
 		err = describe(corpora, about, options)
 	}
 	for _, corpus := range corpora {
@@ -64,22 +57,6 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 type file struct {
 	path, tag string
 	isList    bool
-}
-
-// dropNeedlessScripts makes spa_Latn.txt one language with es.txt. It goes by the
-// registry's Suppress-Script, so sr-Cyrl.txt stays apart from sr.txt.
-func dropNeedlessScripts(files []file) {
-	tags := map[string]bool{}
-	for _, f := range files {
-		tags[f.tag] = true
-	}
-	for i, f := range files {
-		if bare := langcode.WithoutScript(f.tag); bare != f.tag && tags[bare] {
-			if usual, certainty := language.Make(bare).Script(); certainty >= language.High && usual.String() == langcode.Script(f.tag) {
-				files[i].tag = bare
-			}
-		}
-	}
 }
 
 func walk(dir, about string, warn func(string)) (found []file, err error) {
@@ -103,7 +80,7 @@ func walk(dir, about string, warn func(string)) (found []file, err error) {
 		}
 		name := records.TrimCompression(entry.Name())
 		extension := filepath.Ext(name)
-		tag, isTag := canonical(strings.TrimSuffix(name, extension))
+		tag, isTag := engine.LanguageTag(strings.TrimSuffix(name, extension))
 		isList := strings.EqualFold(extension, ".tsv")
 		if isTag && (isList || strings.EqualFold(extension, ".txt")) {
 			found = append(found, file{path, tag, isList})
@@ -116,33 +93,6 @@ func walk(dir, about string, warn func(string)) (found []file, err error) {
 		err = fmt.Errorf("%s has no TAG.txt or TAG.tsv files; name each file after its language, as in fr.txt", dir)
 	}
 	return found, err
-}
-
-// canonical gives a tag its usual form. It accepts one that is not in the registry,
-// as a language may have no code yet.
-func canonical(name string) (tag string, ok bool) {
-	parts := strings.Split(strings.ToLower(strings.ReplaceAll(name, "_", "-")), "-")
-	for i, part := range parts {
-		if part == "" || len(part) > 8 || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
-			return "", false
-		}
-		if i > 0 && len(part) == 2 {
-			parts[i] = strings.ToUpper(part)
-		} else if i > 0 && len(part) == 4 {
-			parts[i] = strings.ToUpper(part[:1]) + part[1:]
-		}
-	}
-	isPrivate := parts[0] == "x" && len(parts) > 1
-	return langcode.Canonical(strings.Join(parts, "-")), isPrivate || len(parts[0]) >= 2 && len(parts[0]) <= 3 && !strings.ContainsAny(parts[0], "0123456789")
-}
-
-func englishName(tag string) string {
-	primary, _, _ := strings.Cut(tag, "-")
-	base, err := language.ParseBase(primary)
-	if err != nil {
-		return ""
-	}
-	return display.English.Languages().Name(base)
 }
 
 func texts(path string, options records.Options) iter.Seq2[string, error] {
@@ -188,7 +138,7 @@ func describe(corpora []langid.Corpus, path string, options records.Options) err
 			learntFrom = max(learntFrom, slices.Index(cells, "learnt_from"))
 			continue
 		}
-		tag, isTag := canonical(cells[0])
+		tag, isTag := engine.LanguageTag(cells[0])
 		weight, ok := parseAmount(cells[1])
 		if !isTag || !ok || weight == 0 {
 			return fmt.Errorf("%s:%d: expected a tag, a tab and a weight above 0, then perhaps a tab and a name", path, line.Number)

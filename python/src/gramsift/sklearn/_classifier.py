@@ -12,11 +12,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
-from .._classify import Classifier, read_groups, read_weights, train_named
+from .._classify import Classifier
 from .._errors import DataError, OptionError
-from .._evaluation import refuse_unlabelled
+from .._examples import Examples, read_groups, read_weights
 from .._labels import Labels
 from .._texts import Texts
+from .._train import train_on
 from .._values import columns_of, is_table
 
 
@@ -88,18 +89,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("model_", None)
         texts, labels = self._read(X), Labels()
         classes, has_class, rows = _read_target(texts, labels, y)
-        data: dict[str, Any] = {"labels": rows}
-        if groups is not None:
-            data["groups"] = read_groups(texts, groups)
+        examples = Examples(texts, rows, groups=read_groups(texts, groups))
         weights = np.ones(len(texts))
         if sample_weight is not None:
             given = np.full(len(texts), sample_weight) if np.isscalar(sample_weight) else np.asarray(sample_weight)
-            data["weights"] = read_weights(texts, given, "sample_weight")
-            weights = np.array(data["weights"])
+            examples.weights = read_weights(texts, given, "sample_weight")
+            weights = np.array(examples.weights)
         totals = weights @ has_class if has_class.ndim == 2 else np.bincount(has_class, weights)
         if np.count_nonzero(totals) == 1:
             raise DataError("y has only one class with any weight; a classifier needs at least two")
-        self.model_ = train_named(texts, labels, data, self._training_options())
+        options = self._training_options()
+        validation = options.pop("validation", None)
+        self.model_ = train_on(examples, labels, options, validation)
         self.classes_, self._is_matrix = classes, has_class.ndim == 2
         self._target_type = has_class.dtype
         self._priors = totals / weights.sum()
@@ -159,6 +160,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for name in others:
             if name in own:
                 raise OptionError(f"{name} is an argument of TextClassifier; give it outside options")
+            if name in ("weights", "groups", "update", "label_separator", "skip_unlabelled"):
+                raise OptionError(f"{name} cannot be among options, as fit takes all that describes the examples")
             if name in ("min_confidence", "reject_rate"):
                 raise OptionError(f"{name} cannot apply, as predict always gives a class; use predict_proba")
         return {**own, **others}
@@ -197,7 +200,7 @@ def _read_target(texts: Texts, labels: Labels, y: Any) -> tuple[NDArray[Any], ND
     target = column_or_1d(target, warn=True)
     if target.dtype.kind == "f":
         assert_all_finite(target, input_name="y")
-    rows = refuse_unlabelled(labels.read(texts, y if hasattr(y, "to_list") else target, "y"), "y")
+    rows = labels.read(texts, y if hasattr(y, "to_list") else target, "y")
     check_classification_targets(target)
     if target.dtype.kind in "OU":  # Two spellings of one label are one class.
         target = np.array(labels.restore([names[0] for names in rows]), target.dtype)

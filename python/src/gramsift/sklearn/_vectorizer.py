@@ -17,12 +17,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._errors import DataError, OptionError
 from .._texts import Texts
-from .._values import as_list, is_null, is_table
+from .._values import as_list, is_collection, is_null, is_table
 from .._vectorize import Vectorizer, fit
 from ._pattern import respell
 
 _DEFAULT_PATTERN = r"(?u)\b\w\w+\b"
 _NAMES = {"ngrams": "ngram_range", "char_ngrams": "ngram_range", "fixed_vocabulary": "vocabulary"}
+# scikit-learn gives neither warning.
+_QUIET = ("blank_texts", "unused_terms")
 # A subclass overrides these to bring in code of its own, which the binary cannot run.
 _HOOKS = ("build_analyzer", "build_preprocessor", "build_tokenizer")
 # scikit-learn reads these again at each transform. The others count only at the next fit, or apply in Python.
@@ -61,12 +63,12 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
 
     def fit(self, raw_documents: Iterable[Any], y: object = None) -> TfidfVectorizer:
         """Learn the vocabulary and the IDF."""
-        self._fit(raw_documents, matrix=False)
+        self._fit(raw_documents, y, matrix=False)
         return self
 
     def fit_transform(self, raw_documents: Iterable[Any], y: object = None) -> Any:
         """Learn the vocabulary and the IDF, and return the documents' sparse matrix."""
-        return self._finish(self._fit(raw_documents, matrix=True))
+        return self._finish(self._fit(raw_documents, y, matrix=True))
 
     def transform(self, raw_documents: Iterable[Any]) -> Any:
         """Return the documents' sparse matrix."""
@@ -121,7 +123,7 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
         tags.transformer_tags = TransformerTags(preserves_dtype=[])
         return tags
 
-    def _fit(self, raw_documents: Iterable[Any], matrix: bool) -> Any:
+    def _fit(self, raw_documents: Iterable[Any], y: object, matrix: bool) -> Any:
         self._validate_params()
         self._refuse_code()
         self._check_params()
@@ -130,11 +132,15 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
         for stale in ("model_", "_vocabulary", "_idf"):
             self.__dict__.pop(stale, None)
         texts = self._read(raw_documents)
+        if is_table(raw_documents) and (is_collection(y) or hasattr(y, "to_list")):
+            texts.refuse_column_of(as_list(y, "y"))
         self._fitted_with = {name: _comparable(getattr(self, name)) for name in (*_BUILT_IN, "use_idf")}
         self._validate_vocabulary()
         terms = self._term_options()
         columns = self._column_options(texts, terms)
-        self.model_, rows = fit(texts, terms | columns | self._weight_options(), _NAMES, matrix=matrix)
+        self.model_, rows = fit(
+            texts, terms | columns | self._weight_options(), matrix=matrix, names=_NAMES, quiet=_QUIET
+        )
         return rows
 
     def _refuse_code(self) -> None:
@@ -193,7 +199,7 @@ class TfidfVectorizer(text.TfidfVectorizer):  # type: ignore[misc]
             return pruning
         # Of terms that tie, scikit-learn keeps those that NumPy's unstable sort happens to put first.
         counting = {"tf": "binary" if self.binary else "raw", "idf": "none", "norm": "none"}
-        model, counts = fit(texts, terms | pruning | counting, _NAMES, matrix=True)
+        model, counts = fit(texts, terms | pruning | counting, matrix=True, names=_NAMES, quiet=_QUIET)
         totals = np.asarray(counts.astype(self.dtype, copy=False).sum(axis=0)).ravel()
         names = model.terms()
         return {"fixed_vocabulary": [names[column] for column in np.sort(np.argsort(-totals)[: self.max_features])]}

@@ -1,0 +1,82 @@
+package pipe
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+
+	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/option"
+	"github.com/gramsift/gramsift/rank"
+	"github.com/gramsift/gramsift/tfidf"
+)
+
+func fit(c *Call) (any, error) {
+	var job engine.Fit
+	var data struct {
+		Matrix, Keywords bool
+		Columns          []string
+	}
+	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
+		return nil, err
+	}
+	if data.Keywords {
+		job.Weighting = rank.KeywordWeighting()
+	}
+	config, err := job.Config(c)
+	if err != nil {
+		return nil, err
+	}
+	keepBytes := 0
+	if data.Matrix {
+		keepBytes = math.MaxInt
+	}
+	v, rows, err := engine.FitTexts(context.Background(), c, c.Texts(), config, keepBytes)
+	if err != nil {
+		return nil, err
+	}
+	if data.Matrix {
+		c.AddMatrix(rows)
+	}
+	if len(data.Columns) > 0 {
+		v = v.WithSource(tfidf.Source{TextColumns: data.Columns})
+	}
+	return c.Hold(&engine.Model{Vectorizer: v})
+}
+
+// index updates the call's model if that is an index, and applies the other if that is a vectorizer.
+func index(c *Call) (any, error) {
+	job := engine.Index{Vectorizer: c.Other.Vectorizer}
+	var data struct {
+		Documents []rank.Document
+		Source    rank.Source
+	}
+	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
+		return nil, err
+	}
+	if job.Vectorizer != nil {
+		// The engine looks for the options that it refuses in the table.
+		c.options.Add("model", option.Value{}, "").Given = true
+		if err := job.RefuseBeside("model"); err != nil {
+			return nil, err
+		}
+	}
+	documents := each(c.Texts(), func(i int, text string) rank.Document {
+		document := data.Documents[i]
+		document.Text = text
+		return document
+	})
+	if old := c.Model.Index; old != nil {
+		updated, _, err := job.Update(context.Background(), c, old, documents)
+		if err != nil {
+			return nil, err
+		}
+		return c.Hold(&engine.Model{Index: updated})
+	}
+	built, err := job.Build(context.Background(), c, documents)
+	if err != nil {
+		return nil, err
+	}
+	return c.Hold(&engine.Model{Index: built.WithSource(data.Source)})
+}
