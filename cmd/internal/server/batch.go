@@ -63,7 +63,8 @@ func (x *exchange) sendResults(work engine.Worker, isNumbered bool) error {
 					return err
 				}
 			}
-			if done++; done > 1 {
+			done++
+			if done > 1 {
 				x.out = append(x.out, ',')
 			}
 			x.result.Reset()
