@@ -74,6 +74,11 @@ type solverWork struct {
 	wholes [2][]linear.Lanes // each setting's scores for holdOutNear
 }
 
+// release lets go of w's memory, which is otherwise kept for the next pass.
+func (w *solverWork) release() {
+	*w = solverWork{Binary: linear.Binary{Matrix: w.Matrix, Loss: w.Loss}}
+}
+
 // lane is one model of a solver's pass.
 type lane struct {
 	column, fold int
@@ -153,6 +158,10 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 				mean = w.Keep()
 			}
 			l.advance(share/float64(blocks*len(settings)), w.Converged)
+		}
+		// Memory is at its peak as the last weights are taken, so they get the solver's.
+		if isAmongLast := block >= blocks-len(l.workers); isAmongLast && l.nearScores == nil {
+			w.release()
 		}
 		take(block, mean)
 		w.Scores = nil

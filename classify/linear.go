@@ -3,7 +3,6 @@ package classify
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -68,10 +67,7 @@ func (t *trainer) trainLinear(ctx context.Context) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	isLarge := d.matrix.Packed != nil
-	if d.matrix, d.folding = nil, nil; isLarge {
-		runtime.GC() // What follows would otherwise come on top of the solvers' memory.
-	}
+	d.matrix, d.folding = nil, nil // so that what follows can have their memory
 	if pending != nil {
 		if err := t.validate(ctx, blend{*pending}); err != nil {
 			return nil, err
