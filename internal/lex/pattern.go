@@ -43,54 +43,115 @@ func (p *pattern) compile(source string) error {
 	return err
 }
 
-// widen rewrites the escapes, and notes a \b at either end.
+// widen gives the escapes their Unicode meanings, and notes a \b at either end.
 func (p *pattern) widen(source string) (string, error) {
-	const word, blank = `\pL\pN_`, `\s\v\x1c-\x1f\x85\pZ`
-	classes := map[byte]string{'w': word, 's': blank, 'd': `\p{Nd}`, 'D': `\P{Nd}`}
-	complements := map[byte]string{'W': word, 'S': blank}
 	var out strings.Builder
-	inClass, depth, hasAlternatives := false, 0, false
+	var place nesting
 	for i := 0; i < len(source); i++ {
 		if source[i] != '\\' || i+1 == len(source) {
-			inClass = source[i] == '[' || inClass && (source[i] != ']' || source[i-1] == ':' && strings.Contains(source[:i], "[:"))
-			if !inClass {
-				depth += oneIf(source[i] == '(') - oneIf(source[i] == ')')
-				hasAlternatives = hasAlternatives || depth == 0 && source[i] == '|'
-			}
+			place.pass(source, i)
 			out.WriteByte(source[i])
 			continue
 		}
-		i++
-		switch escape := source[i]; {
-		case (escape == 'b' || escape == 'B') && !p.testsMatches:
-			out.WriteString(source[i-1 : i+1])
-		case escape == 'b' && i == 1:
-			p.boundedStart = true
-		case escape == 'b' && i == len(source)-1:
-			p.boundedEnd = true
-		case escape == 'b', escape == 'B':
-			return "", errors.New(`\b is allowed only at its very start and end, and \B nowhere`)
-		case classes[escape] != "" && inClass:
-			out.WriteString(classes[escape])
-		case classes[escape] != "":
-			out.WriteString("[" + classes[escape] + "]")
-		case escape == 'W' && inClass: // Letters and numbers aside, which leaves the underscore in.
-			if !strings.Contains(source[i:], "_") {
-				return "", errors.New(`\W inside brackets is allowed only before _; write \pL for letters and \pN for digits`)
-			}
-			out.WriteString(`\pC\pM\pP\pS\pZ`)
-		case escape == 'S' && inClass:
-			return "", errors.New(`\S is not allowed inside brackets; write [^\s…] or move it out`)
-		case complements[escape] != "":
-			out.WriteString("[^" + complements[escape] + "]")
+		var widened string
+		var err error
+		switch escape := source[i+1]; {
+		case (escape == 'b' || escape == 'B') && p.testsMatches:
+			err = p.noteBoundary(source, i)
+		case place.inClass:
+			widened, err = widenInClass(escape, source[i+2:])
 		default:
-			out.WriteString(source[i-1 : i+1])
+			widened = widenOutsideClass(escape)
 		}
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(widened)
+		i++
 	}
-	if hasAlternatives && (p.boundedStart || p.boundedEnd) {
+	if place.hasAlternatives && (p.boundedStart || p.boundedEnd) {
 		return "", errors.New(`\b must apply to every alternative; write \b(?:a|b)\b`)
 	}
 	return out.String(), nil
+}
+
+// nesting is where a reader stands among a pattern's brackets and parentheses.
+type nesting struct {
+	inClass         bool
+	depth           int
+	hasAlternatives bool // outside all parentheses
+}
+
+// pass moves over source[i], which is not escaped.
+func (n *nesting) pass(source string, i int) {
+	switch c := source[i]; {
+	case c == '[':
+		n.inClass = true
+	case n.inClass:
+		endsNamedClass := source[i-1] == ':' && strings.Contains(source[:i], "[:") // such as [:alpha:]
+		n.inClass = c != ']' || endsNamedClass
+	case c == '(':
+		n.depth++
+	case c == ')':
+		n.depth--
+	case c == '|' && n.depth == 0:
+		n.hasAlternatives = true
+	}
+}
+
+// noteBoundary takes the \b or \B that starts at source[i].
+func (p *pattern) noteBoundary(source string, i int) error {
+	switch isBoundary := source[i+1] == 'b'; {
+	case isBoundary && i == 0:
+		p.boundedStart = true
+	case isBoundary && i+2 == len(source):
+		p.boundedEnd = true
+	default:
+		return errors.New(`\b is allowed only at its very start and end, and \B nowhere`)
+	}
+	return nil
+}
+
+// unicodeClass returns what an escape stands for, as it is written inside brackets, or "".
+func unicodeClass(escape byte) string {
+	switch escape {
+	case 'w':
+		return `\pL\pN_`
+	case 's':
+		return `\s\v\x1c-\x1f\x85\pZ`
+	case 'd':
+		return `\p{Nd}`
+	case 'D':
+		return `\P{Nd}`
+	}
+	return ""
+}
+
+func widenOutsideClass(escape byte) string {
+	switch class := unicodeClass(escape); {
+	case class != "":
+		return "[" + class + "]"
+	case escape == 'W':
+		return "[^" + unicodeClass('w') + "]"
+	case escape == 'S':
+		return "[^" + unicodeClass('s') + "]"
+	}
+	return string([]byte{'\\', escape})
+}
+
+// widenInClass is also given the rest of the pattern.
+func widenInClass(escape byte, rest string) (string, error) {
+	switch class := unicodeClass(escape); {
+	case class != "":
+		return class, nil
+	case escape == 'W' && strings.Contains(rest, "_"):
+		return `\pC\pM\pP\pS\pZ`, nil // Letters and numbers aside, which leaves the underscore in.
+	case escape == 'W':
+		return "", errors.New(`\W inside brackets is allowed only before _; write \pL for letters and \pN for digits`)
+	case escape == 'S':
+		return "", errors.New(`\S is not allowed inside brackets; write [^\s…] or move it out`)
+	}
+	return string([]byte{'\\', escape}), nil
 }
 
 func (s *Scanner) splitByPattern() {
