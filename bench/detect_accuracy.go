@@ -54,7 +54,8 @@ func (l *lab) accuracies(d detector, texts []labelledText) map[string]float64 {
 	}
 	right, total := map[string]float64{}, map[string]float64{}
 	for i, t := range texts {
-		if total[t.language]++; primaryTag(answers[i]) == t.language {
+		total[t.language]++
+		if primaryTag(answers[i]) == t.language {
 			right[t.language]++
 		}
 	}

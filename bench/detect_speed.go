@@ -60,7 +60,8 @@ func joinIntoPages(sentences []labelledText) (pages []labelledText) {
 		if sentence.language != page.language {
 			page = labelledText{language: sentence.language}
 		}
-		if page.text += sentence.text + " "; len(page.text) >= size {
+		page.text += sentence.text + " "
+		if len(page.text) >= size {
 			pages, page = append(pages, page), labelledText{}
 		}
 	}

@@ -22,7 +22,8 @@ func benchFiles(l *lab) {
 		var want []byte
 		for i, form := range forms {
 			commands = append(commands, command{args: []string{l.gramsift, "detect", "--threads", "1", l.write(form.file, form.data)}})
-			if got, _ := l.output(commands[i]); i == 0 {
+			got, _ := l.output(commands[i])
+			if i == 0 {
 				want = got
 			} else if !bytes.Equal(got, want) {
 				log.Fatalf("%s gives other results than plain lines", form.name)

@@ -53,7 +53,8 @@ func benchGrowth(l *lab) {
 		row := []any{"`" + g.name + "`", blankIfZero(g.base.texts), blankIfZero(g.base.labels), fmt.Sprintf("%.2f", base.wall.Seconds()), int(base.peakMB)}
 		for i, axis := range growthAxes {
 			larger, cell := g.base, ""
-			if *axis.part(&larger) *= 10; larger != g.base {
+			*axis.part(&larger) *= 10
+			if larger != g.base {
 				u := l.fastestBriefly(g.prepare(larger))
 				line.factors[i] = growthFactor{time: u.wall.Seconds() / base.wall.Seconds(), memory: u.peakMB / base.peakMB}
 				cell = fmt.Sprintf("%.1f×, %.1f×", line.factors[i].time, line.factors[i].memory)

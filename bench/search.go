@@ -30,7 +30,8 @@ func (l *lab) wordDrawer(random *rand.Rand, skip int) func() string {
 	var reached []float64
 	total := 0.0
 	for i, line := range strings.Split(strings.TrimSpace(string(l.read("langid/train/words/webwords/en-Latn.tsv.zst"))), "\n") {
-		if word, count, _ := strings.Cut(line, "\t"); i >= skip {
+		word, count, _ := strings.Cut(line, "\t")
+		if i >= skip {
 			total += must(strconv.ParseFloat(count, 64))
 			words, reached = append(words, word), append(reached, total)
 		}
@@ -104,7 +105,8 @@ func (l *lab) drawNames(n int) (names []string, companies []int) {
 		}
 		first := companies[random.IntN(i)]
 		name := []rune(names[first])
-		switch at := random.IntN(len(name) - 1); random.IntN(4) {
+		at := random.IntN(len(name) - 1)
+		switch random.IntN(4) {
 		case 0:
 			name = append(name[:at], name[at+1:]...)
 		case 1:
@@ -131,7 +133,8 @@ func benchDedupe(l *lab) {
 		for line := range strings.Lines(string(output)) {
 			groups = append(groups, must(strconv.Atoi(strings.Split(line, "\t")[1])))
 		}
-		if add("gramsift", used, groups); n <= 200_000 {
+		add("gramsift", used, groups)
+		if n <= 200_000 {
 			output, used = l.output(l.similarPeer("dedupe", l.writeStrings("names.json", names)))
 			check(json.Unmarshal(output, &groups))
 			add("string_grouper", used, groups)

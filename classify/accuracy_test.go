@@ -50,7 +50,8 @@ func TestDefaultBeatsTheExpertRecipe(t *testing.T) {
 		}
 		lead += (scores.Accuracy - e.accuracy) / float64(len(expert))
 	}
-	if t.Logf("mean lead %.4f", lead); lead < 0.01 {
+	t.Logf("mean lead %.4f", lead)
+	if lead < 0.01 {
 		t.Error("want a lead of at least 0.01")
 	}
 }
@@ -65,7 +66,8 @@ func checkOutOfScope(t *testing.T, model *classify.Model) {
 	}
 	valid, outOfScope := confidences("test"), confidences("oos_test")
 	rejected, _ := slices.BinarySearch(outOfScope, valid[len(valid)*55/1000])
-	if t.Logf("rejects %d of %d queries out of scope", rejected, len(outOfScope)); rejected < len(outOfScope)*80/100 {
+	t.Logf("rejects %d of %d queries out of scope", rejected, len(outOfScope))
+	if rejected < len(outOfScope)*80/100 {
 		t.Error("want 80% rejected at the threshold that rejects 5.5% of valid queries")
 	}
 }
@@ -74,7 +76,8 @@ func TestMultiLabelMacroF1(t *testing.T) {
 	needData(t)
 	model, _ := train(t, readSet(t, "goemotions", "train"), classify.Config{})
 	f1 := evaluate(model, readSet(t, "goemotions", "test")).MacroF1
-	if t.Logf("macro-F1 %.4f", f1); f1 < 0.43 {
+	t.Logf("macro-F1 %.4f", f1)
+	if f1 < 0.43 {
 		t.Error("want at least 0.43")
 	}
 }
@@ -84,7 +87,8 @@ func TestSmallModelStaysAccurate(t *testing.T) {
 	const maxSize = 1_400_000
 	model, _ := train(t, readSet(t, "clinc150", "train"), classify.Config{MaxSize: maxSize})
 	accuracy, size := evaluate(model, readSet(t, "clinc150", "test")).Accuracy, len(save(t, model))
-	if t.Logf("accuracy %.4f in %d bytes", accuracy, size); accuracy < 0.91 || size > maxSize {
+	t.Logf("accuracy %.4f in %d bytes", accuracy, size)
+	if accuracy < 0.91 || size > maxSize {
 		t.Error("want 0.91 in", maxSize)
 	}
 }
@@ -106,7 +110,8 @@ func TestSuspectsFindFlippedLabels(t *testing.T) {
 			found++
 		}
 	}
-	if t.Logf("%d of the first %d suspects were flipped", found, flipped); found < flipped*90/100 {
+	t.Logf("%d of the first %d suspects were flipped", found, flipped)
+	if found < flipped*90/100 {
 		t.Error("want 90%")
 	}
 }

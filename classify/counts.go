@@ -42,7 +42,8 @@ func Count(ctx context.Context, w io.Writer, examples iter.Seq2[Example, error],
 		census := newLabelCensus(config.MaxLabels)
 		for example, err := range examples {
 			document := counts.Document{Text: example.Text}
-			if census.examples++; err == nil && (example.Label != "" || example.Labels != nil) {
+			census.examples++
+			if err == nil && (example.Label != "" || example.Labels != nil) {
 				document.Labels, err = census.add(example)
 			}
 			if !yield(document, err) {
@@ -126,7 +127,8 @@ func TrainCounts(ctx context.Context, r io.ReadSeeker, config Config) (*Model, e
 	if err != nil {
 		return nil, err
 	}
-	if file, err = open(); err != nil {
+	file, err = open()
+	if err != nil {
 		return nil, err
 	}
 	sums, err := sumByLabel(ctx, file, vectorizer)

@@ -102,7 +102,8 @@ func readFeatures(file *modelfile.File, config *Config) (_ featurizer, err error
 		config.analysis().Version = vectorizer.Config().Analysis.Version
 		return tfidfFeatures{vectorizer}, nil
 	}
-	if config.Analysis.Version, err = lex.ReadStamp(file); err != nil {
+	config.Analysis.Version, err = lex.ReadStamp(file)
+	if err != nil {
 		return nil, err
 	}
 	analyzer, err := analysis.New(config.words())

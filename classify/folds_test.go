@@ -64,7 +64,8 @@ func TestWeightIsAsGoodAsRepeats(t *testing.T) {
 	}
 	for algorithm, allowed := range map[classify.Algorithm]float64{classify.NaiveBayes: 1e-9, classify.SVM: 0.03, classify.Logistic: 0.03} {
 		config := classify.LetterNGrams() // Its features do not depend on the corpus.
-		if config.Algorithm, config.Folds = algorithm, 1; algorithm != classify.NaiveBayes {
+		config.Algorithm, config.Folds = algorithm, 1
+		if algorithm != classify.NaiveBayes {
 			config.Cost = 0.01
 		}
 		a, _ := train(t, weighted, config)

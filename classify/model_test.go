@@ -85,7 +85,8 @@ func checkRanking(tb testing.TB, model *classify.Model, text string) {
 		return
 	}
 	for i, p := range ranked {
-		if sum += p.Probability; !(p.Probability >= 0 && p.Probability <= ranked[max(i-1, 0)].Probability && p.Probability <= 1) {
+		sum += p.Probability
+		if !(p.Probability >= 0 && p.Probability <= ranked[max(i-1, 0)].Probability && p.Probability <= 1) {
 			tb.Fatalf("%.30q: bad probabilities in %+v", text, ranked)
 		}
 	}

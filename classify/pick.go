@@ -70,7 +70,8 @@ func newRows(texts, labelled []string) (rows []int) {
 		seen[strings.TrimSpace(text)] = true
 	}
 	for row, text := range texts {
-		if text = strings.TrimSpace(text); !seen[text] {
+		text = strings.TrimSpace(text)
+		if !seen[text] {
 			seen[text], rows = true, append(rows, row)
 		}
 	}

@@ -51,7 +51,8 @@ func TestPickTakesOneOfEachFamily(t *testing.T) {
 		for _, row := range pick(t, texts, 100, classify.PickConfig{Labelled: originals[:labelled]}) {
 			families = append(families, row/size)
 		}
-		if slices.Sort(families); !slices.Equal(families, []int{0, 1, 2, 3, 4, 5}[labelled:]) {
+		slices.Sort(families)
+		if !slices.Equal(families, []int{0, 1, 2, 3, 4, 5}[labelled:]) {
 			t.Errorf("with %d labelled, picked from the families %v", labelled, families)
 		}
 	}
@@ -128,7 +129,8 @@ func TestPickSavesLabels(t *testing.T) {
 	}
 	atRandom, _ := train(t, pool[:1000], classify.Config{})
 	picked, random := evaluate(config.Model, test).Accuracy, evaluate(atRandom, test).Accuracy
-	if t.Logf("700 picked rows give %.4f, and 1,000 random ones %.4f", picked, random); picked < random {
+	t.Logf("700 picked rows give %.4f, and 1,000 random ones %.4f", picked, random)
+	if picked < random {
 		t.Error("want 30% fewer labels to do as well")
 	}
 }

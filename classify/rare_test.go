@@ -67,7 +67,8 @@ func TestRareLabels(t *testing.T) {
 		t.Logf("%s: F1 %.3f, log loss %.3f", task, yes.F1, taskLoss)
 		f1, loss = f1+yes.F1/float64(len(rareTasks)), loss+taskLoss/float64(len(rareTasks))
 	}
-	if t.Logf("mean F1 %.4f, log loss %.4f", f1, loss); f1 < 0.43 || loss > 0.15 {
+	t.Logf("mean F1 %.4f, log loss %.4f", f1, loss)
+	if f1 < 0.43 || loss > 0.15 {
 		t.Error("want an F1 of at least 0.43, and a log loss of at most 0.15")
 	}
 }

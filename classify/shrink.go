@@ -50,7 +50,8 @@ func fitSize(ctx context.Context, maxSize int64, build func(squeeze float64) (*M
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		switch size += spare; {
+		size += spare
+		switch {
 		case size > maxSize:
 			low, smallest = squeeze, min(smallest, size)
 		case squeeze == 0:

@@ -55,7 +55,8 @@ func TestMatchesSklearn(t *testing.T) {
 				}
 			}
 		}
-		if t.Logf("%s differs by up to %.2g", name, worst); !(worst > 0 && worst < allowed) {
+		t.Logf("%s differs by up to %.2g", name, worst)
+		if !(worst > 0 && worst < allowed) {
 			t.Errorf("%s: want below %g", name, allowed)
 		}
 	}

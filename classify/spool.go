@@ -108,7 +108,8 @@ func (s *spool) sample(chosen selection) iter.Seq2[spooled, error] {
 	return func(yield func(spooled, error) bool) {
 		left := sampleBytes
 		for example, err := range s.deal(0, chosen) {
-			if left -= len(example.text); !yield(example, err) || left < 0 {
+			left -= len(example.text)
+			if !yield(example, err) || left < 0 {
 				return
 			}
 		}

@@ -128,7 +128,8 @@ func (s *streamer) plan(config Config, epochs int) {
 	}
 	s.passes = sampleShare + passesOfFit
 	if config.Folds != 1 && s.examples >= fewestToHoldOut {
-		if s.heldOutOf = max(10, s.examples/mostHeldOut); s.retrains() {
+		s.heldOutOf = max(10, s.examples/mostHeldOut)
+		if s.retrains() {
 			s.passes += passesOfFit
 		}
 	}
@@ -151,7 +152,8 @@ func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
 	texts := func(yield func(string, error) bool) {
 		read := 0
 		for example, err := range s.sample(everything) {
-			if read++; read%reportEvery == 0 {
+			read++
+			if read%reportEvery == 0 {
 				s.advance(reportEvery)
 			}
 			if !yield(example.text, err) {
@@ -159,7 +161,8 @@ func (s *streamer) fitVectorizer(ctx context.Context) (err error) {
 			}
 		}
 	}
-	if s.vectorizer, err = tfidf.Fit(ctx, texts, *s.trainer.config.TFIDF); err != nil {
+	s.vectorizer, err = tfidf.Fit(ctx, texts, *s.trainer.config.TFIDF)
+	if err != nil {
 		return err
 	}
 	nonZero := 0.0

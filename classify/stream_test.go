@@ -29,7 +29,8 @@ func TestStreamIsNearTheModelInMemory(t *testing.T) {
 	slices.SortStableFunc(examples, func(a, b classify.Example) int { return cmp.Compare(a.Label, b.Label) })
 	inMemory, _ := train(t, examples, classify.Config{})
 	want, got := evaluate(inMemory, test).Accuracy, evaluate(stream(t, examples, classify.Config{Folds: 1}, 0), test).Accuracy
-	if t.Logf("accuracy %.4f, and %.4f in memory", got, want); got < want-0.015 {
+	t.Logf("accuracy %.4f, and %.4f in memory", got, want)
+	if got < want-0.015 {
 		t.Error("want it within 1.5 points")
 	}
 }

@@ -145,25 +145,25 @@ func (u *tuner) chooseWithout(i, left int) int {
 type contest struct {
 	cuts      []calibrate.Cut // at least one
 	positives int
-	// By row, rivals has the choice without the label, and claims the highest
+	// By row, fallbacks has the choice without the label, and claims the highest
 	// threshold at which the label beats it, or noCutoff.
-	rivals []int
-	claims []float32
+	fallbacks []int
+	claims    []float32
 }
 
 func (u *tuner) contest(label int) contest {
-	c := contest{rivals: slices.Clone(u.choices), claims: make([]float32, len(u.rows))}
+	c := contest{fallbacks: slices.Clone(u.choices), claims: make([]float32, len(u.rows))}
 	var outcomes []calibrate.Outcome
 	for i, row := range u.rows {
-		if c.rivals[i] == label {
-			c.rivals[i] = u.chooseWithout(i, label)
+		if c.fallbacks[i] == label {
+			c.fallbacks[i] = u.chooseWithout(i, label)
 		}
-		p, rival, isTrue := u.probabilities[i][label], c.rivals[i], u.has(row, label)
+		p, fallback, isTrue := u.probabilities[i][label], c.fallbacks[i], u.has(row, label)
 		if isTrue {
 			c.positives++
 		}
 		c.claims[i] = noCutoff
-		if isOutranked := !u.multiLabel && u.standingAt(i, rival) == passing && u.probabilities[i][rival] > p; !isOutranked {
+		if isOutranked := !u.multiLabel && u.standingAt(i, fallback) == passing && u.probabilities[i][fallback] > p; !isOutranked {
 			c.claims[i], outcomes = p, append(outcomes, calibrate.Outcome{Score: p, True: isTrue})
 		}
 	}
@@ -217,7 +217,7 @@ func (u *tuner) optimize(ctx context.Context) error {
 			continue
 		}
 		c := u.contest(label)
-		threshold, choices := calibrate.ForF1(c.cuts, c.positives), c.rivals
+		threshold, choices := calibrate.ForF1(c.cuts, c.positives), c.fallbacks
 		for i, claim := range c.claims {
 			if float64(claim) >= threshold {
 				choices[i] = label

@@ -37,7 +37,8 @@ func (m *Model) Update(ctx context.Context, examples iter.Seq2[Example, error]) 
 	}
 	vectorizer, columnOf := old.vectorizer, func(column int) int { return column }
 	if m.learnsTerms(vectorizer) {
-		if vectorizer, err = withTermsOf(ctx, old.vectorizer, data.texts); err != nil {
+		vectorizer, err = withTermsOf(ctx, old.vectorizer, data.texts)
+		if err != nil {
 			return nil, err
 		}
 		columnOf = func(column int) int {

@@ -97,7 +97,8 @@ func TestVectorsTeachUnseenWords(t *testing.T) {
 			for _, word := range e.Words {
 				sum += word.Weight
 			}
-			if checkNear(t, "the explanation's sum", sum, e.Score, 1e-9); e.Words[0].Start != 0 || e.Words[0].Weight <= 0 {
+			checkNear(t, "the explanation's sum", sum, e.Score, 1e-9)
+			if e.Words[0].Start != 0 || e.Words[0].Weight <= 0 {
 				t.Errorf("the first word does not push for its label: %+v", e)
 			}
 
@@ -175,7 +176,8 @@ func TestVectorsOnRealData(t *testing.T) {
 					mean += evaluate(model, test[:min(len(test), testRows)]).Accuracy / float64(seeds*len(seedsOf))
 				}
 			}
-			if t.Logf("mean accuracy %.4f", mean); mean < c.floor {
+			t.Logf("mean accuracy %.4f", mean)
+			if mean < c.floor {
 				t.Error("want at least", c.floor)
 			}
 		})

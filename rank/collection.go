@@ -97,11 +97,13 @@ func NewCollection(ctx context.Context, documents iter.Seq2[Document, error], co
 	}
 	c := &Collection{columns: store.columns, documents: store.documents.Shelf(), values: store.dictionary(), dropsText: config.DropText}
 	c.idColumn, c.textColumn = store.idCopies.choose("id"), store.textCopies.choose("text")
-	if c.inverted, err = invert(v, vectors); err != nil {
+	c.inverted, err = invert(v, vectors)
+	if err != nil {
 		return nil, err
 	}
 	var given bytes.Buffer
-	if c.onlyTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil; c.onlyTerms || config.Vectorizer != nil {
+	c.onlyTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil
+	if c.onlyTerms || config.Vectorizer != nil {
 		_, err = v.WriteTo(&given)
 	}
 	c.given = modelfile.InMemory(given.Bytes())
@@ -253,7 +255,8 @@ func (c *Collection) sortOut(ctx context.Context, documents iter.Seq2[Document, 
 		if err != nil {
 			return nil, nil, err
 		}
-		if document.Columns = slices.Clone(document.Columns); holders.Len() > 0 {
+		document.Columns = slices.Clone(document.Columns)
+		if holders.Len() > 0 {
 			replacements[holders.At(0)] = document
 		} else {
 			added = append(added, document)

@@ -118,7 +118,8 @@ func TestUpdateEqualsBuildingAtOnce(t *testing.T) {
 	}
 	for i, config := range configs {
 		updated, err := reopened(t, collect(t, config, old...)).Update(t.Context(), rank.Documents(changed), rank.UpdateConfig{Threads: 3})
-		if must(t, err); !bytes.Equal(saved(t, updated), saved(t, collect(t, config, whole...))) {
+		must(t, err)
+		if !bytes.Equal(saved(t, updated), saved(t, collect(t, config, whole...))) {
 			t.Errorf("config %d: the files differ", i)
 		}
 	}
@@ -167,8 +168,8 @@ func TestConditionsOnlyLeaveResultsOut(t *testing.T) {
 }
 
 func TestBadQueriesAndIDsNameTheirOption(t *testing.T) {
-	twins := []rank.Document{{ID: "x", Text: "a"}, {ID: "x", Text: "b"}}
-	c := collect(t, rank.CollectionConfig{RepeatIDs: true}, twins...)
+	sameID := []rank.Document{{ID: "x", Text: "a"}, {ID: "x", Text: "b"}}
+	c := collect(t, rank.CollectionConfig{RepeatIDs: true}, sameID...)
 	check := func(option fault.Option, err error) {
 		t.Helper()
 		if bad, ok := errors.AsType[*fault.OptionError](err); !ok || bad.Option != option {
@@ -182,9 +183,9 @@ func TestBadQueriesAndIDsNameTheirOption(t *testing.T) {
 		_, err := c.Search(query)
 		check(option, err)
 	}
-	_, err := rank.NewCollection(t.Context(), rank.Documents(twins), rank.CollectionConfig{})
+	_, err := rank.NewCollection(t.Context(), rank.Documents(sameID), rank.CollectionConfig{})
 	check("id-column", err)
-	_, err = collect(t, rank.CollectionConfig{}, twins[0]).Update(t.Context(), rank.Documents(twins), rank.UpdateConfig{})
+	_, err = collect(t, rank.CollectionConfig{}, sameID[0]).Update(t.Context(), rank.Documents(sameID), rank.UpdateConfig{})
 	check("id-column", err)
 }
 

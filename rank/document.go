@@ -134,7 +134,8 @@ func wholeNumber(id string) (n uint64) {
 func (s *store) note(field int, value string) (id int32, isNew bool) {
 	s.key = appendValueKey(s.key[:0], field, value)
 	known := s.values.Len()
-	if id = s.values.Add(s.key); id == vocab.None {
+	id = s.values.Add(s.key)
+	if id == vocab.None {
 		return id, true
 	}
 	s.valueOf, s.holders = append(s.valueOf, id), append(s.holders, int32(s.documents.Len()))
@@ -167,7 +168,8 @@ func readDocument(documents *shelf.Shelf, number int, names []string) (Document,
 	d := Document{ID: string(id), Text: string(text)}
 	for ok && len(item) > 0 {
 		field, width := binary.Uvarint(item)
-		if ok = width > 0 && field > idField && field <= uint64(len(names)); ok {
+		ok = width > 0 && field > idField && field <= uint64(len(names))
+		if ok {
 			var value []byte
 			value, item, ok = shelf.CutField(item[width:])
 			d.Columns = append(d.Columns, Column{names[field-1], string(value)})

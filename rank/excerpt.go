@@ -74,11 +74,13 @@ func (s *search) densest(all []occurrence) (start, end int) {
 	inside := map[int32]int{}
 	weight, heaviest, first := 0.0, 0.0, 0
 	for _, latest := range all {
-		if inside[latest.term]++; inside[latest.term] == 1 {
+		inside[latest.term]++
+		if inside[latest.term] == 1 {
 			weight += s.rarity(latest.term)
 		}
 		for ; latest.place-all[first].place > matchedRunes; first++ {
-			if inside[all[first].term]--; inside[all[first].term] == 0 {
+			inside[all[first].term]--
+			if inside[all[first].term] == 0 {
 				weight -= s.rarity(all[first].term)
 			}
 		}

@@ -89,19 +89,22 @@ func collectionIn(file *modelfile.File) (*Collection, error) {
 		if err != nil {
 			return nil, err
 		}
-		if *s.shelf, err = shelf.Open(section, index.Items[s.name]); err != nil {
+		*s.shelf, err = shelf.Open(section, index.Items[s.name])
+		if err != nil {
 			return nil, err
 		}
 	}
 	x.lists.KeepLarge, c.values.KeepLarge = true, true
-	if c.given, err = file.Locate("vectorizer"); err != nil {
+	c.given, err = file.Locate("vectorizer")
+	if err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
 func readContents(file *modelfile.File) (index contents, err error) {
-	if index.Config.Analysis.Version, err = lex.ReadStamp(file); err != nil {
+	index.Config.Analysis.Version, err = lex.ReadStamp(file)
+	if err != nil {
 		return index, err
 	}
 	if err := file.StrictJSON("index", &index); err != nil {

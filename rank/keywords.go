@@ -113,8 +113,10 @@ func phrasesOf(v *tfidf.Vectorizer, text string) (phrases []Keyword) {
 // inside a heavier one that it took, or has such a one inside it.
 func chooseBest(candidates []Keyword, n int, apart bool) (chosen []Keyword) {
 	var best postings.Best
-	if best.Reset(n); apart {
+	if apart {
 		best.Reset(len(candidates))
+	} else {
+		best.Reset(n)
 	}
 	for i, candidate := range candidates {
 		best.Offer(postings.Hit{Document: i, Score: candidate.Weight})

@@ -116,7 +116,8 @@ func (m *matcher) best(searcher *postings.Searcher, left, top int, isFree func(r
 func (m *matcher) makeOneToOne(ctx context.Context, best [][]Pair) error {
 	var waiting suitors
 	for left, pairs := range best {
-		if best[left] = nil; len(pairs) > 0 {
+		best[left] = nil
+		if len(pairs) > 0 {
 			waiting = append(waiting, suitor{pairs, 1})
 		}
 	}

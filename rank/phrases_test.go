@@ -38,7 +38,8 @@ func TestPhrasesEndAtPunctuationAndStopWords(t *testing.T) {
 		"It is on the":                                                       "",
 	} {
 		got := textsOf(rank.Phrases(fitForKeywords(t, analysis.Config{}, text, "other"), text, 10))
-		if slices.Sort(got); strings.Join(got, "|") != want {
+		slices.Sort(got)
+		if strings.Join(got, "|") != want {
 			t.Errorf("%q gives %q, want %s", text, got, want)
 		}
 	}

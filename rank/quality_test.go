@@ -16,7 +16,8 @@ import (
 
 func atLeast(t *testing.T, name string, got, floor float64) {
 	t.Helper()
-	if t.Logf("%s is %.4f", name, got); !(got >= floor) {
+	t.Logf("%s is %.4f", name, got)
+	if !(got >= floor) {
 		t.Errorf("that is below %v", floor)
 	}
 }

@@ -57,7 +57,8 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 		return nil, err
 	}
 	if query.Like != "" {
-		if query.Text, filter.except, err = c.liked(query.Like); err != nil {
+		query.Text, filter.except, err = c.liked(query.Like)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +77,8 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 		if math.IsInf(hit.Score, 0) {
 			return nil, modelfile.Damaged("bad weights in document %d", hit.Document+1)
 		}
-		if results[i] = (Result{Document: document, Number: hit.Document, Score: hit.Score}); query.Excerpt {
+		results[i] = (Result{Document: document, Number: hit.Document, Score: hit.Score})
+		if query.Excerpt {
 			results[i].Excerpt = s.excerpt(document.Text)
 		}
 	}

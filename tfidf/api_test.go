@@ -55,7 +55,8 @@ func TestTransformAllEqualsFitTransform(t *testing.T) {
 	texts := awkwardTexts(3000)
 	v, want := fit(t, tfidf.Config{}, texts...)
 	got, err := v.TransformAll(t.Context(), tfidf.Texts(texts), 3)
-	if must(t, err); !slices.EqualFunc(got, want, func(a, b tfidf.Vector) bool { return near(a, b, 0) }) {
+	must(t, err)
+	if !slices.EqualFunc(got, want, func(a, b tfidf.Vector) bool { return near(a, b, 0) }) {
 		t.Error("the vectors differ")
 	}
 }

@@ -123,7 +123,8 @@ func (s *sieve) add(e *counts.Entry) error {
 		return nil
 	}
 	if len(s.Stats) == s.pruneAt {
-		if s.prune(); len(s.Stats) > s.config.maxVocabulary() {
+		s.prune()
+		if len(s.Stats) > s.config.maxVocabulary() {
 			return s.config.tooManyKept()
 		}
 	}

@@ -44,7 +44,8 @@ func Read(r io.Reader) (*Vectorizer, error) {
 	}
 	var keys vocab.Keys
 	if space == nil {
-		if keys, err = readTerms(file, lex.Of(analyzer)); err != nil {
+		keys, err = readTerms(file, lex.Of(analyzer))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -59,7 +60,8 @@ func Read(r io.Reader) (*Vectorizer, error) {
 }
 
 func readConfig(file *modelfile.File) (config Config, err error) {
-	if config.Analysis.Version, err = lex.ReadStamp(file); err != nil {
+	config.Analysis.Version, err = lex.ReadStamp(file)
+	if err != nil {
 		return config, err
 	}
 	err = file.StrictJSON("config", &config)

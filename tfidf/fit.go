@@ -160,7 +160,8 @@ func (c *tallied) fit(config Config) (*Vectorizer, []int32, error) {
 	}
 	if c.space == nil {
 		var err error
-		if ids, err = config.choose(c.tally, ids); err != nil {
+		ids, err = config.choose(c.tally, ids)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -33,7 +33,8 @@ func (c Config) choose(tally *vocab.Tally, ids []int32) ([]int32, error) {
 			continue
 		}
 		before := len(ids)
-		if ids = slices.DeleteFunc(ids, func(id int32) bool { return limit.drops(tally.Stats[id]) }); len(ids) == 0 {
+		ids = slices.DeleteFunc(ids, func(id int32) bool { return limit.drops(tally.Stats[id]) })
+		if len(ids) == 0 {
 			return nil, fault.BadOption(limit.option, "%w: %s %v removed the last of the terms (%d; documents: %d); %s it",
 				ErrNoTerms, limit.option, limit.value, before, tally.Documents, limit.remedy)
 		}

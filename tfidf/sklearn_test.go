@@ -128,7 +128,8 @@ func everyCharacter() []string {
 			if r >= 0x32400 && r < 0xE0000 || unicode.Is(unicode.Cs, r) {
 				continue
 			}
-			if c := string(r); unicode.In(r, unicode.Han, unicode.Hangul) {
+			c := string(r)
+			if unicode.In(r, unicode.Han, unicode.Hangul) {
 				text.WriteString(c)
 			} else {
 				text.WriteString(" a" + c + "Σ bΣ" + c + " ")

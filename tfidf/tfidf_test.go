@@ -128,7 +128,8 @@ func TestCountsAreThoseOfTheAnalyzer(t *testing.T) {
 				if config.Order == tfidf.ByAppearance && (!ok || column > appeared) {
 					t.Fatalf("%s: %q has column %d after %d terms", name, term, column, appeared)
 				}
-				if appeared = max(appeared, column+1); ok {
+				appeared = max(appeared, column+1)
+				if ok {
 					want[column]++
 				}
 			}

@@ -88,7 +88,8 @@ func (w Weighting) withDefaults() Weighting {
 
 func (w Weighting) check() error {
 	const maxK1 = 1e6
-	switch w = w.withDefaults(); {
+	w = w.withDefaults()
+	switch {
 	case w.LogBase != 0 && !(w.LogBase > 1 && w.LogBase <= math.MaxFloat64):
 		return fault.BadOption(logBase, "%s must be above 1", logBase)
 	case w.LogBase != 0 && w.IDF == NoIDF && w.TF != SublinearTF:

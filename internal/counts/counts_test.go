@@ -80,7 +80,8 @@ func TestAnySplitGivesTheSameBytes(t *testing.T) {
 			documents := randomDocuments(random, 2500)
 			job.Threads = 1
 			whole := count(t, job, documents)
-			if job.Threads = 3; !bytes.Equal(count(t, job, documents), whole) || !bytes.Equal(count(t, job.Spilling(), documents), whole) {
+			job.Threads = 3
+			if !bytes.Equal(count(t, job, documents), whole) || !bytes.Equal(count(t, job.Spilling(), documents), whole) {
 				t.Error("threads or temporary files change the bytes")
 			}
 			// Tiny parts lack some labels, or all of them.

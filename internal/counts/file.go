@@ -75,7 +75,8 @@ func newWriter(w io.Writer, header *Header) *writer {
 }
 
 func (w *writer) write(e *Entry) error {
-	if w.occurrences += e.Total; w.occurrences > maxCount {
+	w.occurrences += e.Total
+	if w.occurrences > maxCount {
 		return errTooLarge
 	}
 	shared := 0
@@ -158,7 +159,8 @@ func NewReader(r io.Reader) (*Reader, error) {
 func (r *Reader) Next() bool {
 	for len(r.block) == 0 && r.err == nil {
 		var name string
-		if name, r.block, r.err = r.file.Next(); r.err == nil && name != "terms" {
+		name, r.block, r.err = r.file.Next()
+		if r.err == nil && name != "terms" {
 			r.err = modelfile.Damaged("unknown section %q", name)
 		}
 	}
@@ -206,7 +208,8 @@ func (r *Reader) readCounts() bool {
 	if labels := int64(len(r.Labels)); labels > 0 {
 		label := int64(-1)
 		for range r.number(0, labels) {
-			if label = r.number(label+1, labels-1); r.broken {
+			label = r.number(label+1, labels-1)
+			if r.broken {
 				return false
 			}
 			cell := Cell{int32(label), r.stat(min(e.Documents, r.Labels[label].Documents))}

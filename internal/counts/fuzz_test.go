@@ -34,7 +34,8 @@ func FuzzCounts(f *testing.F) {
 		_, err = counts.Merge(t.Context(), io.Discard, partsOf(doubled.Bytes()))
 		must(t, err)
 		info, err := counts.NewReader(bytes.NewReader(data))
-		if must(t, err); 2*info.Documents != whole.Documents {
+		must(t, err)
+		if 2*info.Documents != whole.Documents {
 			t.Errorf("%d documents became %d when doubled", info.Documents, whole.Documents)
 		}
 		for _, table := range whole.Tables {

@@ -102,7 +102,8 @@ func joinHeaders(sources []*source) (*Header, error) {
 			return nil, err
 		}
 		s.offset = h.Documents
-		if h.Documents += s.Documents; h.Documents > maxCount {
+		h.Documents += s.Documents
+		if h.Documents > maxCount {
 			return nil, errTooLarge
 		}
 		h.Labelled, h.NoLabels, h.SeveralLabels = h.Labelled+s.Labelled, h.NoLabels+s.NoLabels, h.SeveralLabels+s.SeveralLabels
@@ -165,7 +166,10 @@ func (m merger) joinEntries(ctx context.Context, w *writer, sources []*source) e
 			sum.add(&s.Entry, first, s.labelOf)
 			if s.Next() {
 				heap.Fix(&waiting, 0)
-			} else if heap.Pop(&waiting); s.Err() != nil {
+				continue
+			}
+			heap.Pop(&waiting)
+			if s.Err() != nil {
 				return fmt.Errorf("%s: %w", s.name, s.Err())
 			}
 		}

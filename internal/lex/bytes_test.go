@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestClassifyEqualsItsPortableTwin(t *testing.T) {
+func TestClassifyEqualsItsPortableVersion(t *testing.T) {
 	for _, rule := range []*splitRule{standardRule(false), standardRule(true), sklearnRule(), spaceRule()} {
 		for first := range 256 {
 			var block [64]byte
@@ -21,7 +21,7 @@ func TestClassifyEqualsItsPortableTwin(t *testing.T) {
 	}
 }
 
-func TestListRunsMatchesItsPortableTwin(t *testing.T) {
+func TestListRunsMatchesItsPortableVersion(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 1000 {
 		runs, n, minBytes := random.Uint64()>>random.IntN(64)>>1, random.IntN(200), 1+random.IntN(3)

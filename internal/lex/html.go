@@ -29,7 +29,8 @@ func (s *Scanner) stripHTML(w *rewriter) {
 		}
 		name, _ := tokens.TagName()
 		tag := atom.Lookup(name)
-		if hidden = kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style); !hidden {
+		hidden = kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style)
+		if !hidden {
 			tokens.NextIsNotRawText()
 		}
 		if kind == html.CommentToken || mayBeInsideWord(tag) {

@@ -99,7 +99,8 @@ func New(options Options) (*Analyzer, error) {
 	}
 	var err error
 	if options.Pattern != "" {
-		if a.pattern, err = compilePattern(options.Pattern, options.Version); err != nil {
+		a.pattern, err = compilePattern(options.Pattern, options.Version)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -81,7 +81,8 @@ func (m *matcher) matchAt(start int) (end int, group Word, found bool) {
 	m.pending = append(m.pending[:0], thread{pc: uint32(m.Start), at: start})
 	for len(m.pending) > 0 {
 		t := m.pending[len(m.pending)-1]
-		if m.pending = m.pending[:len(m.pending)-1]; m.follow(&t) {
+		m.pending = m.pending[:len(m.pending)-1]
+		if m.follow(&t) {
 			return t.at, t.group, true
 		}
 	}
@@ -99,11 +100,13 @@ func (m *matcher) follow(t *thread) bool {
 			return false
 		case syntax.InstNop:
 		case syntax.InstAlt:
-			if alive = m.take(m.forkOf[t.pc], t.at); alive {
+			alive = m.take(m.forkOf[t.pc], t.at)
+			if alive {
 				m.pending = append(m.pending, thread{inst.Arg, t.at, t.group})
 			}
 		case syntax.InstCapture:
-			if t.group.End = t.at; inst.Arg == groupStart {
+			t.group.End = t.at
+			if inst.Arg == groupStart {
 				t.group.Start = t.at
 			}
 		case syntax.InstEmptyWidth:

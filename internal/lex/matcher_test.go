@@ -46,7 +46,8 @@ func TestMatcherEqualsRegexp(t *testing.T) {
 			var got, want []Word
 			m.each(text, func(match, group Word) { got = append(got, match, group) })
 			for _, at := range reference.FindAllStringSubmatchIndex(text, -1) {
-				if at = append(at, 0, 0); at[0] < at[1] {
+				at = append(at, 0, 0)
+				if at[0] < at[1] {
 					want = append(want, Word{Start: at[0], End: at[1]}, Word{Start: max(at[2], 0), End: max(at[3], 0)})
 				}
 			}

@@ -33,7 +33,8 @@ func (s *Scanner) normalize(w *rewriter) {
 			w.out = slices.Grow(w.out, len(rest)+keySlack)
 			copied = copyASCII(w.out[n:n+len(rest)], rest, caseBit)
 			w.out = w.out[:n+copied]
-			if w.done += copied; w.done == len(text) {
+			w.done += copied
+			if w.done == len(text) {
 				return
 			}
 		}
@@ -79,7 +80,8 @@ func copyASCIIPortable(dst []byte, text string, caseBit byte) int {
 		}
 	}
 	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
-		if dst[n] = text[n]; 'A' <= text[n] && text[n] <= 'Z' {
+		dst[n] = text[n]
+		if 'A' <= text[n] && text[n] <= 'Z' {
 			dst[n] |= caseBit
 		}
 	}

@@ -86,7 +86,8 @@ func (s *Scanner) addressAround(text string, floor, i int) (start, end int, plac
 	}
 	start = i - len(strings.TrimLeft(text[start:i], ".+-%"))
 	if start == i {
-		if end = s.skipWord(text, i+1, ""); s.Names && end > i+1 {
+		end = s.skipWord(text, i+1, "")
+		if s.Names && end > i+1 {
 			return i, end, namePlaceholder
 		}
 		return 0, 0, ""

@@ -115,7 +115,8 @@ func (s *Scanner) CharUnits(receive func([]Word)) {
 
 func (s *Scanner) emit(w Word) {
 	s.batch[s.batched] = w
-	if s.batched++; s.batched == BatchSize {
+	s.batched++
+	if s.batched == BatchSize {
 		s.flush()
 	}
 }

@@ -5,7 +5,8 @@ package lex
 // the n-grams that are.
 func (a *Analyzer) CountUnseen(text string, isSeen func(key []byte) bool) (unseen, total int) {
 	count := func(key []byte, _, _ int) {
-		if total++; !isSeen(key) {
+		total++
+		if !isSeen(key) {
 			unseen++
 		}
 	}

@@ -62,7 +62,8 @@ func (s *Scanner) splitUnspaced(text string, word Word) int {
 			word.End += size
 			continue
 		}
-		if s.emit(word); c != unspaced {
+		s.emit(word)
+		if c != unspaced {
 			return word.End
 		}
 		word = Word{Start: word.End, End: word.End + size, Joined: true}

@@ -47,7 +47,8 @@ func (r *Reader) Next() (name string, data []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	if data, err = r.exactly(int(size + padding(size))); err != nil {
+	data, err = r.exactly(int(size + padding(size)))
+	if err != nil {
 		return "", nil, err
 	}
 	if !r.trustData && crc32.Checksum(data, castagnoli) != binary.LittleEndian.Uint32(block[32:]) {
@@ -59,7 +60,8 @@ func (r *Reader) Next() (name string, data []byte, err error) {
 // nextHeader reads the block before a section's data, or gives io.EOF after the last.
 func (r *Reader) nextHeader() (name string, block []byte, size uint64, err error) {
 	start := r.offset
-	if block, err = r.exactly(blockSize); err != nil {
+	block, err = r.exactly(blockSize)
+	if err != nil {
 		return "", nil, 0, err
 	}
 	size = binary.LittleEndian.Uint64(block[24:])
@@ -67,7 +69,8 @@ func (r *Reader) nextHeader() (name string, block []byte, size uint64, err error
 		return "", nil, 0, Damaged("bad section header at byte %d", start)
 	}
 	r.sum = storedSum(block)
-	if name = unpad(block); name == "" {
+	name = unpad(block)
+	if name == "" {
 		return "", nil, 0, r.end()
 	}
 	return name, block, size, nil

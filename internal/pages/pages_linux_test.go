@@ -24,7 +24,8 @@ func TestHugePagesAreMarkedOnlyWhenAllowed(t *testing.T) {
 	if n := marked(); n > 0 {
 		t.Errorf("%d regions are marked", n)
 	}
-	if AllowHuge(); marked() == 0 {
+	AllowHuge()
+	if marked() == 0 {
 		t.Error("no region is marked after AllowHuge")
 	}
 }

@@ -30,7 +30,8 @@ func (c *crew) start(work func()) {
 
 // wait returns when all have, or repeats the first panic.
 func (c *crew) wait() {
-	if c.group.Wait(); c.panicked != nil {
+	c.group.Wait()
+	if c.panicked != nil {
 		panic(c.panicked)
 	}
 }

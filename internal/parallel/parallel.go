@@ -88,7 +88,8 @@ func (m *mapping[In, Out]) run(ctx context.Context, threads int, in iter.Seq2[In
 func (m *mapping[In, Out]) read(ctx context.Context, in iter.Seq2[In, error], help func()) {
 	var none Out
 	reserve := func() (place int, ok bool) {
-		if place, ok = m.results.reserve(); ok && ctx.Err() != nil {
+		place, ok = m.results.reserve()
+		if ok && ctx.Err() != nil {
 			m.results.deliver(place, none, ctx.Err())
 			return place, false
 		}
@@ -105,7 +106,8 @@ func (m *mapping[In, Out]) read(ctx context.Context, in iter.Seq2[In, error], he
 		}
 		m.waiting <- job[In]{item, place}
 		help()
-		if place, ok = reserve(); !ok {
+		place, ok = reserve()
+		if !ok {
 			return
 		}
 	}
@@ -184,7 +186,8 @@ func Batches[T any](in iter.Seq2[T, error], maxWeight int, weigh func(T) int) it
 				return
 			}
 			batch = append(batch, item)
-			if weight += max(weigh(item), 1); weight >= maxWeight {
+			weight += max(weigh(item), 1)
+			if weight >= maxWeight {
 				if !yield(batch, nil) {
 					return
 				}

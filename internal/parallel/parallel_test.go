@@ -137,7 +137,8 @@ func TestPanicsReachTheCaller(t *testing.T) {
 		for at := range 30 {
 			for _, culprit := range []string{"iterator", "worker", "emit", "For"} {
 				step := func(name string, i int) {
-					if runtime.Gosched(); name == culprit && i == at {
+					runtime.Gosched()
+					if name == culprit && i == at {
 						panic(name)
 					}
 				}

@@ -195,7 +195,8 @@ func (w *worker) handIn() error {
 	w.counter, w.stats, w.first = nil, runningStats{}, nil
 	switch {
 	case s.Stats == nil:
-		if s.Stats, s.First = stats, first; s.Space == nil {
+		s.Stats, s.First = stats, first
+		if s.Space == nil {
 			s.Terms = table
 		}
 	case s.Space != nil:

@@ -15,7 +15,8 @@ func main() {
 	timed.Search(func(texts []string) (_ func(string) (int, error), err error) {
 		var config rank.CollectionConfig
 		if len(os.Args) > 3 {
-			if config.Analysis.StopWords, err = analysis.StopWords(os.Args[3]); err != nil {
+			config.Analysis.StopWords, err = analysis.StopWords(os.Args[3])
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -62,7 +62,8 @@ func NewScorer(c *Counts, o Options) *Scorer {
 			s.terms[term].common = -math.Log(termTotal + o.Alpha)
 		}
 		for i := start; i < len(s.cells); i++ {
-			if n := s.cells[i].Count; o.Complement {
+			n := s.cells[i].Count
+			if o.Complement {
 				s.cells[i].Count = math.Log((termTotal + o.Alpha) / (termTotal - n + o.Alpha))
 			} else {
 				s.cells[i].Count = math.Log1p(n / o.Alpha)

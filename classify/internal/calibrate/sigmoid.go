@@ -35,7 +35,8 @@ func FitSigmoid(start Sigmoid, outcomes []Outcome) (fitted Sigmoid, loss float64
 			if o.True {
 				miss = p - 1
 			}
-			if likelihood *= max(1-math.Abs(miss), 1e-16); likelihood < 1e-200 {
+			likelihood *= max(1-math.Abs(miss), 1e-16)
+			if likelihood < 1e-200 {
 				q.loss, likelihood = q.loss-math.Log(likelihood), 1
 			}
 			q.add(0, miss, p*(1-p), float64(o.Score))

@@ -26,7 +26,8 @@ func (s *Sets) Size(i int) int { return -s.parents[s.root(i)] }
 
 // Join makes one set of those of a and b, and reports whether they were two.
 func (s *Sets) Join(a, b int) bool {
-	if a, b = s.root(a), s.root(b); a == b {
+	a, b = s.root(a), s.root(b)
+	if a == b {
 		return false
 	}
 	if s.Size(a) < s.Size(b) {

@@ -133,7 +133,8 @@ func (b *Binary) epoch(order []int32, left *residual, shrink bool) int {
 	for at, i := range order {
 		row := b.Matrix.Read(&b.buffer, int(i))
 		var scores, step Lanes
-		if dot(&scores, row, b.Weights); b.Scores != nil {
+		dot(&scores, row, b.Weights)
+		if b.Scores != nil {
 			b.Scores[i] = scores
 		}
 		matters := true

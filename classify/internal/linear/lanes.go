@@ -1,6 +1,6 @@
 package linear
 
-// The portable twins of the assembly. They round as it does: the conversions
+// The portable versions of the assembly. They round as it does: the conversions
 // keep the compiler from fusing operations.
 
 // dotGo sets sum to Σ value × table[column], adding even and odd entries apart.

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // Go's assembler has only the fused multiply-add, which would round otherwise than
-// the twins. These take register numbers, and set d from four floats in each of n and m.
+// the portable versions. These take register numbers, and set d from four floats in each of n and m.
 #define FADD(m, n, d) WORD $(0x4E20D400 | m<<16 | n<<5 | d)
 #define FMUL(m, n, d) WORD $(0x6E20DC00 | m<<16 | n<<5 | d)
 

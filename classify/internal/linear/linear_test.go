@@ -43,7 +43,8 @@ func oneAgainstRest(m *Matrix, labels []int32, loss Loss, cost float32) *Binary 
 	b := &Binary{Matrix: m, Loss: loss, Tolerance: Exact, Targets: make([]Lanes, len(labels))}
 	for i, label := range labels {
 		for l := range Width {
-			if b.Targets[i][l] = -cost; int(label) == l {
+			b.Targets[i][l] = -cost
+			if int(label) == l {
 				b.Targets[i][l] = cost
 			}
 		}
@@ -122,7 +123,8 @@ func TestSolversReachSklearnsObjectives(t *testing.T) {
 		}
 		for name, loss := range losses {
 			got, want := objective(m, labels, float64(cost), ours[name], loss), objective(m, labels, float64(cost), reference[name], loss)
-			if t.Logf("%s at cost %g: %+.5f", name, cost, got/want-1); !(math.Abs(got/want-1) < allowedExcess) {
+			t.Logf("%s at cost %g: %+.5f", name, cost, got/want-1)
+			if !(math.Abs(got/want-1) < allowedExcess) {
 				t.Errorf("%s at cost %g has the objective %g, and scikit-learn %g", name, cost, got, want)
 			}
 		}
@@ -171,12 +173,12 @@ func TestPackedEntriesAreClose(t *testing.T) {
 			}
 		}
 		p.Ends[0] = len(p.Cells)
-		got, twin := (&Matrix{Ends: []int{0}, Packed: p}).Row(0), make([]Entry, len(want))
-		unpackGo(twin, p.Cells, p.mask)
+		got, portable := (&Matrix{Ends: []int{0}, Packed: p}).Row(0), make([]Entry, len(want))
+		unpackGo(portable, p.Cells, p.mask)
 		allowed := max(float64(columns), 1024) / (1 << 29) // half of the fraction's last bit
 		for i, e := range want {
-			if got[i] != twin[i] || got[i].Column != e.Column || math.Abs(float64(got[i].Value/e.Value-1)) > allowed+1e-7 {
-				t.Fatalf("of %d columns, %v became %v, and in Go %v", columns, e, got[i], twin[i])
+			if got[i] != portable[i] || got[i].Column != e.Column || math.Abs(float64(got[i].Value/e.Value-1)) > allowed+1e-7 {
+				t.Fatalf("of %d columns, %v became %v, and in Go %v", columns, e, got[i], portable[i])
 			}
 		}
 	}
@@ -237,7 +239,7 @@ func TestSolveStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-func TestKernelsMatchTheirTwins(t *testing.T) {
+func TestKernelsMatchTheirPortableVersions(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	newTable := func(n int) []Lanes {
 		table := make([]Lanes, n)
@@ -253,14 +255,14 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 			row[i] = Entry{random.Uint32N(50), random.Float32()}
 		}
 		var got, want Lanes
-		twin := slices.Clone(table)
+		portable := slices.Clone(table)
 		dot(&got, row, table)
-		dotGo(&want, row, twin)
+		dotGo(&want, row, portable)
 		add(table, row, step)
-		addGo(twin, row, step)
+		addGo(portable, row, step)
 		addScaled(table, row, step, scale)
-		addScaledGo(twin, row, step, scale)
-		if got != want || !slices.Equal(table, twin) {
+		addScaledGo(portable, row, step, scale)
+		if got != want || !slices.Equal(table, portable) {
 			t.Fatalf("they differ on a row of %d", length)
 		}
 	}

@@ -134,7 +134,8 @@ func logisticCurvature(miss float64) float64 {
 func (s *SGD) softmaxSteps(row []Entry, scores, targets []float32, rate float64) {
 	class, top := 0, scores[0]
 	for model, score := range scores {
-		if top = max(top, score); targets[model] > 0 {
+		top = max(top, score)
+		if targets[model] > 0 {
 			class = model
 		}
 	}
@@ -143,7 +144,7 @@ func (s *SGD) softmaxSteps(row []Entry, scores, targets []float32, rate float64)
 		scores[model] = float32(math.Exp(float64(score - top)))
 		total += float64(scores[model])
 	}
-	// All steps are damped alike, by the row's own class: twice, as its rivals move too.
+	// All steps are damped alike, by the row's own class: twice, as the others move too.
 	var norms Lanes
 	s.squaredNorms(&norms, row, class/Width)
 	norm := float64(norms[class%Width])

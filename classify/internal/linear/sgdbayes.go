@@ -57,7 +57,8 @@ func (s *SGD) ScaleByBayes(plain float32) {
 		}
 		for column := range block {
 			for l := range lanes {
-				if block[column][l] = plain + float32(factor[l]*block[column][l]); column == len(block)-1 {
+				block[column][l] = plain + float32(factor[l]*block[column][l])
+				if column == len(block)-1 {
 					block[column][l] = 1
 				}
 			}

@@ -147,7 +147,8 @@ func omega(x float64) float64 {
 	var w float64
 	if x < 1 {
 		e := math.Exp(x)
-		if w = e / (1 + e); x < -5 {
+		w = e / (1 + e)
+		if x < -5 {
 			return w
 		}
 	} else {

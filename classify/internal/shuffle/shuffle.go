@@ -48,7 +48,8 @@ func (d *Deck) Deal(seed uint64) iter.Seq2[[]byte, error] {
 		var offsets []int
 		for chunks := random.Perm(len(d.starts)); len(chunks) > 0; {
 			var err error
-			if chunks, err = d.fillWindow(chunks); err != nil {
+			chunks, err = d.fillWindow(chunks)
+			if err != nil {
 				yield(nil, fmt.Errorf("cannot read a temporary file: %w", err))
 				return
 			}

@@ -26,14 +26,16 @@ func (c *Corpus) Match(list []string, skip func(place int) bool) *Lexicon {
 	scanner, count := c.analyzer.NewScanner(), 0
 	var word []byte
 	receive := func(words []lex.Word) {
-		if count += len(words); len(words) > 0 {
+		count += len(words)
+		if len(words) > 0 {
 			word = append(word[:0], spelling(scanner, words[0])...)
 		}
 	}
 	for place, entry := range list {
 		count = 0
 		scanner.Reset(entry)
-		if scanner.Words(receive); count != 1 || len(word) == 0 || len(word) > maxWordBytes || skip(place) {
+		scanner.Words(receive)
+		if count != 1 || len(word) == 0 || len(word) > maxWordBytes || skip(place) {
 			continue
 		}
 		if term := c.words.Find(word); term == vocab.None {

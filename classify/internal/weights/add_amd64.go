@@ -17,7 +17,7 @@ func (t *Table) addRows(sums []float64, starts []uint32, factors []float64) {
 //go:noescape
 func addRowsAVX2(t *Table, sums []float64, starts []uint32, factors []float64)
 
-func topTwo(sums []float64) (top, rival float64) {
+func topTwo(sums []float64) (top, second float64) {
 	if len(sums) >= 8 && cpu.X86.HasAVX2 {
 		return topTwoAVX2(sums)
 	}
@@ -25,7 +25,7 @@ func topTwo(sums []float64) (top, rival float64) {
 }
 
 //go:noescape
-func topTwoAVX2(sums []float64) (top, rival float64)
+func topTwoAVX2(sums []float64) (top, second float64)
 
 // prefetch starts to load the first, middle and last bytes of each stretch of data.
 //

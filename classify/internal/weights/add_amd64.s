@@ -115,12 +115,12 @@ done:
 	RET
 
 // TAKE updates each lane's largest value and its next with another.
-#define TAKE(value, top, rival, spare) \
+#define TAKE(value, top, second, spare) \
 	VMINPD value, top, spare   \
 	VMAXPD value, top, top     \
-	VMAXPD spare, rival, rival
+	VMAXPD spare, second, second
 
-// func topTwoAVX2(sums []float64) (top, rival float64)
+// func topTwoAVX2(sums []float64) (top, second float64)
 TEXT ·topTwoAVX2(SB), NOSPLIT, $0-40
 	MOVQ    sums_base+0(FP), SI
 	MOVQ    sums_len+8(FP), CX
@@ -160,7 +160,7 @@ moreOnes:
 	CMPQ   AX, CX
 	JLT    one
 	VMOVSD X0, top+24(FP)
-	VMOVSD X1, rival+32(FP)
+	VMOVSD X1, second+32(FP)
 	VZEROUPPER
 	RET
 

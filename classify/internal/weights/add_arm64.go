@@ -11,7 +11,7 @@ func (t *Table) addRows(sums []float64, starts []uint32, factors []float64) {
 //go:noescape
 func addRowsNEON(t *Table, sums []float64, starts []uint32, factors []float64)
 
-func topTwo(sums []float64) (top, rival float64) {
+func topTwo(sums []float64) (top, second float64) {
 	if len(sums) >= 8 {
 		return topTwoNEON(sums)
 	}
@@ -19,7 +19,7 @@ func topTwo(sums []float64) (top, rival float64) {
 }
 
 //go:noescape
-func topTwoNEON(sums []float64) (top, rival float64)
+func topTwoNEON(sums []float64) (top, second float64)
 
 // prefetch starts to load the first, middle and last bytes of each stretch of data.
 //

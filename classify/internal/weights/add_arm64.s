@@ -4,7 +4,7 @@
 #include "textflag.h"
 
 // Go's assembler lacks these. They take register numbers, and set d from the two
-// doubles in each of n and m. A fused multiply-add would round otherwise than the twin.
+// doubles in each of n and m. A fused multiply-add would round otherwise than the portable version.
 #define FADD(m, n, d) WORD $(0x4E60D400 | m<<16 | n<<5 | d)
 #define FMUL(m, n, d) WORD $(0x6E60DC00 | m<<16 | n<<5 | d)
 #define FMAX(m, n, d) WORD $(0x4E60F400 | m<<16 | n<<5 | d)
@@ -128,12 +128,12 @@ done:
 	RET
 
 // TAKE updates each lane's largest value and its next with another.
-#define TAKE(value, top, rival) \
+#define TAKE(value, top, second) \
 	FMIN(value, top, 7)   \
 	FMAX(value, top, top) \
-	FMAX(7, rival, rival)
+	FMAX(7, second, second)
 
-// func topTwoNEON(sums []float64) (top, rival float64)
+// func topTwoNEON(sums []float64) (top, second float64)
 TEXT ·topTwoNEON(SB), NOSPLIT, $0-40
 	MOVD   sums_base+0(FP), SUMS
 	MOVD   sums_len+8(FP), LEFT
@@ -172,7 +172,7 @@ one:
 
 done:
 	FMOVD F0, top+24(FP)
-	FMOVD F1, rival+32(FP)
+	FMOVD F1, second+32(FP)
 	RET
 
 // func prefetch(data []byte, starts, ends []uint32)

@@ -156,7 +156,7 @@ func (t *Table) addSingles(sum float64, rows []int32, factors []float64) float64
 	return sum
 }
 
-// addRowsGo is the portable twin of the assembly, and rounds as it does.
+// addRowsGo is the portable version of the assembly, and rounds as it does.
 func (t *Table) addRowsGo(sums []float64, starts []uint32, factors []float64) {
 	for i, start := range starts {
 		t.addRow(sums, t.data[start:], factors[i])

@@ -38,16 +38,18 @@ func TestQuantizedRowsAreClose(t *testing.T) {
 			// Half a step, where 127 steps pass the largest weight by at most 2^(1/8).
 			allowed := max(slices.Max(want[term]), -slices.Min(want[term])) * 0.5 / 127 * 1.091
 			for label, got := range rowOf(table, term) {
-				if total[label] += got; math.Abs(got-want[term][label]) > allowed {
+				total[label] += got
+				if math.Abs(got-want[term][label]) > allowed {
 					t.Fatalf("width %d, term %d, label %d: got %g, want %g", width, term, label, got, want[term][label])
 				}
 			}
 		}
-		if table.Add(together, all, slices.Repeat([]float64{1}, terms)); !slices.Equal(together, total) {
+		table.Add(together, all, slices.Repeat([]float64{1}, terms))
+		if !slices.Equal(together, total) {
 			t.Errorf("width %d: adding all rows at once gives another sum", width)
 		}
 		if width > 1 {
-			checkTwin(t, table, all, random)
+			checkPortableVersion(t, table, all, random)
 		}
 		for size := range min(len(table.Bytes()), 400) {
 			if _, err := Parse(table.Bytes()[:size], terms, width); err == nil {
@@ -57,15 +59,16 @@ func TestQuantizedRowsAreClose(t *testing.T) {
 	}
 }
 
-func checkTwin(t *testing.T, table *Table, rows []int32, random *rand.Rand) {
+func checkPortableVersion(t *testing.T, table *Table, rows []int32, random *rand.Rand) {
 	t.Helper()
 	got, want, factors := make([]float64, table.width), make([]float64, table.width), make([]float64, len(rows))
 	for i := range factors {
 		factors[i] = random.NormFloat64()
 	}
 	table.Add(got, rows, factors)
-	if table.addRowsGo(want, table.offsets[:len(rows)], factors); !slices.Equal(got, want) {
-		t.Errorf("width %d: got %v, and the twin %v", table.width, got, want)
+	table.addRowsGo(want, table.offsets[:len(rows)], factors)
+	if !slices.Equal(got, want) {
+		t.Errorf("width %d: got %v, and the portable version %v", table.width, got, want)
 	}
 }
 
@@ -94,11 +97,11 @@ func TestLead(t *testing.T) {
 		}
 		sorted := slices.Sorted(slices.Values(append([]float64{math.Inf(-1)}, sums...)))
 		want := [2]float64{sorted[len(sums)], sorted[len(sums)-1]}
-		if place, top, rival := Lead(sums); place != slices.Index(sums, want[0]) || [2]float64{top, rival} != want {
-			t.Fatalf("%v: got %v at %d and %v, want %v", sums, top, place, rival, want)
+		if place, top, second := Lead(sums); place != slices.Index(sums, want[0]) || [2]float64{top, second} != want {
+			t.Fatalf("%v: got %v at %d and %v, want %v", sums, top, place, second, want)
 		}
-		if top, rival := topTwoGo(sums); [2]float64{top, rival} != want {
-			t.Fatalf("%v: the twin gives %v and %v, want %v", sums, top, rival, want)
+		if top, second := topTwoGo(sums); [2]float64{top, second} != want {
+			t.Fatalf("%v: the portable version gives %v and %v, want %v", sums, top, second, want)
 		}
 	}
 }

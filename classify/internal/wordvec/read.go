@@ -70,7 +70,8 @@ func expand(r *bufio.Reader) (*bufio.Reader, error) {
 	switch head, _ := r.Peek(4); {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		var err error
-		if text, err = gzip.NewReader(r); err != nil {
+		text, err = gzip.NewReader(r)
+		if err != nil {
 			return nil, err
 		}
 	case len(head) == 4 && string(head[:3]) == "BZh" && head[3] >= '1' && head[3] <= '9':
@@ -135,7 +136,8 @@ func (p *parser) start(fields [][]byte) (isHeader bool, _ error) {
 	if len(fields) == 2 {
 		words, errWords := strconv.Atoi(string(fields[0]))
 		dimensions, errDimensions := strconv.Atoi(string(fields[1]))
-		if isHeader = errWords == nil && errDimensions == nil; isHeader {
+		isHeader = errWords == nil && errDimensions == nil
+		if isHeader {
 			p.promised, p.dimensions = words, dimensions
 		}
 	}

@@ -83,7 +83,8 @@ func (f *finder) addRun(run []token) {
 	for len(run) > 0 {
 		from := len(run) - 1
 		if !run[from].cannotEnd {
-			if from = 0; len(run) > longest {
+			from = 0
+			if len(run) > longest {
 				from = len(run) - (longest - 1)
 			}
 			pieces = append(pieces, run[from:])

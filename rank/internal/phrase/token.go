@@ -78,7 +78,8 @@ func stopAddresses(tokens []token, text string) {
 
 func (t *token) add(word, term []byte, end int) {
 	t.end, t.spelling = max(t.start, end), strings.ToLower(string(word))
-	if t.words++; term != nil && t.words <= mostWordsInToken {
+	t.words++
+	if term != nil && t.words <= mostWordsInToken {
 		t.terms = append(t.terms, string(term))
 	}
 	t.isStop = t.isStop || lex.HasPlaceholder(string(word))

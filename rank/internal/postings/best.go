@@ -45,7 +45,8 @@ func (b *Best) Bar() float64 {
 func (b *Best) Offer(hit Hit) bool {
 	switch {
 	case len(b.heap) < b.n:
-		if b.heap = append(b.heap, hit); len(b.heap) == b.n {
+		b.heap = append(b.heap, hit)
+		if len(b.heap) == b.n {
 			for i := b.n / 2; i >= 0; i-- {
 				b.sink(i)
 			}

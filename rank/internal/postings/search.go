@@ -112,7 +112,8 @@ func (s *Searcher) openCursors() {
 }
 
 func (c *cursor) advance() (ok bool) {
-	if c.next, c.rest, ok = cutBlock(c.rest); !ok {
+	c.next, c.rest, ok = cutBlock(c.rest)
+	if !ok {
 		c.next.window = ended
 	}
 	return ok
@@ -139,7 +140,8 @@ func (s *Searcher) nextWindow() bool {
 		p := &s.parts[i]
 		sum += p.weight * weightIn(p.palette, 0)
 		squares += p.weight * p.weight
-		if p.reach = sum; s.query.UnitVectors {
+		p.reach = sum
+		if s.query.UnitVectors {
 			p.reach = min(sum, math.Sqrt(squares)) // Cauchy–Schwarz
 		}
 	}
@@ -152,7 +154,8 @@ func (s *Searcher) gatherCandidates() []part {
 	for i := range s.parts {
 		p := &s.parts[i]
 		// Looking ahead may cost as much as the reading did, and no more.
-		if work += p.len(); s.prunes && s.query.Top <= len(s.candidates) &&
+		work += p.len()
+		if s.prunes && s.query.Top <= len(s.candidates) &&
 			work >= 2*len(s.candidates)+s.query.Top*(len(s.parts)-i)*lookUpCost {
 			s.scoreLeaders(s.parts[i:])
 			work = 0
@@ -199,7 +202,8 @@ func (s *Searcher) finishCandidates(parts []part) {
 	work := len(s.candidates)
 	for i := range parts {
 		p := &parts[i]
-		if work += p.len(); work >= len(s.candidates) {
+		work += p.len()
+		if work >= len(s.candidates) {
 			s.candidates, work = keepFrom(s.scores, s.candidates, s.bar-p.reach), 0
 		}
 		if len(s.candidates)*lookUpCost > p.len() {

@@ -36,7 +36,8 @@ func TestPruningChangesNoHit(t *testing.T) {
 		}
 		inverted, lists := Invert(vectors, columns), make([][]byte, columns)
 		for column := range lists {
-			if lists[column] = inverted.AppendList(nil, column); !Valid(lists[column], len(vectors)) {
+			lists[column] = inverted.AppendList(nil, column)
+			if !Valid(lists[column], len(vectors)) {
 				t.Fatalf("list %d is not valid", column)
 			}
 		}

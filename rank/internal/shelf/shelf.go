@@ -35,7 +35,8 @@ type Builder struct {
 // Reserve makes room for about size more bytes by doubling, which copies less than append does.
 func (b *Builder) Reserve(size int) {
 	const slack = 64
-	if size += slack; cap(b.Data)-len(b.Data) < size {
+	size += slack
+	if cap(b.Data)-len(b.Data) < size {
 		b.Data = append(make([]byte, 0, 2*len(b.Data)+size), b.Data...)
 	}
 }

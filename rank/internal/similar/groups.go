@@ -56,7 +56,8 @@ func indexedFirst(x, y group) (group, group) {
 }
 
 func dot(x, y group) (sum float64) {
-	if x, y = indexedFirst(x, y); x.placeOf == nil {
+	x, y = indexedFirst(x, y)
+	if x.placeOf == nil {
 		return x.sum.Dot(y.sum)
 	}
 	for i, column := range y.sum.Columns {

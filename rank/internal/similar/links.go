@@ -72,7 +72,8 @@ func listTails(vectors []tfidf.Vector, columns int, least float64) [][]tail {
 	var lists [][]tail
 	listOf := sizes
 	for column, size := range sizes {
-		if listOf[column] = -1; size > 1 {
+		listOf[column] = -1
+		if size > 1 {
 			listOf[column], lists = int32(len(lists)), append(lists, make([]tail, 0, size))
 		}
 	}
@@ -91,7 +92,8 @@ func eachTail(vectors []tfidf.Vector, least float64, visit func(column int32, t 
 		for i, column := range slices.Backward(vector.Columns) {
 			bit := bitOf(column)
 			seen[bit>>6] |= 1 << (bit & 63)
-			if squares += vector.Values[i] * vector.Values[i]; math.Sqrt(squares) >= least {
+			squares += vector.Values[i] * vector.Values[i]
+			if math.Sqrt(squares) >= least {
 				before := ^int32(number)
 				if i > 0 {
 					before = vector.Columns[i-1]
@@ -131,7 +133,8 @@ func (j *joiner) join(ctx context.Context, list []tail) error {
 	j.runs = slices.Grow(j.runs[:0], end)[:end]
 	for i := range slices.Backward(list) {
 		j.draw(&j.outlines[i], &list[i])
-		if j.runs[i] = 1; i+1 < end && list[i+1].before == list[i].before {
+		j.runs[i] = 1
+		if i+1 < end && list[i+1].before == list[i].before {
 			j.runs[i] += j.runs[i+1]
 		}
 	}
@@ -185,7 +188,8 @@ func (j *joiner) compareAll(tails []tail, first int, needed float32) {
 	least, mostLinks := int((j.least-margin)*steps*steps), len(j.links)+j.enough
 	for i := first + 1; i < len(tails) && len(j.links) < mostLinks; i++ {
 		if !isFull {
-			if i += countUnlike(tails[i:], a.sketch, &j.left, needed); i == len(tails) {
+			i += countUnlike(tails[i:], a.sketch, &j.left, needed)
+			if i == len(tails) {
 				return
 			}
 		}

@@ -27,7 +27,8 @@ func (c *corpus) findSlips() []int32 {
 	counts, neighbours := make([]int, c.words.Len()), pairSet{Table: vocab.NewTable()}
 	for name := range c.names {
 		for i, t := range name {
-			if counts[t.word]++; i > 0 {
+			counts[t.word]++
+			if i > 0 {
 				neighbours.Add(neighbours.key(name[i-1].word, t.word))
 			}
 		}

@@ -52,7 +52,8 @@ func Vectors(ctx context.Context, texts []string) ([]tfidf.Vector, int, error) {
 	}
 	vectors := make([]tfidf.Vector, len(texts))
 	for i, text := range corpus.texts {
-		if vectors[i] = c.count(text); c.features.Overflowed() {
+		vectors[i] = c.count(text)
+		if c.features.Overflowed() {
 			return nil, 0, errTooManyWords
 		}
 		if err := ctx.Err(); err != nil {

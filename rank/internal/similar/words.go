@@ -42,7 +42,8 @@ func split(ctx context.Context, texts []string) (*corpus, error) {
 	for i, text := range texts {
 		tokens = tokens[:0]
 		scanner.Reset(spellSigns(text))
-		if scanner.Words(number); c.words.Overflowed() {
+		scanner.Words(number)
+		if c.words.Overflowed() {
 			return nil, errTooManyWords
 		}
 		if err := ctx.Err(); err != nil {
