@@ -145,7 +145,7 @@ func (f *facts) check() error {
 	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):
 		return modelfile.Damaged("bad confidences")
 	}
-	if err := f.Calibration.Check(labels); err != nil {
+	if err := f.Verify(labels); err != nil {
 		return modelfile.Damaged("%v", err)
 	}
 	return nil

@@ -176,7 +176,7 @@ func (t *trainer) choose(ctx context.Context, settings []setting, scores []heldO
 	}
 	losses := make([]float64, len(candidates))
 	err := parallel.For(ctx, t.config.threads(), len(candidates), func(_, i int) error {
-		losses[i] = t.facts.Calibration.Loss(t.forCalibration(pick(scores, candidates[i]), rows))
+		losses[i] = t.facts.Loss(t.forCalibration(pick(scores, candidates[i]), rows))
 		return nil
 	})
 	return candidates[max(0, slices.Index(losses, slices.Min(losses)))], err

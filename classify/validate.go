@@ -86,9 +86,9 @@ func (t *trainer) calibrationRows(folds int) []int {
 
 // validate calibrates the model on the held-out scores of all rows, and reports on them.
 func (t *trainer) validate(ctx context.Context, b blend) error {
-	fit := t.facts.Calibration.Fit
+	fit := t.facts.Fit
 	if t.config.Uncalibrated {
-		fit = t.facts.Calibration.FitThresholds
+		fit = t.facts.FitThresholds
 	}
 	if err := fit(ctx, t.forCalibration(b, t.calibrationRows(t.report.Folds)), t.config.Threads); err != nil {
 		return err

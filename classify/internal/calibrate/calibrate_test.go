@@ -89,7 +89,7 @@ func TestFitGivesTheTrueProbabilities(t *testing.T) {
 			}
 		}
 		c := New(Logits, labels, multiLabel)
-		if err := cmp.Or(c.Fit(t.Context(), h, 2), c.Check(labels)); err != nil {
+		if err := cmp.Or(c.Fit(t.Context(), h, 2), c.Verify(labels)); err != nil {
 			t.Fatal(err)
 		}
 		odds := make([]float64, labels)

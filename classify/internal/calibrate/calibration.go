@@ -157,8 +157,8 @@ func (c *Calibration) Widened(labels int, positions []int32) Calibration {
 	return widened
 }
 
-// Check returns an error unless c gives probabilities for all finite scores of so many labels.
-func (c *Calibration) Check(labels int) error {
+// Verify returns an error unless c gives probabilities for all finite scores of so many labels.
+func (c *Calibration) Verify(labels int) error {
 	huge := func(x float64) bool { return math.Abs(x) > math.MaxFloat32 }
 	steep := func(s Sigmoid) bool { return huge(s.Level) || huge(s.Slope) }
 	switch {
