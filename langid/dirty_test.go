@@ -143,3 +143,20 @@ func TestSpansOfWronglyDecodedTextAfterAnother(t *testing.T) {
 		}
 	}
 }
+
+// The places of an excerpt's words are not places in the sentence that it is from.
+func TestAnExcerptCutsNoSpan(t *testing.T) {
+	all := strings.FieldsFunc(string(readFile(t, "../examples/languages/en.txt")), func(r rune) bool { return !unicode.IsLetter(r) })
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 20 {
+		opening := strings.Repeat("我們明天早上一起去圖書館看書", 2) + strings.Repeat("佢哋今日唔得閒所以冇嚟", 3) + " "
+		text := opening + "And"
+		for len(text) < 3000 {
+			text += " " + strings.ToLower(all[random.IntN(len(all))])
+		}
+		checkAnswers(t, full.Detector(), text)
+		if first := full.Detector().Spans(text)[0]; first.Result != full.Detect(text[:first.End]) {
+			t.Fatalf("the first span is %v, and its text is %v", first, full.Detect(text[:first.End]))
+		}
+	}
+}

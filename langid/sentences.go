@@ -62,7 +62,7 @@ func (w *workspace) detectSentence(d *Detector, sentence string, earlier *decisi
 // findTranslation returns where the second phrase starts in a sentence that is two,
 // each in its own script, as on a sign or a menu. Otherwise it returns 0.
 func (d *Detector) findTranslation(sentence string, r *reading) int {
-	if len(r.scripts.present) != 2 || r.isLong {
+	if len(r.scripts.present) != 2 || r.isLong || r.isExcerpt() {
 		return 0
 	}
 	scanner := &r.batch.Scanner
