@@ -62,6 +62,11 @@ def test_a_table_has_the_same_types_whatever_its_rows(tickets):
             assert job(texts).to_pandas().dtypes.equals(full.to_pandas().dtypes)
 
 
+def test_strings_have_a_type_before_pandas_3(model):
+    with pd.option_context("future.infer_string", False):
+        assert model.predict([""]).to_pandas()["label"].dtype == "string"
+
+
 def test_labels_of_several_types_are_a_column_of_their_names(tickets):
     model = gramsift.train(tickets[0], [1 if label == "billing" else label for label in tickets[1]])
     results = model.predict([CHARGED, ""], top=1)

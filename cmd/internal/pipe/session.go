@@ -26,17 +26,22 @@ import (
 	"github.com/gramsift/gramsift/langid/full"
 )
 
-// tasks do the work of calls. A value is sent as JSON.
-var tasks = map[string]func(*Call) (value any, err error){
-	"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
-	"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
-	"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
-	"train": train, "evaluate": evaluate, "fit": fit, "index": index,
-	"strongest": listStrongestTerms, "train_languages": trainLanguages, "cut": cutLanguages,
+// task does the work of a call. Its value is sent as JSON.
+type task func(*Call) (value any, err error)
+
+func allTasks() map[string]task {
+	return map[string]task{
+		"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
+		"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities,
+		"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
+		"train": train, "evaluate": evaluate, "fit": fit, "index": index,
+		"strongest": listStrongestTerms, "train_languages": trainLanguages, "cut": cutLanguages,
+	}
 }
 
 type session struct {
 	wire
+	tasks  map[string]task
 	models map[int]*engine.Model // by Python's numbers, which start from 1
 
 	// quick has a worker for each recent header of a call with one text.
@@ -50,6 +55,7 @@ func Serve(in io.Reader, out io.Writer) error {
 	const bufferSize = 64 << 10
 	s := &session{
 		wire:   wire{bufio.NewReaderSize(in, bufferSize), bufio.NewWriterSize(out, bufferSize)},
+		tasks:  allTasks(),
 		models: map[int]*engine.Model{},
 		quick:  map[string]engine.Worker{},
 	}
@@ -85,7 +91,7 @@ func (c *Call) run(header []byte) error {
 		return err
 	}
 	c.options.FrontEnd, c.Files.Folder = option.Python, c.Header.Folder
-	task, err := tasks[c.Task], c.findModels()
+	task, err := c.tasks[c.Task], c.findModels()
 	if err != nil || task == nil {
 		return cmp.Or(err, fmt.Errorf("there is no task %q; the Python package and the binary must be of one version", c.Task))
 	}

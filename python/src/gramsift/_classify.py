@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 from . import _html
 from ._errors import DataError
-from ._evaluation import Evaluation, evaluation_of, score
+from ._evaluation import Evaluation, Labeller, evaluation_of
 from ._folds import Folds, HeldOut, Suspect
 from ._labels import Labels
-from ._model import Model, is_one
+from ._model import is_one
 from ._pool import Stored
 from ._results import Label, Record, Results, Types, build, results_of
 from ._texts import Texts, count_in_characters
@@ -107,7 +106,7 @@ class PredictOptions(TypedDict, total=False):
     threads: int | None
 
 
-class Classifier(Model):
+class Classifier(Labeller):
     """A text classifier, from `train` or `load`.
 
     Attributes:
@@ -214,25 +213,6 @@ class Classifier(Model):
     def _gather_probabilities(self, fields: dict[str, Any]) -> dict[Any, Any]:
         """Take out the field of each label."""
         return {label: fields.pop(name) for name, label in self._types.probability_of.items()}
-
-    def evaluate(
-        self,
-        texts: Iterable[Any],
-        labels: Iterable[Any],
-        *,
-        report: str | os.PathLike[str] | None = None,
-        label_separator: str | None = None,
-        **options: Any,
-    ) -> Evaluation:
-        """Score the model on texts that it was not trained on.
-
-        Args:
-            report: A file for a web page with charts and example errors.
-            label_separator: As in `train`, whose own is the default.
-            options: The `min_confidence`, `reject_rate`, `thresholds` and `threads` of `predict`.
-        """
-        names = Labels(self._labels, separator=label_separator)
-        return evaluation_of(score([self], names, texts, labels, report, options)[0]["evaluation"], names)
 
     def _read(self, texts: object, name: str = "texts") -> Texts:
         column = super()._read(texts, name)

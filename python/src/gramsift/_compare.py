@@ -90,8 +90,7 @@ def compare(
     for model in first, second:
         if not isinstance(model, Classifier | Detector):
             raise TypeError(f"compare takes two classifiers or two detectors, not a {type(model).__name__}")
-    known = [model._labels for model in (first, second) if isinstance(model, Classifier)]
-    names = Labels(*known, separator=label_separator)
+    names = Labels(first._labels, second._labels, separator=label_separator)
     value, column = score((first, second), names, texts, labels, report, options)
     found, evaluations = (
         value["comparison"],

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 from ._errors import OptionError
-from ._evaluation import Evaluation, evaluation_of, score
-from ._labels import Labels
-from ._model import Model, call, is_one, stored_of
+from ._evaluation import Labeller
+from ._model import call, is_one, stored_of
 from ._pool import Stored
 from ._results import Record, Results, build, results_of
 from ._texts import Texts, count_in_characters
@@ -78,7 +76,7 @@ class DetectOptions(TypedDict, total=False):
     threads: int | None
 
 
-class Detector(Model):
+class Detector(Labeller):
     """A language detector, from `train_languages`, `cut` or `load`."""
 
     @overload
@@ -122,24 +120,6 @@ class Detector(Model):
     def languages(self, *, codes: str | None = None) -> Results[Language]:
         """List the languages that the detector knows."""
         return results_of(Language, self._call("languages", options={"codes": codes})[0])
-
-    def evaluate(
-        self,
-        texts: Iterable[Any],
-        labels: Iterable[Any],
-        *,
-        report: str | os.PathLike[str] | None = None,
-        label_separator: str | None = None,
-        **options: Any,
-    ) -> Evaluation:
-        """Score the detector on texts with their language tags.
-
-        Args:
-            report: A file for a web page with charts and example errors.
-            options: The `languages`, `min_confidence` and `threads` of `detect`.
-        """
-        names = Labels(separator=label_separator)
-        return evaluation_of(score([self], names, texts, labels, report, options)[0]["evaluation"], names)
 
     def cut(self, languages: str | Iterable[str]) -> Detector:
         """Return a smaller detector, which answers only these tags."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,6 +92,32 @@ class Evaluation(Record):
         )
         confused = [_html.paragraph("Most confused"), self.confusions[:10]._repr_html_()] if self.confusions else []
         return _html.block(_html.paragraph(summary), self.labels._repr_html_() if self.labels else "", *confused)
+
+
+class Labeller(Model):
+    """A model whose answers can be scored: a classifier, or a detector, whose labels are language tags."""
+
+    _labels = Labels()
+
+    def evaluate(
+        self,
+        texts: Iterable[Any],
+        labels: Iterable[Any],
+        *,
+        report: str | os.PathLike[str] | None = None,
+        label_separator: str | None = None,
+        **options: Any,
+    ) -> Evaluation:
+        """Score the model on texts that it was not trained on.
+
+        Args:
+            report: A file for a web page with charts and example errors.
+            label_separator: As in `train`, whose own is the default.
+            options: `min_confidence`, `threads`, a classifier's `reject_rate` and `thresholds`,
+                and a detector's `languages`.
+        """
+        names = Labels(self._labels, separator=label_separator)
+        return evaluation_of(score([self], names, texts, labels, report, options)[0]["evaluation"], names)
 
 
 def evaluation_of(value: Mapping[str, Any], labels: Labels) -> Evaluation:
