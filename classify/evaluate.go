@@ -89,10 +89,6 @@ type Evaluator struct {
 	// DataLabelsOnly leaves the labels that no text has out of Labels and MacroF1. It
 	// suits a model with far more labels than the data, such as a language detector.
 	DataLabelsOnly bool
-	// Rename, if not nil, gives the label that an answer counts for, such as zh for
-	// zh-Hant. Evaluation calls it, so it can know all the data's labels; Add must
-	// be given a right answer as the text's own label.
-	Rename func(answer string) string
 
 	synonyms
 	rankings                   map[string]*ranking
@@ -167,12 +163,7 @@ func (e *Evaluator) AddProbabilities(want []string, probabilities []Prediction) 
 	}
 }
 
-func (e *Evaluator) nameOf(answer string) string {
-	if e.Rename == nil || answer == "" {
-		return synonym.LabelOf(e.synonyms, answer)
-	}
-	return e.Rename(answer)
-}
+func (e *Evaluator) nameOf(answer string) string { return synonym.LabelOf(e.synonyms, answer) }
 
 func (e *Evaluator) label(label string) *LabelScores {
 	scores := e.labels[label]
@@ -299,22 +290,6 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 		evaluator.AddProbabilities(want, all)
 	}
 	return evaluator.Evaluation(), nil
-}
-
-// AnswerOf returns the labels that are accepted among a text's predictions.
-func AnswerOf(predictions []Prediction) (answer Answer) {
-	var accepted []Prediction
-	for _, p := range predictions {
-		answer.Probability = max(answer.Probability, p.Probability)
-		if p.Accepted {
-			accepted = append(accepted, p)
-		}
-	}
-	slices.SortFunc(accepted, byRank)
-	for _, p := range accepted {
-		answer.Labels, answer.Probability = append(answer.Labels, p.Label), accepted[0].Probability
-	}
-	return answer
 }
 
 func ratio(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }

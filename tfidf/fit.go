@@ -77,12 +77,6 @@ func FitTransform(ctx context.Context, texts iter.Seq2[string, error], config Co
 	return v, vectors, nil
 }
 
-// FitTransformWithin is FitTransform that returns no vectors if they would take more than about maxBytes.
-func FitTransformWithin(ctx context.Context, texts iter.Seq2[string, error], config Config, maxBytes int) (*Vectorizer, []Vector, error) {
-	vocab.LimitRows(&config, maxBytes)
-	return FitTransform(ctx, texts, config)
-}
-
 func (c Config) threads() int { return parallel.Workers(c.Threads) }
 
 // tallied is the terms of a corpus and how often they occur, before pruning.
