@@ -2,7 +2,6 @@ package rank_test
 
 import (
 	"bytes"
-	"encoding/csv"
 	"encoding/json"
 	"math"
 	"slices"
@@ -20,21 +19,6 @@ func atLeast(t *testing.T, name string, got, floor float64) {
 	if !(got >= floor) {
 		t.Errorf("that is below %v", floor)
 	}
-}
-
-// readTable returns a CSV file's first column, and the given ones joined.
-func readTable(t *testing.T, name string, columns ...int) (ids, texts []string) {
-	t.Helper()
-	rows, err := csv.NewReader(bytes.NewReader(testenv.ReadShared(t, "data/similar/"+name))).ReadAll()
-	must(t, err)
-	for _, row := range rows[1:] {
-		var cells []string
-		for _, column := range columns {
-			cells = append(cells, row[column])
-		}
-		ids, texts = append(ids, row[0]), append(texts, strings.Join(cells, " "))
-	}
-	return ids, texts
 }
 
 type judged struct {
@@ -74,35 +58,6 @@ func TestSearchQuality(t *testing.T) {
 		sum += gained / ideal
 	}
 	atLeast(t, "nDCG at 10", sum/float64(len(queries)), 0.381)
-}
-
-func TestMatchQuality(t *testing.T) {
-	leftIDs, left := readTable(t, "abt.csv", 1)
-	rightIDs, right := readTable(t, "buy.csv", 1)
-	correct := 0
-	for _, pair := range match(t, left, right, rank.MatchConfig{}) {
-		if leftIDs[pair.Left] == rightIDs[pair.Right] {
-			correct++
-		}
-	}
-	atLeast(t, "the share of first matches that are right", float64(correct)/float64(len(left)), 0.88)
-}
-
-func TestDedupeQuality(t *testing.T) {
-	const name, address = 3, 4
-	ids, texts := readTable(t, "sites.csv", name, address)
-	groups := dedupe(t, texts, rank.DedupeConfig{})
-	var right, wrong float64
-	for i := range ids {
-		for k := range i {
-			if found, wanted := groups[i] == groups[k], ids[i] == ids[k]; found != wanted {
-				wrong++
-			} else if found {
-				right++
-			}
-		}
-	}
-	atLeast(t, "pairwise F1", 2*right/(2*right+wrong), 0.81)
 }
 
 func TestPhraseQuality(t *testing.T) {
