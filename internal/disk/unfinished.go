@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"fmt"
 	"os"
 	"sync"
 )
@@ -57,16 +56,6 @@ func Uninterrupted(step func() error) error {
 	unfinished.Lock()
 	defer unfinished.Unlock()
 	return step()
-}
-
-// ScratchFolder makes a folder for a library's temporary files, which remove or Abandon
-// deletes.
-func ScratchFolder() (folder string, remove func(), err error) {
-	folder, err = makeFolder("", "gramsift-")
-	if err != nil {
-		return "", nil, fmt.Errorf("cannot make a temporary folder: %w; "+scratchRemedy, err)
-	}
-	return folder, func() { _ = os.RemoveAll(folder) }, nil
 }
 
 // makeFolder is os.MkdirTemp for a folder that Abandon removes.
