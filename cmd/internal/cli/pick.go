@@ -49,7 +49,8 @@ func (c *pickCommand) run(inv *invocation) (err error) {
 		return err
 	}
 	if c.modelPath != "" {
-		if c.job.Model, err = readModel(c.modelPath, classify.Read); err != nil {
+		c.job.Model, err = readModel(c.modelPath, classify.Read)
+		if err != nil {
 			return err
 		}
 		c.in.ModelTextColumns = engine.ColumnsOf(c.job.Model).Text

@@ -22,7 +22,8 @@ func (w *Writer) WriteVectors(vectors []tfidf.Vector) error {
 			const pieceBytes = 256 << 10
 			var piece []byte
 			for i, vector := range vectors {
-				if piece = appendRow(piece, vector); len(piece) >= pieceBytes || i == len(vectors)-1 {
+				piece = appendRow(piece, vector)
+				if len(piece) >= pieceBytes || i == len(vectors)-1 {
 					if _, err := out.Write(piece); err != nil {
 						return err
 					}

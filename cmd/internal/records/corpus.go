@@ -322,7 +322,8 @@ func (c *Corpus) openSource(in *input, held *batch.Resources) (batch.Source, *ba
 	}
 	content := io.NewSectionReader(file.at, 0, in.size)
 	if expanded.Compressed {
-		if content, err = unpack(expanded, c.options.MaxExpandedSize, held); err != nil {
+		content, err = unpack(expanded, c.options.MaxExpandedSize, held)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

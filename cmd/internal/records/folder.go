@@ -91,7 +91,8 @@ func openFolder(dir string, options *batch.Options) ([]*input, error) {
 		}
 	}
 	if options.Labels == batch.LabelsRequired {
-		if documents, err = withLabels(dir, documents, options); err != nil {
+		documents, err = withLabels(dir, documents, options)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,8 @@ func readStream(format batch.Format, r io.Reader, waits bool) (seen []string) {
 	from, err := openText(expanded, waits, &batch.Layout{Options: &options, Format: format})
 	var b batch.Batch
 	for row := new(batch.Row); err == nil; b.Reset() {
-		if err = from.Fill(&b); err == nil {
+		err = from.Fill(&b)
+		if err == nil {
 			err = eachOfBatch(&b, row, func(row *batch.Row) error {
 				if !utf8.ValidString(row.Text) {
 					panic("text is not UTF-8")

@@ -85,7 +85,8 @@ func (in *input) openPipe() (_ *opened, err error) {
 	if in.pipe == nil {
 		file := os.Stdin
 		if in.path != stdinPath {
-			if file, err = os.Open(in.path); err != nil {
+			file, err = os.Open(in.path)
+			if err != nil {
 				return nil, cannotRead(in.path, err)
 			}
 		}

@@ -42,7 +42,8 @@ func tableParts(dir string, files []document, format batch.Format) (parts []*inp
 // isNote knows the files that tools and publishers put beside the parts of a table.
 func isNote(name string) bool {
 	name = strings.ToLower(name)
-	if stem := strings.TrimSuffix(name, filepath.Ext(name)); formatOf(name) == "" {
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	if formatOf(name) == "" {
 		return name[0] == '_' || slices.Contains([]string{"readme", "license", "licence"}, stem)
 	}
 	return name == "dataset_info.json" || name == "dataset_infos.json"

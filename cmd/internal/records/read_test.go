@@ -372,7 +372,8 @@ func TestLines(t *testing.T) {
 	var got []string
 	var failure error
 	for line, err := range records.Lines("words.tsv.zst", batch.Options{}) {
-		if failure = err; err == nil {
+		failure = err
+		if err == nil {
 			got = append(got, fmt.Sprint(line.Number, ":", line.Text))
 		}
 	}

@@ -94,7 +94,8 @@ func TestLargeGroupsKeepTheirOrder(t *testing.T) {
 	var want []string
 	for i := range 4000 {
 		line := fmt.Sprint("ab"[i%2:i%2+1], i, strings.Repeat(" pad", 400))
-		if input.WriteString(line + "\n"); i%2 == 0 {
+		input.WriteString(line + "\n")
+		if i%2 == 0 {
 			want = append(want, "|"+line)
 		}
 	}

@@ -48,7 +48,8 @@ func TestBackslashes(t *testing.T) {
 			if diff := cmp.Diff(test.want, recordstest.Brief(got)); diff != "" || err != nil || warnings != "" {
 				t.Error(diff, err, warnings)
 			}
-			if _, warnings, err = recordstest.ReadAll(t, records.Options{}, test.name); test.unasked != "" {
+			_, warnings, err = recordstest.ReadAll(t, records.Options{}, test.name)
+			if test.unasked != "" {
 				recordstest.WantError(t, fmt.Errorf("%s%w", warnings, err), test.unasked, "--quoting backslash")
 			}
 		})

@@ -70,7 +70,8 @@ func (c *Corpus) NewWriter(ctx context.Context, to Destination) (w *Writer, err 
 	if err := c.findCrawls(); err != nil {
 		return nil, err
 	}
-	if w.format, err = c.formatFor(to); err != nil {
+	w.format, err = c.formatFor(to)
+	if err != nil {
 		return nil, err
 	}
 	isOther := func(in *input) bool {
@@ -159,7 +160,8 @@ func (c *Corpus) formatFor(to Destination) (batch.Format, error) {
 }
 
 func (w *Writer) createFile() (err error) {
-	if w.file, err = createOutputFile(w.to.Path, &w.held); err != nil {
+	w.file, err = createOutputFile(w.to.Path, &w.held)
+	if err != nil {
 		return err
 	}
 	return w.addSink("", w.file)

@@ -109,7 +109,8 @@ func (c *chooser) takeGiven() (err error) {
 		return err
 	}
 	if l.Options.LabelColumn != "" {
-		if l.Label, err = c.given(&LabelRole, l.Options.LabelColumn); err != nil {
+		l.Label, err = c.given(&LabelRole, l.Options.LabelColumn)
+		if err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,8 @@ func (c *chooser) takeForTraining() (err error) {
 		return err
 	}
 	if name := l.Options.GroupColumn; name != "" {
-		if l.Group, err = c.given(&groupRole, name); err != nil {
+		l.Group, err = c.given(&groupRole, name)
+		if err != nil {
 			return err
 		}
 	}

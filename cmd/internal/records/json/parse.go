@@ -35,7 +35,8 @@ func Parse(r *batch.Row) (isRecord bool, err error) {
 	case char == '"':
 		r.Keys, r.Cells = append(r.Keys, textKey), append(r.Cells, s.string())
 	default:
-		if s.value(0); s.err == nil {
+		s.value(0)
+		if s.err == nil {
 			return true, fmt.Errorf(`%s is not a JSON object; write each record like {"text": "…"}`, batch.Excerpt(r.Raw))
 		}
 	}

@@ -46,7 +46,8 @@ func (r *leafReader) readValues() (err error) {
 		return errNoRoom
 	}
 	for r.page.count == 0 {
-		if r.page, err = r.pages.next(); err != nil {
+		r.page, err = r.pages.next()
+		if err != nil {
 			return err
 		}
 	}

@@ -226,7 +226,8 @@ func carry(r row, routes []route) (carried parquet.Row, err error) {
 			case route.isLacking:
 				v = parquet.Value{}
 			case route.convert != nil && !v.IsNull():
-				if v, err = route.convert(v); err != nil {
+				v, err = route.convert(v)
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -61,7 +61,8 @@ func (r *pageReader) next() (p page, err error) {
 	size := int(header.UncompressedPageSize)
 	switch header.Type {
 	case format.DictionaryPage:
-		if data, err = decompress(r.codec, data, size); err == nil {
+		data, err = decompress(r.codec, data, size)
+		if err == nil {
 			r.cost = 0 // it is never given back
 			r.dictionary, err = r.decode(data, format.Plain, int(header.DictionaryPageHeader.V.NumValues))
 		}
@@ -134,7 +135,8 @@ func (r *pageReader) version2(header *format.DataPageHeaderV2, data []byte, size
 	}
 	values := data[end:]
 	if !header.IsCompressed.Valid || header.IsCompressed.V {
-		if values, err = decompress(r.codec, values, size-end); err != nil {
+		values, err = decompress(r.codec, values, size-end)
+		if err != nil {
 			return p, err
 		}
 	}
@@ -143,10 +145,12 @@ func (r *pageReader) version2(header *format.DataPageHeaderV2, data []byte, size
 
 func (r *pageReader) newPage(count int, repetitions, definitions, values []byte, encoding format.Encoding) (p page, err error) {
 	p = page{count: count, present: uint8(r.leaf.MaxDefinitionLevel())}
-	if p.repetitions, err = decodeLevels(repetitions, r.leaf.MaxRepetitionLevel(), count); err != nil {
+	p.repetitions, err = decodeLevels(repetitions, r.leaf.MaxRepetitionLevel(), count)
+	if err != nil {
 		return p, err
 	}
-	if p.definitions, err = decodeLevels(definitions, r.leaf.MaxDefinitionLevel(), count); err != nil {
+	p.definitions, err = decodeLevels(definitions, r.leaf.MaxDefinitionLevel(), count)
+	if err != nil {
 		return p, err
 	}
 	if p.definitions != nil {
@@ -160,7 +164,8 @@ func (r *pageReader) newPage(count int, repetitions, definitions, values []byte,
 		err = errors.New("a column's dictionary is missing")
 	default:
 		p.dictionary = r.dictionary
-		if p.indexes, err = parquet.RLEDictionary.DecodeInt32(make([]int32, 0, count), values); err == nil && len(p.indexes) < count {
+		p.indexes, err = parquet.RLEDictionary.DecodeInt32(make([]int32, 0, count), values)
+		if err == nil && len(p.indexes) < count {
 			err = errPageSize
 		}
 	}

@@ -118,7 +118,8 @@ func Open(content *io.SectionReader, l *batch.Layout, allColumns bool, output *T
 
 func newFile(stored *footer, l *batch.Layout) (f *file, err error) {
 	f = &file{metadata: map[string]string{}, numbers: map[string]int{}}
-	if f.root, f.leaves, err = newTree(stored.Schema); err != nil {
+	f.root, f.leaves, err = newTree(stored.Schema)
+	if err != nil {
 		return nil, err
 	}
 	for _, entry := range stored.Metadata {
@@ -256,7 +257,8 @@ func (s *source) readRow() error {
 	s.rowsRead++
 	for _, leaf := range s.wanted {
 		var err error
-		switch s.current[leaf], err = s.readers[leaf].next(); {
+		s.current[leaf], err = s.readers[leaf].next()
+		switch {
 		case err == nil:
 		case errors.Is(err, errNoRoom):
 			return batch.TooExpanded(s.layout.Options.MaxExpandedSize)

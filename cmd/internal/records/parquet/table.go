@@ -189,7 +189,8 @@ func (t *Table) AddRow(part *batch.Part, record *batch.Row, cells []batch.Cell) 
 			out, carried = append(out, carried[0]), carried[1:]
 		}
 		if c.routes != nil {
-			if out, err = c.appendJoined(out, cell); err != nil {
+			out, err = c.appendJoined(out, cell)
+			if err != nil {
 				return err
 			}
 		}

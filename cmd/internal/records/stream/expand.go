@@ -119,7 +119,8 @@ func (g *gzipMembers) Read(p []byte) (n int, err error) {
 
 func (g *gzipMembers) nextMember() (err error) {
 	for char := byte(0); char == 0; {
-		if char, err = g.from.ReadByte(); err != nil {
+		char, err = g.from.ReadByte()
+		if err != nil {
 			return err
 		}
 	}

@@ -105,7 +105,8 @@ func (p *page) declared(body string) (labels []string) {
 	for _, contentType := range slices.Backward(p.contentTypes) {
 		labels = append(labels, find(charsetParameter(), contentType)...)
 	}
-	switch inXML := find(xmlDeclaration(), body); p.media {
+	inXML := find(xmlDeclaration(), body)
+	switch p.media {
 	case "text/plain":
 		return labels
 	case xhtml:

@@ -125,7 +125,8 @@ func (p *part) richText() (string, error) {
 		switch element.Name.Local {
 		case "t":
 			start := len(p.buffer)
-			if p.buffer, err = p.appendContent(p.buffer); err == nil {
+			p.buffer, err = p.appendContent(p.buffer)
+			if err == nil {
 				p.buffer = append(p.buffer[:start], unescape(batch.View(p.buffer[start:]))...)
 			}
 		case "rPh":

@@ -71,7 +71,8 @@ func chooseSheet(book *workbook, l *batch.Layout, held *batch.Resources) (chosen
 	var used, named []sheet
 	for _, next := range sheets {
 		s := &source{layout: l, sheet: next}
-		if s.rows, err = book.rows(next, held); err != nil {
+		s.rows, err = book.rows(next, held)
+		if err != nil {
 			return nil, err
 		}
 		if err := s.readTop(); err != nil {
@@ -179,7 +180,8 @@ func (s *source) readTop() error {
 		if len(s.ahead) == delimited.HeadRows || len(s.ahead) >= 2 && len(head) >= 16*batch.Size {
 			break
 		}
-		if row, err = s.rows.read(); err == nil {
+		row, err = s.rows.read()
+		if err == nil {
 			s.ahead = append(s.ahead, row)
 		} else if !errors.Is(err, io.EOF) {
 			return err
@@ -210,10 +212,8 @@ func (s *source) Fill(b *batch.Batch) (err error) {
 	b.Layout = s.layout
 	// An output has every column of a row, even the empty ones.
 	for !b.Full() && len(b.Spans)*s.width < batch.Size {
-		var row sheetRow
-		if len(s.ahead) > 0 {
-			row, s.ahead = s.ahead[0], s.ahead[1:]
-		} else if row, err = s.rows.read(); errors.Is(err, io.EOF) && len(b.Spans) > 0 {
+		row, err := s.next()
+		if errors.Is(err, io.EOF) && len(b.Spans) > 0 {
 			break
 		} else if err != nil {
 			return err
@@ -223,6 +223,15 @@ func (s *source) Fill(b *batch.Batch) (err error) {
 		b.Add(start, batch.Origin{Line: row.number, Err: s.checkFormulas(row), Native: row.cells})
 	}
 	return nil
+}
+
+// next returns the next row, or io.EOF.
+func (s *source) next() (row sheetRow, err error) {
+	if len(s.ahead) == 0 {
+		return s.rows.read()
+	}
+	row, s.ahead = s.ahead[0], s.ahead[1:]
+	return row, nil
 }
 
 // checkFormulas refuses a formula that was never calculated, where its value is needed.

@@ -125,7 +125,8 @@ func (r *rowReader) readCells() (cells []cell, err error) {
 		previous := column
 		column++
 		if letters := strings.TrimRight(attribute(element, "r"), "0123456789"); letters != "" {
-			if column, err = excelize.ColumnNameToNumber(letters); err != nil {
+			column, err = excelize.ColumnNameToNumber(letters)
+			if err != nil {
 				return nil, damaged(err)
 			}
 			column--
