@@ -163,12 +163,12 @@ func (f *numberFormats) format(s style) *numberFormat {
 		return format
 	}
 	if f.used == nil {
-		f.used, f.scratch = map[style]*numberFormat{}, excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"})
+		f.used, f.scratch = map[style]*numberFormat{}, excelize.NewFile(excelize.Options{ShortDatePattern: withLocale("yyyy-mm-dd")})
 		_ = f.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &f.from1904}) // a new file has them
 	}
 	code, look := builtInDates[s.id], excelize.Style{NumFmt: s.id}
 	if s.code != "" {
-		code, look = s.code, excelize.Style{CustomNumFmt: &s.code}
+		code, look = s.code, excelize.Style{CustomNumFmt: new(withLocale(s.code))}
 	}
 	format = &numberFormat{style: s, isCode: isCode(s.code), from1904: f.from1904}
 	format.dateParts, format.isElapsed = dateParts(code)
@@ -183,6 +183,15 @@ func (f *numberFormats) format(s style) *numberFormat {
 	}
 	f.used[s] = format
 	return format
+}
+
+// withLocale names the default locale in a plain format of dates. Without one, the library
+// searches all that it knows for each part of each date, which takes half of a sheet's time.
+func withLocale(code string) string {
+	if strings.Trim(code, `ymdhsYMDHS\ ./:,-`) != "" || !strings.ContainsAny(code, "ydYD") {
+		return code
+	}
+	return "[$-409]" + code
 }
 
 var (
