@@ -236,10 +236,7 @@ func Parse(r *batch.Row) (isRecord bool, err error) {
 
 // isEmptyText reports whether a row without text is a record. In a table of one column
 // it is, as a blank line of text is: Polars writes a null so, and answers must line up.
-func isEmptyText(r *batch.Row) bool {
-	isEmptySheetRow := r.Layout.Format == batch.XLSX && batch.IsBlank(r.Raw)
-	return len(r.Layout.Header) == 1 && len(r.Cells) == 1 && !isEmptySheetRow
-}
+func isEmptyText(r *batch.Row) bool { return len(r.Layout.Header) == 1 && len(r.Cells) == 1 }
 
 func checkWidth(r *batch.Row, count int) error {
 	switch l := r.Layout; {

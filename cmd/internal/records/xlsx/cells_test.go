@@ -49,6 +49,19 @@ func (b book) save(t *testing.T) {
 func row(cells ...string) string { return "<row>" + strings.Join(cells, "") + "</row>" }
 func inline(text string) string  { return `<c t="inlineStr"><is><t>` + text + "</t></is></c>" }
 
+func TestEmptyRowsOfOneColumnKeepTheirPlace(t *testing.T) {
+	at := func(number int, cells ...string) string {
+		return fmt.Sprintf(`<row r="%d">%s</row>`, number, strings.Join(cells, ""))
+	}
+	book{rows: at(2, inline("text")) + at(4, inline("a")) + at(5) + at(7, inline("b")) + at(8)}.save(t)
+	wantTexts(t, "in.xlsx", "", "a", "", "", "b")
+	recordstest.Check(t, recordstest.Annotate(t, "out.xlsx", "in.xlsx"))
+	wantTexts(t, "out.xlsx", "", "a", "", "", "b")
+
+	book{rows: at(1, inline("text"), inline("n")) + at(3, inline("a"))}.save(t)
+	wantTexts(t, "in.xlsx", "a")
+}
+
 // wantTexts checks the texts of a workbook, and returns the warnings.
 func wantTexts(t *testing.T, name string, want ...string) string {
 	t.Helper()

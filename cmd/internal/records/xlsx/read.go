@@ -30,8 +30,10 @@ type source struct {
 	places []int // in the table, of the sheet's columns
 	width  int   // of the table
 
-	ahead []sheetRow // read while looking for the header
-	head  string     // those as CSV
+	lastRow int // the number of the last that was given, or of the header
+
+	ahead []sheetRow // read, but not yet given
+	head  string     // the first rows as CSV
 	top   delimited.Reading
 
 	warnedOfFormulas bool
@@ -56,7 +58,7 @@ func Open(content *io.SectionReader, l *batch.Layout, held *batch.Resources) (fr
 		return nil, err
 	}
 	if !l.Options.NoHeader && !s.top.IsEmpty() {
-		s.ahead = s.ahead[s.top.Header+1:]
+		s.ahead, s.lastRow = s.ahead[s.top.Header+1:], rowNumber
 	}
 	l.Native = typer{s.places}
 	return s, nil
@@ -225,12 +227,23 @@ func (s *source) Fill(b *batch.Batch) (err error) {
 	return nil
 }
 
-// next returns the next row, or io.EOF.
-func (s *source) next() (row sheetRow, err error) {
+// next returns the next row, or io.EOF. In a table of one column an empty row is an
+// empty text, as in CSV, unless no text follows: a sheet has no last row.
+func (s *source) next() (sheetRow, error) {
 	if len(s.ahead) == 0 {
-		return s.rows.read()
+		row, err := s.rows.read()
+		if err != nil {
+			return row, err
+		}
+		s.ahead = append(s.ahead, row)
 	}
-	row, s.ahead = s.ahead[0], s.ahead[1:]
+	row := s.ahead[0]
+	if s.width == 1 && s.lastRow+1 < row.number && row.number <= excelize.TotalRows {
+		row = sheetRow{number: s.lastRow + 1}
+	} else {
+		s.ahead = s.ahead[1:]
+	}
+	s.lastRow = max(s.lastRow, row.number)
 	return row, nil
 }
 
