@@ -51,6 +51,8 @@ func TestTablesAreNotTakenForLines(t *testing.T) {
 		"csv": {
 			"id,text", "id,text\n", "order,customer,message\n", "\uFEFF\"Review Text\";Stars\r\nGood;5\r\n", "sep=;\na;b\n",
 			"id, body\n1, a\n", "Survey\n\nRoom;Comment\n1;a\n", "v1,v2\nham,Go on\nspam,Win now\n",
+			",text\n0,a\n1,b\n", "Nr;Freie Antwort\n1;ja\n2;nein\n", "编号,评论\n1,很好吃\n2,太慢了\n", "text\nGood day\n",
+			"Timestamp,What did you think of it?\n2020-01-01,Good\n2020-01-02,Long\n",
 		},
 		"tsv":   {"rating\tfeedback\n5\tGood\n"},
 		"jsonl": {`{"a":1}`, "\n{\"text\":\"a\"}\n"},
@@ -64,6 +66,8 @@ func TestTablesAreNotTakenForLines(t *testing.T) {
 		"Hello, text, me", "Question, answer\nCall, response", "comment,ça va", "Review, comment, post", "text\nmessage",
 		"en\tGood morning\nfr\tBonjour à tous\nde\tGuten Tag", "Thanks,review it please!", "[\nsic]", "{}", "{name} is here", `["Yes"] he said`,
 		"1,000 people came\n2,000 left\n3,000 stayed", "We wrote it all down\nid,text\nwas the header\nof the file\nwe lost", "你好,世界\n早上好,朋友\n晚安,月亮",
+		"My system:\n\n|Item|Value|\n|---|---|\n|CPU|Eight cores|\n|RAM|Too little|",
+		"Well, it fell\n1990, it rose\n1991, it held", "1\tGood morning\n2\tGood day\n3\tGood night", "Prices rose,they said\n1,000 people came",
 	} {
 		var want []string
 		for line := range strings.SplitSeq(content, "\n") {

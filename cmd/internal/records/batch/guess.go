@@ -83,7 +83,7 @@ func (c *chooser) guess() error {
 
 	// A role that no name settles goes to the only column left, if there is one.
 	own := filter(c.free, func(c Column) bool { return c.Fixed == nil })
-	if l.Text == nil && len(own) == 1 && mayBeText(own[0]) && own[0].Holds != List {
+	if l.Text == nil && len(own) == 1 && (mayBeText(own[0]) || c.isOnlyColumn(own[0])) && own[0].Holds != List {
 		l.Text = []Column{*c.take(own[0])}
 	}
 	if l.Label == nil && l.Options.Labels == LabelsRequired && l.Text != nil && len(c.free) == 1 {
@@ -103,6 +103,12 @@ func (c *chooser) guess() error {
 		return c.errorf("%s could each hold the label; choose with --label-column, by name or number", quoteAll(namesOf(labels)))
 	}
 	return nil
+}
+
+// isOnlyColumn reports whether there is nothing to guess, as in a list of phone numbers.
+// A number for a name is the first record of such a list.
+func (c *chooser) isOnlyColumn(column Column) bool {
+	return len(c.all) == 1 && !IsNumber(column.Name)
 }
 
 func (c *chooser) checkSettled() error {

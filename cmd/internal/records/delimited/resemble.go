@@ -18,13 +18,48 @@ func Resembles(head string, options *batch.Options) batch.Format {
 	named.NoHeader = false
 	isWhole := !strings.Contains(head, "\n")
 	top := bestReading(",;\t|", head, isWhole, &named)
-	if top.width() < 2 || !top.isSurelyTable() {
+	if top.width() == 1 && top.isColumnOfTexts() {
+		return batch.CSV
+	}
+	if top.width() < 2 || top.isMarkdown() || !top.namesNumbers() && !top.isSurelyTable() {
 		return ""
 	}
 	if top.dialect.Delimiter == '\t' {
 		return batch.TSV
 	}
 	return batch.CSV
+}
+
+// isColumnOfTexts knows the name "text" above phrases. Above single words it may be one of a list.
+func (r *Reading) isColumnOfTexts() bool {
+	return batch.TextRole.IsUsual(r.rows[0].cells[0], 0) && slices.ContainsFunc(r.rows[1:], headRow.hasSpace)
+}
+
+// isMarkdown knows a table that is drawn in a document, with a bar at each end of a row.
+func (r *Reading) isMarkdown() bool {
+	header := r.rows[r.Header].cells
+	return r.dialect.Delimiter == '|' && batch.IsBlank(header[0]) && batch.IsBlank(header[len(header)-1])
+}
+
+// namesNumbers knows a regular table, whatever its names and language, by a column that has
+// a word at its top, or the blank of pandas' index, and only numbers below.
+func (r *Reading) namesNumbers() bool {
+	header, body := r.rows[r.Header].cells, r.rows[r.Header+1:]
+	if len(body) < 2 || !r.fits(r.Header) || slices.ContainsFunc(header[1:], startsWithSpace) {
+		return false
+	}
+	for i, name := range header {
+		lacksNumber := func(row headRow) bool { return i >= len(row.cells) || !batch.IsNumber(row.cells[i]) }
+		isName := !isUnlikeName(name) && !strings.ContainsFunc(name, unicode.IsDigit)
+		if isName && !slices.ContainsFunc(body, lacksNumber) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r headRow) hasSpace() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, " ") })
 }
 
 // isSurelyTable needs a row of names, and the more evidence the more that row is like
@@ -40,8 +75,6 @@ func (r *Reading) isSurelyTable() bool {
 			usual++
 		}
 	}
-	hasSpace := func(cell string) bool { return strings.Contains(cell, " ") }
-	hasText := func(row headRow) bool { return slices.ContainsFunc(row.cells, hasSpace) }
 	hasRecords := len(body) > 0 && r.regularity(r.Header) > 0.5
 	switch {
 	case r.Header > 0 && !hasRecords:
@@ -51,9 +84,9 @@ func (r *Reading) isSurelyTable() bool {
 	case usual > 1:
 		return true
 	case usual == 1 || r.Named:
-		return hasRecords || len(body) == 0 && !hasText(header)
+		return hasRecords || len(body) == 0 && !header.hasSpace()
 	}
-	return len(body) > 1 && r.fits(r.Header) && !hasText(header) && slices.ContainsFunc(body, hasText)
+	return len(body) > 1 && r.fits(r.Header) && !header.hasSpace() && slices.ContainsFunc(body, headRow.hasSpace)
 }
 
 // isUnlikeName knows a number or a sentence.
