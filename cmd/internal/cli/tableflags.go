@@ -19,7 +19,11 @@ func (t *tableFlags) declare(table *option.Table, what string) {
 	t.format = "text"
 	declareOutput(table, &t.path, "write "+what+" to `FILE`: .csv, .tsv, .jsonl, .json, .parquet or .xlsx")
 	table.Add("format", option.Choice(&t.format, "text", "jsonl"), "format of the printed results")
-	table.Add("no-formula-escape", option.Switch(&t.noFormulaEscape), "do not put ' before a CSV or TSV cell that a spreadsheet would run")
+	declareNoFormulaEscape(table, &t.noFormulaEscape)
+}
+
+func declareNoFormulaEscape(table *option.Table, isOff *bool) {
+	table.Add("no-formula-escape", option.Switch(isOff), "do not put ' before a CSV or TSV cell that a spreadsheet would run")
 }
 
 // check refuses an output that is no table, before any long work.
@@ -61,7 +65,9 @@ func (t *tableFlags) rewrite(inv *invocation, corpus *records.Corpus, lenient bo
 		for i := range batch {
 			row := &batch[i]
 			number++
+			isWritten := false
 			err := rows(number, func(fields *result.Result) error {
+				isWritten = true
 				if lenient && row.Err != nil {
 					fields.String("error", row.Err.Error())
 				} else if lenient {
@@ -71,6 +77,9 @@ func (t *tableFlags) rewrite(inv *invocation, corpus *records.Corpus, lenient bo
 			})
 			if err != nil {
 				return err
+			}
+			if !isWritten {
+				encoder.Skip(part, row)
 			}
 		}
 		return nil

@@ -20,8 +20,9 @@ import (
 
 type vectorizeCommand struct {
 	vectorizerFlags
-	format   matrixfile.Format
-	maxCells int
+	format          matrixfile.Format
+	maxCells        int
+	noFormulaEscape bool
 
 	output, vocabulary, saveModel, saveLabels string
 	labelsFile, counts                        string
@@ -55,6 +56,7 @@ func (c *vectorizeCommand) Declare(t *option.Table) {
 	t.Add("save-labels", option.Output(&c.saveLabels), "write the labels that .svm output numbers from 0 to `FILE`")
 	t.Add("labels", option.Input(&c.labelsFile), "number labels as in the `FILE` that --save-labels wrote (default as the --model's were)")
 	t.Add("max-cells", option.Count(&c.maxCells), "largest dense .csv to write")
+	declareNoFormulaEscape(t, &c.noFormulaEscape)
 	t.Add("counts", option.Input(&c.counts), "fit on the `FILE` that count or merge wrote, instead of on the documents")
 	c.declare(t, records.LabelsOptional)
 }
@@ -225,6 +227,8 @@ func (c *vectorizeCommand) numberLabels(inv *invocation, labels *labelNumbers) e
 		return err
 	}
 	switch added := labels.names[known:]; {
+	case known > 0 && !labels.labelled:
+		inv.warnf("no labels were found, so every row has 0, which is also the number of %q; if there are labels, give --label-column", labels.names[0])
 	case len(added) == 0 || c.saveLabels != "" && known == 0:
 	case known > 0:
 		inv.warnf("the labels that the model lacks are numbered from %d: %s", known, engine.ListSome(added, strconv.Quote))

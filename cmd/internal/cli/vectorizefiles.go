@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strconv"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/matrixfile"
@@ -25,13 +26,16 @@ func (c *vectorizeCommand) writeAll(inv *invocation, corpus *records.Corpus, v *
 		if err != nil {
 			return err
 		}
-		matrix, err := matrixfile.NewWriter(compressed, c.format, v)
+		matrix, err := matrixfile.NewWriter(compressed, c.format, v, !c.noFormulaEscape)
 		if err != nil {
 			return err
 		}
 		defer matrix.Close()
 		if err := c.writeMatrix(inv, matrix, corpus, v, labels); err != nil {
 			return err
+		}
+		if matrix.Escaped > 0 {
+			inv.warn(records.EscapeWarning(c.output, matrix.Escaped))
 		}
 		if matrix.Rows > 0 && matrix.Values == 0 {
 			inv.warnf("every row is zero: no document has a term of the vocabulary whose IDF is other than 0")
@@ -50,7 +54,7 @@ func (c *vectorizeCommand) writeAll(inv *invocation, corpus *records.Corpus, v *
 		write func(io.Writer) error
 	}{
 		{c.output, writeMatrix},
-		{c.vocabulary, func(w io.Writer) error { return writeVocabulary(w, v) }},
+		{c.vocabulary, func(w io.Writer) error { return c.writeVocabulary(inv, w, v) }},
 		{c.saveModel, func(w io.Writer) error { _, err := v.WriteTo(w); return err }},
 		{c.saveLabels, labels.write},
 	} {
@@ -147,14 +151,25 @@ func addIDAndLabel(fields *result.Result, record records.Record) {
 	}
 }
 
-func writeVocabulary(out io.Writer, v *tfidf.Vectorizer) error {
-	w := bufio.NewWriterSize(out, 64<<10)
+// writeVocabulary spells the sign that would start a formula as an escape of JSON, so
+// that the term still reads back as it is.
+func (c *vectorizeCommand) writeVocabulary(inv *invocation, out io.Writer, v *tfidf.Vectorizer) error {
+	w, escaped := bufio.NewWriterSize(out, 64<<10), 0
 	for column := range v.Len() {
-		line := append(append(w.AvailableBuffer(), result.Escape(v.Term(column))...), '\t')
+		line, term := w.AvailableBuffer(), result.Escape(v.Term(column))
+		if !c.noFormulaEscape && result.IsFormula(term) {
+			sign, size := utf8.DecodeRuneInString(term)
+			line, term = fmt.Appendf(line, `\u%04x`, sign), term[size:]
+			escaped++
+		}
+		line = append(append(line, term...), '\t')
 		line = append(strconv.AppendInt(line, v.DF(column), 10), '\t')
 		if _, err := w.Write(append(strconv.AppendFloat(line, v.IDF(column), 'g', -1, 64), '\n')); err != nil {
 			return err
 		}
+	}
+	if escaped > 0 {
+		inv.warnf(`%s: wrote the sign as in \u003d in %s that a spreadsheet would run as a formula; --no-formula-escape turns this off`, c.vocabulary, engine.Plural(escaped, "term"))
 	}
 	return w.Flush()
 }

@@ -50,6 +50,8 @@ func (c *Chunk) Reset() { *c = Chunk{c.data[:0], c.columns[:0], c.sizes[:0]} }
 type Writer struct {
 	// Rows and Values count what has been written.
 	Rows, Values int
+	// Escaped counts the terms in the header of CSV that would have been formulas.
+	Escaped int
 
 	out        io.Writer
 	format     Format
@@ -60,10 +62,10 @@ type Writer struct {
 }
 
 // NewWriter starts a matrix with the columns of v.
-func NewWriter(out io.Writer, format Format, v *tfidf.Vectorizer) (*Writer, error) {
+func NewWriter(out io.Writer, format Format, v *tfidf.Vectorizer, escapeFormulas bool) (*Writer, error) {
 	w := &Writer{out: out, format: format, vectorizer: v, hashed: v.Config().HashColumns > 0}
 	if format == CSV {
-		if _, err := out.Write(w.csvHeader()); err != nil {
+		if _, err := out.Write(w.csvHeader(escapeFormulas)); err != nil {
 			return nil, err
 		}
 	}
@@ -159,13 +161,17 @@ func appendLIBSVM(dst []byte, row *Row) []byte {
 	return append(dst, '\n')
 }
 
-func (w *Writer) csvHeader() []byte {
+func (w *Writer) csvHeader(escapeFormulas bool) []byte {
 	var header []byte
 	for column := range w.vectorizer.Len() {
 		if w.hashed {
 			header = strconv.AppendInt(header, int64(column), 10)
 		} else {
-			header = result.AppendCell(header, w.vectorizer.Term(column), true)
+			term := w.vectorizer.Term(column)
+			if escapeFormulas && result.IsFormula(term) {
+				w.Escaped++
+			}
+			header = result.AppendCell(header, term, escapeFormulas)
 		}
 		header = append(header, ',')
 	}

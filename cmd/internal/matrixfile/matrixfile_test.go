@@ -27,7 +27,7 @@ func TestPythonReadsEveryValueExactly(t *testing.T) {
 	formats := []Format{NPZ, MatrixMarket, LIBSVM, CSV}
 	for _, format := range formats {
 		var file bytes.Buffer
-		w, err := NewWriter(&file, format, v)
+		w, err := NewWriter(&file, format, v, true)
 		var chunk Chunk
 		for i, row := range rows {
 			w.Encode(&chunk, &Row{Vector: row, Index: i, Target: targets[i]})

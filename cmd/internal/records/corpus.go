@@ -142,7 +142,8 @@ func (c *Corpus) records(ctx context.Context, beforeWait func() bool) iter.Seq2[
 			}
 		}
 		if failure == nil {
-			c.report(total, "left out")
+			total.Broken.IsLeftOut, total.Undecodable.IsLeftOut = true, true
+			c.report(total)
 			c.reportLabels(&labels)
 		} else if !errors.Is(failure, errStop) {
 			yield(Record{}, failure)
@@ -221,7 +222,7 @@ func (c *Corpus) Process(ctx context.Context, threads int, newWorker func() func
 	if err := <-outcome; err != nil {
 		return err
 	}
-	c.report(total, "answered as empty")
+	c.report(total)
 	return nil
 }
 
@@ -337,7 +338,7 @@ func (c *Corpus) openSource(in *input, held *batch.Resources) (batch.Source, *ba
 }
 
 // report warns of what a whole pass found.
-func (c *Corpus) report(total batch.Tally, fate string) {
+func (c *Corpus) report(total batch.Tally) {
 	warn := func(found batch.Finding, noun, format string, more ...any) {
 		if found.Count > 0 {
 			c.options.Warn(fmt.Sprintf(format, append([]any{batch.Plural(found.Count, noun), found.First}, more...)...))
@@ -347,6 +348,13 @@ func (c *Corpus) report(total batch.Tally, fate string) {
 	warn(total.Margins, "row", "in %s, unnamed columns hold what seems no part of the text (first at %s); to read it, give --text-column for each column, by number")
 	warn(total.Headers, "repeated header", "passed over %s (first at %s)")
 	warn(total.Escaped, "row", `backslashes in %s are read as ordinary text (first at %s); if they are a database's escapes, give --quoting backslash`)
-	warn(total.Undecodable, "undecodable page", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
-	warn(total.Broken, "broken record", "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
+	warnUnread := func(found batch.Finding, noun string) {
+		fate := "answered as empty"
+		if found.IsLeftOut {
+			fate = "left out"
+		}
+		warn(found, noun, "%[1]s of %[3]d %[4]s; the first is at %[2]s", total.Records, fate)
+	}
+	warnUnread(total.Undecodable, "undecodable page")
+	warnUnread(total.Broken, "broken record")
 }

@@ -32,4 +32,6 @@ func (f Files) Lines(path string) iter.Seq2[string, error] {
 }
 
 // Unpack is the function [Unpack].
-func (f Files) Unpack(path string, read func(io.Reader) error) error { return Unpack(f.find(path), read) }
+func (f Files) Unpack(path string, read func(io.Reader) error) error {
+	return Unpack(f.find(path), read)
+}

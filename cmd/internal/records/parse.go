@@ -91,12 +91,10 @@ func noteBroken(b *batch.Batch, row *batch.Row, cause error) error {
 		return b.Layout.ErrorAt(row.Line(), cause)
 	}
 	broken := &batch.BrokenError{Place: row.Place(row.FaultAt), Cause: cause}
-	finding := &b.Tally.Broken
-	if errors.Is(cause, batch.ErrUndecodable) {
-		finding = &b.Tally.Undecodable
-	} else if !b.Layout.Options.Lenient {
+	if !b.Layout.Options.Lenient && !errors.Is(cause, batch.ErrUndecodable) {
 		return broken
 	}
+	finding := b.Tally.Unread(cause)
 	finding.Count++
 	if finding.Count == 1 {
 		finding.First = broken.Error()

@@ -250,8 +250,14 @@ func (e *Encoder) Add(part *batch.Part, row *batch.Row, answer *result.Result, g
 	return e.table.encode(part, row, answer)
 }
 
-// Skip notes a record that is left out, so that a table keeps its header.
-func (e *Encoder) Skip(part *batch.Part, row *batch.Row) { part.Layout = row.Layout }
+// Skip notes a record that is left out, so that a table keeps its header, and the
+// warning of unread records says what became of them.
+func (e *Encoder) Skip(part *batch.Part, row *batch.Row) {
+	part.Layout = row.Layout
+	if row.Err != nil {
+		row.Batch.Tally.Unread(row.Err).IsLeftOut = true
+	}
+}
 
 // Write writes the next part.
 func (w *Writer) Write(part *batch.Part) error {
@@ -290,8 +296,7 @@ func (w *Writer) Finish() error {
 		delete(w.sinks, group)
 	}
 	if w.escaped > 0 {
-		name := cmp.Or(w.to.Folder, w.to.Path, "standard output")
-		w.warn(fmt.Sprintf("%s: put ' before %s that a spreadsheet would run as a formula; --no-formula-escape turns this off", name, batch.Plural(w.escaped, "cell")))
+		w.warn(EscapeWarning(cmp.Or(w.to.Folder, w.to.Path), w.escaped))
 	}
 	switch {
 	case w.folder != nil:
@@ -300,6 +305,11 @@ func (w *Writer) Finish() error {
 		return w.file.close()
 	}
 	return nil
+}
+
+// EscapeWarning says how many cells were kept from being formulas, at a path or else on standard output.
+func EscapeWarning(path string, cells int) string {
+	return fmt.Sprintf("%s: put ' before %s that a spreadsheet would run as a formula; --no-formula-escape turns this off", cmp.Or(path, "standard output"), batch.Plural(cells, "cell"))
 }
 
 // Commit finishes the output, and moves it into place.

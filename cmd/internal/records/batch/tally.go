@@ -1,6 +1,9 @@
 package batch
 
-import "cmp"
+import (
+	"cmp"
+	"errors"
+)
 
 // Tally counts what is reported at the end of a pass.
 type Tally struct {
@@ -18,6 +21,8 @@ type Tally struct {
 type Finding struct {
 	Count int
 	First string // the place of the first; for a broken one, with its cause
+	// IsLeftOut is for rows that could not be read, and that the output lacks.
+	IsLeftOut bool
 }
 
 // Note counts a row.
@@ -30,6 +35,15 @@ func (f *Finding) Note(r *Row) {
 
 func (f *Finding) add(later Finding) {
 	f.Count, f.First = f.Count+later.Count, cmp.Or(f.First, later.First)
+	f.IsLeftOut = f.IsLeftOut || later.IsLeftOut
+}
+
+// Unread returns the finding for a row that could not be read for the given cause.
+func (t *Tally) Unread(cause error) *Finding {
+	if errors.Is(cause, ErrUndecodable) {
+		return &t.Undecodable
+	}
+	return &t.Broken
 }
 
 // Add adds the tally of a later batch.
