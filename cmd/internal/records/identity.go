@@ -102,14 +102,14 @@ func (c *Corpus) fingerprint() (func() string, error) {
 		}
 	}
 	return func() string {
-		mark := fmt.Sprintf("%x", ends.Sum(nil))
+		mark := fmt.Appendf(nil, "%x", ends.Sum(nil))
 		for _, in := range pipes {
 			if in.first == nil {
 				return ""
 			}
-			mark += fmt.Sprintf("-%d-%08x", in.first.size, in.first.checksum)
+			mark = fmt.Appendf(mark, "-%d-%08x", in.first.size, in.first.checksum)
 		}
-		return mark
+		return string(mark)
 	}, nil
 }
 
