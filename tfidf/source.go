@@ -7,11 +7,16 @@ import "slices"
 type Source struct {
 	// TextColumns names the columns that the texts came from.
 	TextColumns []string `json:"text_columns,omitempty"`
+	// LabelColumns names those that the labels came from, and LabelSeparator is what parted several in a cell.
+	LabelColumns   []string `json:"label_columns,omitempty"`
+	LabelSeparator string   `json:"label_separator,omitzero"`
 	// Labels are the table's labels, in the order in which they were numbered.
 	Labels []string `json:"labels,omitempty"`
 }
 
-func (s Source) clone() Source { return Source{slices.Clone(s.TextColumns), slices.Clone(s.Labels)} }
+func (s Source) clone() Source {
+	return Source{slices.Clone(s.TextColumns), slices.Clone(s.LabelColumns), s.LabelSeparator, slices.Clone(s.Labels)}
+}
 
 // Source returns what WithSource was given, or the zero Source.
 func (v *Vectorizer) Source() Source { return v.corpus.Source.clone() }

@@ -35,7 +35,7 @@ func (c *detectCommand) Declare(t *option.Table) {
 	c.request.Declare(t)
 	t.Add("whole", option.Switch(&c.in.Whole), "take each file as one text, and add each language's share of it")
 	t.Section("cleaning a crawl", c.crawling.declare)
-	c.runner.declare(t)
+	c.declare(t)
 }
 
 func (c *detectCommand) run(inv *invocation) error {

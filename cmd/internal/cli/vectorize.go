@@ -134,7 +134,7 @@ func (c *vectorizeCommand) open(inv *invocation, mustFit bool) (*records.Corpus,
 		if inv.given("label-column") {
 			inv.warnf("labels are written only to .svm and .jsonl output")
 		} else {
-			c.in.Labels = records.LabelsIgnored
+			c.in.Labels, c.in.ModelLabelColumns = records.LabelsIgnored, nil
 		}
 	}
 	c.in.Reread = c.format != "" && mustFit || c.format == matrixfile.LIBSVM
@@ -163,13 +163,24 @@ func (c *vectorizeCommand) survey(inv *invocation, corpus *records.Corpus, v *tf
 	if err != nil {
 		return nil, err
 	}
-	// A vectorizer suits any text, so it keeps only a choice of columns that a guess would not repeat.
 	source := v.Source()
-	if chosen := corpus.TextColumns(); c.model.path == "" && c.in.TextColumns != nil && !slices.Equal(chosen, []string{"text"}) {
-		source.TextColumns = chosen
+	if c.model.path == "" {
+		source = c.chosenColumns(corpus)
 	}
 	source.Labels = labels.names
 	return v.WithSource(source), nil
+}
+
+// chosenColumns returns the columns that a guess would not find again. A vectorizer
+// suits any text, so it keeps no others.
+func (c *vectorizeCommand) chosenColumns(corpus *records.Corpus) (source tfidf.Source) {
+	if chosen := corpus.TextColumns(); c.in.TextColumns != nil && !slices.Equal(chosen, []string{"text"}) {
+		source.TextColumns = chosen
+	}
+	if c.in.LabelColumn != "" || c.in.MarkColumns != nil || c.in.LabelSeparator != "" {
+		source.LabelColumns, source.LabelSeparator = corpus.LabelColumns(), c.in.LabelSeparator
+	}
+	return source
 }
 
 func (c *vectorizeCommand) fitTexts(inv *invocation, texts iter.Seq2[string, error], config tfidf.Config) (v *tfidf.Vectorizer, err error) {

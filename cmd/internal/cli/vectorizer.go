@@ -51,10 +51,15 @@ func (f *vectorizerFlag) load(fit *engine.Fit, in *input) (*tfidf.Vectorizer, er
 		return nil, err
 	}
 	v, err := readModel(f.path, tfidf.Read)
-	if err == nil {
-		in.ModelTextColumns = v.Source().TextColumns
+	if err != nil {
+		return nil, err
 	}
-	return v, err
+	source := v.Source()
+	in.ModelTextColumns = source.TextColumns
+	if in.Labels != records.LabelsIgnored {
+		in.ModelLabelColumns, in.ModelLabelSeparator = source.LabelColumns, source.LabelSeparator
+	}
+	return v, nil
 }
 
 // blameNoTerms names the command's input in the error about a corpus with no terms.
