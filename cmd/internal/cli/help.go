@@ -17,17 +17,22 @@ import (
 // setUpHelp has --help list the everyday flags, if there are any, and --help-all list them all in sections.
 func setUpHelp(cmd *cobra.Command, table *option.Table, everyday []string) {
 	cmd.Flags().SortFlags = false
-	wantsAll := false
-	flag := cmd.Flags().VarPF(helpAll{cmd, &wantsAll}, "help-all", "", "help with every flag")
-	flag.NoOptDefVal, flag.Hidden = "true", true
+	wantsAll := addHelpAll(cmd)
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
 		flags := listAllFlags(cmd, table)
-		if len(everyday) > 0 && !wantsAll {
+		if len(everyday) > 0 && !*wantsAll {
 			flags = listFlags(cmd, "Flags", everyday) + fmt.Sprintf("\n--help-all lists the other %d flags too.\n", len(table.Options)-len(everyday))
 		}
 		_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s", cmd.UseLine(), cmd.Example, flags)
 		return err
 	})
+}
+
+func addHelpAll(cmd *cobra.Command) (given *bool) {
+	given = new(bool)
+	flag := cmd.Flags().VarPF(helpAll{cmd, given}, "help-all", "", "help with every flag")
+	flag.NoOptDefVal, flag.Hidden = "true", true
+	return given
 }
 
 // helpAll is a flag that also gives --help.

@@ -18,7 +18,8 @@ func (c *child) interrupt() (err error) {
 	routine := windows.NewLazySystemDLL("kernelbase.dll").NewProc("CtrlRoutine")
 	closed := c.Process.WithHandle(func(process uintptr) {
 		thread, _, failure := startThread.Call(process, 0, 0, routine.Addr(), windows.CTRL_C_EVENT, 0, 0)
-		if err = failure; thread != 0 {
+		err = failure
+		if thread != 0 {
 			err = windows.CloseHandle(windows.Handle(thread))
 		}
 	})

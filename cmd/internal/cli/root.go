@@ -66,6 +66,7 @@ func newRoot(commands map[string]func() command) *cobra.Command {
 		root.AddCommand(newCommand().cobra())
 	}
 	root.SetFlagErrorFunc(explainFlagError)
+	addHelpAll(root)
 	if runtime.GOOS == "windows" {
 		for _, cmd := range root.Commands() {
 			expandWildcards(cmd)

@@ -16,14 +16,10 @@ import (
 // Count makes a counts file. It must be declared before it is used.
 type Count struct{ recipe }
 
-// Declare implements [Settings]. Pruning and weighting are chosen when a model is built.
+// Declare implements [Settings].
 func (c *Count) Declare(t *option.Table) {
 	c.declarePresetAndLimits(t)
-	t.Section(TermOptions, c.declareTerms)
-	t.Section(ColumnOptions, func(*option.Table) {
-		c.declareHashColumns()
-		c.declareOrderAndLimit()
-	})
+	c.declareForCounts(t)
 }
 
 // Run writes the counts of examples, which need have no labels.

@@ -5,6 +5,7 @@
 //
 // Each job has a file, with a type whose fields are its options. Its Declare method
 // gives their names, limits and help to every front end, so a new option needs no code there.
+// A job that learns also asks its table which options were given, so it is declared before it runs.
 package engine
 
 import (

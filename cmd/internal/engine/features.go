@@ -40,9 +40,22 @@ func oneOf[T ~string](allowed ...T) func(*T) option.Value {
 }
 
 func (f *features) declare(t *option.Table) {
-	t.Section(TermOptions, f.declareTerms)
-	t.Section(ColumnOptions, f.declareColumns)
-	t.Section(WeightingOptions, f.declareWeighting)
+	f.table = t
+	f.section(TermOptions, f.declareTerms)
+	f.section(ColumnOptions, f.declareColumns)
+	f.section(WeightingOptions, f.declareWeighting)
+}
+
+// declareForCounts leaves out pruning and weighting, which are chosen when a model is built.
+func (f *features) declareForCounts(t *option.Table) {
+	f.table = t
+	f.section(TermOptions, f.declareTerms)
+	f.section(ColumnOptions, f.declareHashColumns)
+	f.section(ColumnOptions, f.declareOrderAndLimit)
+}
+
+func (f *features) section(title string, declare func()) {
+	f.table.Section(title, func(*option.Table) { declare() })
 }
 
 // names returns those of all the features' options.
@@ -50,9 +63,8 @@ func (f *features) names() []string {
 	return f.table.Names(TermOptions, ColumnOptions, WeightingOptions)
 }
 
-func (f *features) declareTerms(t *option.Table) {
+func (f *features) declareTerms() {
 	type config = *tfidf.Config
-	f.table = t
 	change(f, "strip-html", option.Switch, "remove HTML tags and decode entities", func(c config, on bool) { c.Analysis.StripHTML = on })
 	change(f, "normalization", oneOf(analysis.NormalizeUnicode, analysis.NormalizeNone), "unify spellings by NFKC and case folding, or only lower-case",
 		func(c config, n analysis.Normalization) { c.Analysis.Normalization = n })
@@ -141,7 +153,7 @@ func stopWords(host Host, source string) ([]string, error) {
 	return words, nil
 }
 
-func (f *features) declareColumns(*option.Table) {
+func (f *features) declareColumns() {
 	type config = *tfidf.Config
 	// These two come first, so that they clear a preset's pruning and not the user's.
 	f.declareFixedVocabulary()
@@ -166,7 +178,7 @@ func (f *features) declareHashColumns() {
 
 func (f *features) declareOrderAndLimit() {
 	change(f, "order", oneOf(tfidf.ByTerm, tfidf.ByAppearance), "order of the columns", func(c *tfidf.Config, o tfidf.Order) { c.Order = o })
-	change(f, "max-vocabulary", option.Whole, "refuse more than `N` distinct terms before pruning (default 5000000; 8388608 for a classifier's built-in features)",
+	change(f, "max-vocabulary", option.Whole, "refuse more than `N` distinct terms before pruning (default 5000000; train's built-in features take 8388608)",
 		func(c *tfidf.Config, n int) { c.MaxVocabulary = n })
 }
 
@@ -217,7 +229,7 @@ func clearPruning(c *tfidf.Config) {
 	c.MinCount, c.MinDF, c.MaxDF, c.MinDFShare, c.MaxDFShare, c.MaxFeatures, c.Order = 0, 0, 0, 0, 0, 0, ""
 }
 
-func (f *features) declareWeighting(*option.Table) {
+func (f *features) declareWeighting() {
 	type config = *tfidf.Config
 	change(f, "tf", oneOf(tfidf.RawTF, tfidf.BinaryTF, tfidf.SublinearTF, tfidf.BM25TF), "term frequency", func(c config, tf tfidf.TF) { c.Weighting.TF = tf })
 	change(f, "idf", oneOf(tfidf.SmoothIDF, tfidf.PlainIDF, tfidf.ClassicIDF, tfidf.BM25IDF, tfidf.NoIDF), "inverse document frequency",

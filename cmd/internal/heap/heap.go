@@ -1,5 +1,5 @@
 // Package heap is the one place that tunes the garbage collector. A user who sets
-// GOGC gets just that pace.
+// GOGC gets just that pace while there is work.
 package heap
 
 import (
@@ -8,8 +8,10 @@ import (
 	"runtime/debug"
 )
 
+func userSetsPace() bool { return os.Getenv("GOGC") != "" }
+
 func setGrowth(percent int) (restore func()) {
-	if os.Getenv("GOGC") != "" {
+	if userSetsPace() {
 		return func() {}
 	}
 	usual := debug.SetGCPercent(percent)
@@ -30,6 +32,9 @@ func KeepTight() (restore func()) { return setGrowth(10) }
 // Pad suits a server of the built-in model, which lies outside the heap. That is then so
 // small that it would be collected dozens of times a second. The bytes are never paged in.
 func Pad() (release func()) {
+	if userSetsPace() {
+		return func() {}
+	}
 	ballast := make([]byte, 12<<20)
 	return func() { runtime.KeepAlive(ballast) }
 }
@@ -37,7 +42,7 @@ func Pad() (release func()) {
 // Dropped is told of a buffer that was let go. Garbage would otherwise grow as large
 // as the largest records.
 func Dropped(bytes int) {
-	if bytes > 16<<20 {
+	if bytes > 16<<20 && !userSetsPace() {
 		runtime.GC()
 	}
 }

@@ -134,14 +134,20 @@ func (o *Option) Set(text string) error {
 	switch {
 	case o.Given && !o.Repeats && text != o.Texts[0]:
 		return fault.BadOption(name, "%s takes one value, and was given both %q and %q; leave one out", name, o.Texts[0], text)
-	case text == "" && o.IsPath(): // as from an unset shell variable
-		return fault.BadOption(name, "%s is empty; give it a path, or leave it out", name)
+	case text == "" && o.IsPath():
+		return o.errEmpty()
 	}
 	if err := o.Parse(text); err != nil {
 		return fault.BadOption(name, "invalid argument %q for %s: %v", text, name, err)
 	}
 	o.Given, o.Texts = true, append(o.Texts, text)
 	return nil
+}
+
+// errEmpty keeps an unset variable, as in --model "$M", from passing for no option.
+func (o *Option) errEmpty() error {
+	name := fault.Option(o.Name)
+	return fault.BadOption(name, "%s is empty; give it a value, or leave it out", name)
 }
 
 // SetJSON takes the value of a key. Null leaves the default.
@@ -153,6 +159,9 @@ func (t *Table) SetJSON(key string, value []byte) error {
 	o, name := t.Options[at], fault.Option(t.Options[at].Name)
 	if string(value) == "null" {
 		return nil
+	}
+	if string(value) == `""` && o.IsPath() {
+		return o.errEmpty()
 	}
 	// In Python a string is one item of a list, as in stop_words="en".
 	if text, isText := decoded[string](value); isText && o.Repeats && t.FrontEnd == Python {

@@ -51,6 +51,7 @@ func TestFlagsAndJSONTakeAndRefuseTheSameValues(t *testing.T) {
 		{"force", "2", "2", nil},
 		{"tags", "en, fr", `["en","fr"]`, &sample{tags: []string{"en", "fr"}}},
 		{"threshold", "a=e\u0301=0.5", `{"a=e\u0301":0.5}`, &sample{threshold: map[string]float64{"a=é": 0.5}}},
+		{"tags", ",", `["en",null]`, nil},
 		{"threshold", "a=2", `{"a":2}`, nil},
 		{"threshold", "a=", `{"a":null}`, nil},
 	} {

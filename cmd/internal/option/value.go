@@ -210,11 +210,26 @@ func Size(target *int64) Value {
 	return v
 }
 
+// strictList is a list of strings in JSON, where null is none.
+type strictList []string
+
+func (l *strictList) UnmarshalJSON(data []byte) error {
+	items, ok := decoded[[]*string](data)
+	if !ok || items == nil || slices.Contains(items, nil) {
+		return errors.New("not a list of strings")
+	}
+	*l = make(strictList, len(items))
+	for i, item := range items {
+		(*l)[i] = *item
+	}
+	return nil
+}
+
 // List is any number of strings.
 func List(target *[]string) Value {
 	return Value{
 		Takes: "TEXT", Want: "a list of strings", Repeats: true,
-		Decode: func(data []byte) bool { return json.Unmarshal(data, target) == nil },
+		Decode: func(data []byte) bool { return json.Unmarshal(data, (*strictList)(target)) == nil },
 		Parse: func(text string) error {
 			*target = append(*target, text)
 			return nil
@@ -281,7 +296,14 @@ func NumberByLabel(target *map[string]float64, takes, want string, isValid func(
 func ValuesByColumn(target *map[string][]string) Value {
 	return Value{
 		Takes: "COLUMN=VALUE", Want: `an object of lists of strings, such as {"year": ["2024"]}`, Repeats: true,
-		Decode: func(data []byte) bool { return json.Unmarshal(data, target) == nil },
+		Decode: func(data []byte) bool {
+			byColumn, ok := decoded[map[string]strictList](data)
+			*target = map[string][]string{}
+			for column, values := range byColumn {
+				(*target)[column] = values
+			}
+			return ok
+		},
 		Parse: func(text string) error {
 			column, value, ok := strings.Cut(text, "=")
 			if !ok || column == "" || strings.ContainsAny(column[len(column)-1:], "!<>") {
