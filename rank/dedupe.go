@@ -1,86 +1,110 @@
 package rank
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"strings"
+	"slices"
 
-	"github.com/gramsift/gramsift/fault"
+	"github.com/gramsift/gramsift/rank/internal/fingerprint"
 	"github.com/gramsift/gramsift/rank/internal/similar"
 )
 
-// DefaultDedupeScore is the MinScore of the zero [DedupeConfig].
-const DefaultDedupeScore = 0.7
-
 // DedupeConfig says how alike duplicates are. Its zero value suits names and long documents.
 type DedupeConfig struct {
-	// MinScore is the least mean score, as of [Match], at which two groups are one. It is
-	// DefaultDedupeScore if zero.
+	// MinScore is the least mean score, as of [Match], at which two groups are one. At 1,
+	// only rows of the same wording are. If it is zero, each pair is judged by how its rows
+	// differ, by their other neighbours, and by how untidy all the rows are.
 	MinScore float64 `json:"min_score,omitzero"`
 	// Threads is the number of cores to use, all if zero. It changes no result.
 	Threads int `json:"-"`
 }
 
-// Dedupe returns the group of each text, numbered from 0 in order of appearance. Texts
-// in a group are spellings of one name, or copies of one document. Groups grow by their
-// closest pairs first, and only while they are alike as wholes. A blank text is alone.
+// Placement is where [DedupeRows] puts a row.
+type Placement struct {
+	// Group is numbered from 0, in order of appearance.
+	Group int `json:"group"`
+	// Score is the row's mean score against the other wordings in its group, or 1 if there are none.
+	Score float64 `json:"score"`
+}
+
+// Dedupe is [DedupeRows] for plain texts, and returns only their groups.
 func Dedupe(ctx context.Context, texts []string, config DedupeConfig) ([]int, error) {
-	const enoughLinks = 32
-	if err := checkComparison(len(texts), config.MinScore, config.Threads); err != nil {
-		return nil, err
-	}
-	least := cmp.Or(config.MinScore, DefaultDedupeScore)
-	distinct, placeOf := distinctTexts(texts)
-	vectors, columns, err := similar.Vectors(ctx, distinct)
+	placements, err := DedupeRows(ctx, rowsOf(texts), config)
 	if err != nil {
 		return nil, err
 	}
-	links, err := similar.Links(ctx, vectors, columns, least, enoughLinks, config.Threads)
-	if err != nil {
-		return nil, err
-	}
-	leaderOf, err := similar.Groups(ctx, vectors, links, least)
-	if err != nil {
-		return nil, err
-	}
-	groups, numberOf, count := make([]int, len(texts)), make([]int, len(distinct)), 0
-	for i, place := range placeOf {
-		leader := leaderOf[place]
-		if numberOf[leader] == 0 || strings.TrimSpace(texts[i]) == "" {
-			count++
-			numberOf[leader] = count
-		}
-		groups[i] = numberOf[leader] - 1
+	groups := make([]int, len(placements))
+	for i, placement := range placements {
+		groups[i] = placement.Group
 	}
 	return groups, nil
 }
 
-// distinctTexts also returns the place of each text among them. A text that is
-// repeated a million times then costs no more than one, nor makes its words common.
-func distinctTexts(texts []string) (distinct []string, placeOf []int32) {
-	places := make(map[string]int32, len(texts))
-	placeOf = make([]int32, len(texts))
-	for i, text := range texts {
-		place, seen := places[text]
-		if !seen {
-			place, distinct = int32(len(distinct)), append(distinct, text)
-			places[text] = place
-		}
-		placeOf[i] = place
+// DedupeRows groups the rows that seem to be spellings of one name, or versions of one
+// document. Groups grow by their clearest pairs first, and only while they are alike as
+// wholes. A blank row is alone. Some groups will be wrong: to delete rows unseen, use a [CopyFinder].
+func DedupeRows(ctx context.Context, rows []Row, config DedupeConfig) ([]Placement, error) {
+	if err := checkComparison(len(rows), config.MinScore, config.Threads); err != nil {
+		return nil, err
 	}
-	return distinct, placeOf
+	distinct, placeOf := sortedWordings(rows)
+	texts, err := readRows(ctx, distinct)
+	if err != nil {
+		return nil, err
+	}
+	links, err := config.links(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	leaderOf, scores, err := similar.Groups(ctx, texts.Vectors, links)
+	if err != nil {
+		return nil, err
+	}
+	placements, numberOf, count := make([]Placement, len(rows)), make([]int, len(distinct)), 0
+	for i, place := range placeOf {
+		if place < 0 {
+			placements[i] = Placement{count, 1}
+			count++
+			continue
+		}
+		leader := leaderOf[place]
+		if numberOf[leader] == 0 {
+			count++
+			numberOf[leader] = count
+		}
+		placements[i] = Placement{numberOf[leader] - 1, scores[place]}
+	}
+	return placements, nil
 }
 
-func checkComparison(texts int, minScore float64, threads int) error {
-	const optionThreads fault.Option = "threads"
+func (c DedupeConfig) links(ctx context.Context, texts *similar.Texts) ([]similar.Link, error) {
+	const enoughLinks = 32
 	switch {
-	case texts > math.MaxInt32:
-		return errTooManyDocuments
-	case !(minScore >= 0 && minScore <= 1):
-		return fault.BadOption(optionMinScore, "%s must be from 0 to 1", optionMinScore)
-	case threads < 0:
-		return fault.BadOption(optionThreads, "%s cannot be negative", optionThreads)
+	case c.MinScore == 0:
+		return texts.LinksByFile(ctx, c.Threads)
+	case c.MinScore > fingerprint.NearlyOne:
+		return nil, nil
 	}
-	return nil
+	return similar.Links(ctx, texts.Vectors, texts.Columns, c.MinScore, enoughLinks, c.Threads)
+}
+
+// sortedWordings returns a row for each wording, and the place of each row among them, or
+// -1. In a large crowd only the nearest places are searched, so like rows should be near.
+func sortedWordings(rows []Row) (distinct []Row, placeOf []int32) {
+	var all wordings
+	placeOf = all.numberOf(rows)
+	order := make([]int32, len(all.first))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return slices.Compare(all.first[a].Fields, all.first[b].Fields) })
+	distinct, moved := make([]Row, len(order)), make([]int32, len(order))
+	for place, number := range order {
+		distinct[place], moved[number] = all.first[number], int32(place)
+	}
+	for i, number := range placeOf {
+		if number >= 0 {
+			placeOf[i] = moved[number]
+		}
+	}
+	return distinct, placeOf
 }

@@ -2,9 +2,8 @@ package rank
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
-	"slices"
+	"strings"
 
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/internal/parallel"
@@ -32,13 +31,19 @@ type Pair struct {
 	Score float64 `json:"score"`
 }
 
-// Match finds, for each left text, the right texts that are most like it, such as the
-// same product in another shop. Pairs are in order of Left, then best first. A text
+// Match is [MatchRows] for plain texts.
+func Match(ctx context.Context, left, right []string, config MatchConfig) ([]Pair, error) {
+	return MatchRows(ctx, rowsOf(left), rowsOf(right), config)
+}
+
+// MatchRows finds, for each left row, the right rows that are most like it, such as the
+// same product in another shop. Pairs are in order of Left, then best first. A row
 // that has nothing in common with the other side is in no pair.
 //
 // A score is a cosine of TF-IDF vectors of words and their spelling, fitted to both
-// sides, so whatever either text has and the other lacks lowers it.
-func Match(ctx context.Context, left, right []string, config MatchConfig) ([]Pair, error) {
+// sides, so whatever either row has and the other lacks lowers it. If the sides are two
+// lists of the same things, a close call goes to the right row that no other left row suits better.
+func MatchRows(ctx context.Context, left, right []Row, config MatchConfig) ([]Pair, error) {
 	if err := cmp.Or(config.check(), checkComparison(len(left)+len(right), config.MinScore, config.Threads)); err != nil {
 		return nil, err
 	}
@@ -46,19 +51,28 @@ func Match(ctx context.Context, left, right []string, config MatchConfig) ([]Pai
 	if err != nil {
 		return nil, err
 	}
-	best := make([][]Pair, len(left))
+	top, best := cmp.Or(config.Top, 1), make([][]choice, len(m.vectors))
 	searchers := make([]postings.Searcher, parallel.Workers(config.Threads))
-	err = parallel.For(ctx, len(searchers), len(left), func(worker, i int) error {
-		best[i] = m.best(&searchers[worker], i, cmp.Or(config.Top, 1), nil)
+	err = parallel.For(ctx, len(searchers), len(best), func(worker, wording int) error {
+		if m.leftRows[wording] != nil {
+			best[wording] = m.best(&searchers[worker], wording, max(top, closeChoices), nil)
+		}
 		return nil
 	})
-	if err == nil && config.OneToOne {
-		err = m.makeOneToOne(ctx, best)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(best...), nil
+	if config.OneToOne {
+		return m.pairOneToOne(ctx, best)
+	}
+	yieldToRivals(best)
+	var pairs []Pair
+	for row, wording := range m.leftWordings {
+		if wording >= 0 {
+			pairs = m.appendPairs(pairs, row, best[wording], top)
+		}
+	}
+	return pairs, nil
 }
 
 func (c MatchConfig) check() error {
@@ -69,106 +83,98 @@ func (c MatchConfig) check() error {
 	return (&Query{Top: c.Top}).check()
 }
 
-// matcher is an index of the right texts, and the vectors of the left.
+// matcher compares wordings, each of which stands for all the rows that have it.
 type matcher struct {
-	left   []tfidf.Vector
-	rights int
-	lists  [][]byte // by column
-	least  float64
+	leftWordings []int32 // by row; -1 if it is blank
+	rights       int     // the right rows that are not
+
+	// By wording:
+	vectors             []tfidf.Vector
+	leftRows, rightRows [][]int
+
+	lists [][]byte // of the right wordings, by column
+	least float64
 }
 
-func newMatcher(ctx context.Context, left, right []string, least float64) (*matcher, error) {
-	distinct, placeOf := distinctTexts(slices.Concat(left, right))
-	vectors, columns, err := similar.Vectors(ctx, distinct)
+// choice is a right wording for a left one.
+type choice struct {
+	wording int
+	score   float64
+}
+
+func newMatcher(ctx context.Context, left, right []Row, least float64) (*matcher, error) {
+	if len(left) > 0 && len(right) > 0 && len(left[0].Fields) != len(right[0].Fields) {
+		left, right = joinFields(left), joinFields(right)
+	}
+	// The right side is numbered first, so that its earlier row wins a tie.
+	var all wordings
+	rightWordings := all.numberOf(right)
+	onRight := len(all.first)
+	m := &matcher{leftWordings: all.numberOf(left), least: least}
+	texts, err := readRows(ctx, all.first)
 	if err != nil {
 		return nil, err
 	}
-	both := make([]tfidf.Vector, len(placeOf))
-	for i, place := range placeOf {
-		both[i] = vectors[place]
+	m.vectors, m.lists = texts.Vectors, make([][]byte, texts.Columns)
+	m.leftRows, m.rightRows = rowsByWording(m.leftWordings, len(all.first)), rowsByWording(rightWordings, len(all.first))
+	for _, rows := range m.rightRows {
+		m.rights += len(rows)
 	}
-	m := &matcher{left: both[:len(left)], rights: len(right), lists: make([][]byte, columns), least: least}
-	inverted := postings.Invert(both[len(left):], columns)
+	inverted := postings.Invert(m.vectors[:onRight], texts.Columns)
 	for column := range m.lists {
 		m.lists[column] = inverted.AppendList(nil, column)
 	}
 	return m, nil
 }
 
-// best returns the best pairs of a left text, among the right texts that isFree accepts.
-func (m *matcher) best(searcher *postings.Searcher, left, top int, isFree func(right int) bool) []Pair {
+// joinFields is for two sides whose columns do not correspond.
+func joinFields(rows []Row) []Row {
+	joined := make([]Row, len(rows))
+	for i, row := range rows {
+		joined[i] = Row{[]string{strings.Join(row.Fields, " ")}, row.Same}
+	}
+	return joined
+}
+
+func rowsByWording(wordingOf []int32, wordings int) [][]int {
+	rows := make([][]int, wordings)
+	for row, wording := range wordingOf {
+		if wording >= 0 {
+			rows[wording] = append(rows[wording], row)
+		}
+	}
+	return rows
+}
+
+// best returns the best choices of a left wording, among those that isFree accepts. Its
+// own comes first, before any other that scores 1.
+func (m *matcher) best(searcher *postings.Searcher, wording, top int, isFree func(wording int) bool) (choices []choice) {
 	const rounding = 1e-9
-	vector := m.left[left]
+	if m.rightRows[wording] != nil && (isFree == nil || isFree(wording)) {
+		choices = append(choices, choice{wording, 1})
+	}
+	vector := m.vectors[wording]
 	query := postings.Query{Terms: make([]postings.Term, len(vector.Columns)), Top: top, Least: max(m.least-rounding, 0), Accept: isFree, UnitVectors: true}
 	for i, column := range vector.Columns {
 		query.Terms[i] = postings.Term{List: m.lists[column], Weight: vector.Values[i]}
 	}
-	var pairs []Pair
 	for _, hit := range searcher.Search(query) {
-		if score := similar.Rounded(hit.Score); score >= m.least {
-			pairs = append(pairs, Pair{left, hit.Document, score})
+		if score := similar.Rounded(hit.Score); score >= m.least && hit.Document != wording {
+			choices = append(choices, choice{hit.Document, score})
 		}
+	}
+	return choices
+}
+
+// appendPairs appends the first top rows of a left row's choices.
+func (m *matcher) appendPairs(pairs []Pair, left int, choices []choice, top int) []Pair {
+	for _, c := range choices {
+		rows := m.rightRows[c.wording]
+		rows = rows[:min(len(rows), top)]
+		for _, right := range rows {
+			pairs = append(pairs, Pair{left, right, c.score})
+		}
+		top -= len(rows)
 	}
 	return pairs
-}
-
-// makeOneToOne replaces each left text's best pair with the one that it gets, if any.
-func (m *matcher) makeOneToOne(ctx context.Context, best [][]Pair) error {
-	var waiting suitors
-	for left, pairs := range best {
-		best[left] = nil
-		if len(pairs) > 0 {
-			waiting = append(waiting, suitor{pairs, 1})
-		}
-	}
-	heap.Init(&waiting)
-	var searcher postings.Searcher
-	taken, free := make([]bool, m.rights), m.rights
-	isFree := func(right int) bool { return !taken[right] }
-	for len(waiting) > 0 && free > 0 && ctx.Err() == nil {
-		s := &waiting[0]
-		switch pair := s.choices[0]; {
-		case isFree(pair.Right):
-			best[pair.Left], taken[pair.Right], s.choices = []Pair{pair}, true, nil
-			free--
-		case len(s.choices) > 1:
-			s.choices = s.choices[1:]
-		default:
-			// Asking for more each time keeps the searches few when many want the same.
-			s.asked = min(4*s.asked, mostChoices)
-			s.choices = m.best(&searcher, pair.Left, s.asked, isFree)
-		}
-		if len(s.choices) == 0 {
-			heap.Pop(&waiting)
-		} else {
-			heap.Fix(&waiting, 0)
-		}
-	}
-	return ctx.Err()
-}
-
-const mostChoices = 256
-
-// suitor is a left text without a pair, and the best that were free when it last asked.
-type suitor struct {
-	choices []Pair
-	asked   int
-}
-
-// suitors is a heap, with the best first choice on top.
-type suitors []suitor
-
-func (s suitors) Len() int      { return len(s) }
-func (s suitors) Swap(i, j int) { s[i], s[j] = s[j], s[i] }
-func (s *suitors) Push(x any)   { *s = append(*s, x.(suitor)) }
-
-func (s suitors) Less(i, j int) bool {
-	a, b := s[i].choices[0], s[j].choices[0]
-	return a.Score > b.Score || a.Score == b.Score && a.Left < b.Left
-}
-
-func (s *suitors) Pop() any {
-	last := (*s)[len(*s)-1]
-	*s = (*s)[:len(*s)-1]
-	return last
 }

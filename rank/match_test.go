@@ -108,7 +108,7 @@ func TestDedupeMakesNoChains(t *testing.T) {
 	for i := range len(words) - 10 {
 		texts = append(texts, strings.Join(words[i:i+10], " "))
 	}
-	groups := dedupe(t, texts, rank.DedupeConfig{})
+	groups := dedupe(t, texts, rank.DedupeConfig{MinScore: 0.7})
 	for i := range len(texts) - 8 {
 		if groups[i] == groups[i+8] {
 			t.Errorf("texts %d and %d share two words, and a group", i, i+8)
@@ -155,5 +155,55 @@ func TestComparisonsRefuseBadOptionsAndStop(t *testing.T) {
 	cancel()
 	if _, err := rank.Dedupe(ctx, texts, rank.DedupeConfig{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRepeatedRowsAreMatchedOnce(t *testing.T) {
+	const n = 50_000 // Comparing every pair would take minutes.
+	payees := slices.Repeat([]string{"Acme Corp"}, n)
+	for _, oneToOne := range []bool{false, true} {
+		pairs := match(t, payees, slices.Repeat([]string{"Acme Tools"}, n), rank.MatchConfig{OneToOne: oneToOne})
+		if len(pairs) != n || (pairs[n-1].Right == n-1) != oneToOne {
+			t.Errorf("%d pairs, the last %+v", len(pairs), pairs[len(pairs)-1])
+		}
+	}
+}
+
+func TestACopyIsTheFirstMatch(t *testing.T) {
+	right := []string{"Paris to London", "London to Paris", "The", "€100", "$100", "500", "-500"}
+	for _, config := range []rank.MatchConfig{{}, {OneToOne: true}} {
+		for _, pair := range match(t, right[1:], right, config) {
+			if pair.Right != pair.Left+1 || pair.Score != 1 {
+				t.Errorf("%q gets %+v", right[pair.Left+1], pair)
+			}
+		}
+	}
+}
+
+// Each vendor's exact name is a better match for it than the one with a slip.
+func TestSeveralLeftRowsMayShareARightOne(t *testing.T) {
+	words := drawWords(rand.New(rand.NewPCG(1, 1)), 200)
+	var payees, vendors []string
+	for pair := range slices.Chunk(words, 2) {
+		name := strings.Join(pair, " ")
+		payees, vendors = append(payees, name, name+" payment", pair[0]), append(vendors, name)
+	}
+	payees, vendors = append(payees, "Blue Heron", "Blue Heron Co Dayton"), append(vendors, "Blue Heron", "Blue Heron Ferries of Ohio, Dayton")
+	if last := match(t, payees, vendors, rank.MatchConfig{})[len(payees)-1]; vendors[last.Right] != "Blue Heron" {
+		t.Errorf("got %q", vendors[last.Right])
+	}
+}
+
+func TestGroupsDependOnNeitherThreadsNorOrder(t *testing.T) {
+	texts := randomTexts(1, 500)
+	texts = slices.Concat(texts, []string{"Acme Tools Ltd", "Acme Tool Limited"})
+	want := dedupe(t, texts, rank.DedupeConfig{Threads: 1})
+	slices.Reverse(texts)
+	got := dedupe(t, texts, rank.DedupeConfig{Threads: 3})
+	slices.Reverse(got)
+	for i := range got {
+		if slices.Index(got, got[i]) != slices.Index(want, want[i]) {
+			t.Fatalf("text %d is in another group", i)
+		}
 	}
 }

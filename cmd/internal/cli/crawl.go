@@ -105,7 +105,7 @@ func (c *crawl) newSieve() (_ *sieve.Sieve, err error) {
 
 func (c *crawl) destination(copies bool) records.Destination {
 	to := c.out.destination(nil)
-	to.OnePass, to.Threads = true, parallel.Workers(c.threads)
+	to.Threads = parallel.Workers(c.threads)
 	to.Folder, to.Extension, to.Shard = c.splitDir, strings.TrimPrefix(c.splitFormat, "."), c.shard
 	if c.annotate || !copies {
 		to.Results = new(result.Result)
@@ -123,30 +123,16 @@ func (c *crawl) addRejection(fields *result.Result, v *sieve.Verdict, broken err
 }
 
 func (c *crawl) writeRecords(inv *invocation, corpus *records.Corpus, to records.Destination) error {
-	kept, err := inv.newWriter(corpus, to)
+	var sample result.Result
+	c.addRejection(&sample, &sieve.Verdict{}, nil)
+	out, err := c.out.newSorter(inv, corpus, to, c.rejected, &sample)
 	if err != nil {
 		return err
 	}
-	var rejected *records.Writer
-	if c.rejected != "" {
-		aside := records.Destination{Path: c.rejected, Results: new(result.Result), NoFormulaEscape: c.out.noFormulaEscape, OnePass: true}
-		c.addRejection(aside.Results, &sieve.Verdict{}, nil)
-		if rejected, err = inv.newWriter(corpus, aside); err != nil {
-			return err
-		}
-	}
 	newWorker := func() func([]records.Row, *records.Part) error {
 		w := c.newWorker()
-		w.kept, w.annotates = kept.NewEncoder(), to.Results != nil
-		if rejected != nil {
-			w.rejected = rejected.NewEncoder()
-		}
+		w.sortEncoder, w.annotates = out.newEncoder(), to.Results != nil
 		return w.sort
 	}
-	return corpus.Process(inv.ctx, c.threads, newWorker, func(part *records.Part) error {
-		if err := kept.Write(part); err != nil || rejected == nil {
-			return err
-		}
-		return rejected.Write(part.Aside())
-	})
+	return corpus.Process(inv.ctx, c.threads, newWorker, out.write)
 }

@@ -15,9 +15,9 @@ type crawlWorker struct {
 	texts  []string
 	faults []sieve.Reason
 
-	kept, rejected *records.Encoder
-	annotates      bool
-	fields         result.Result
+	sortEncoder
+	annotates bool
+	fields    result.Result
 }
 
 func (c *crawl) newWorker() *crawlWorker {
@@ -69,19 +69,15 @@ func (w *crawlWorker) sort(rows []records.Row, part *records.Part) error {
 func (w *crawlWorker) place(row *records.Row, v *sieve.Verdict, part *records.Part) error {
 	w.fields.Reset()
 	// Unless told to set them apart, detect writes records that it cannot place as und.
-	isLeftOut := v.Reason == sieve.Undecodable || v.Reason != sieve.Kept && (len(w.Keep) > 0 || w.rejected != nil)
+	isLeftOut := v.Reason == sieve.Undecodable || v.Reason != sieve.Kept && (len(w.Keep) > 0 || w.crawl.rejected != "")
 	switch {
-	case isLeftOut && w.rejected != nil:
-		w.kept.Skip(part, row)
-		w.addRejection(&w.fields, v, row.Err)
-		return w.rejected.Add(part.Aside(), row, &w.fields, "")
 	case isLeftOut:
-		w.kept.Skip(part, row)
-		return nil
+		w.addRejection(&w.fields, v, row.Err)
+		return w.reject(part, row, &w.fields)
 	case w.annotates:
 		w.sifter.AddAnswer(&w.fields, row.Text, v)
 		w.addError(&w.fields, row.Err)
-		return w.kept.Add(part, row, &w.fields, w.sieve.Written(v.Answer).Language)
+		return w.keep(part, row, &w.fields, w.sieve.Written(v.Answer).Language)
 	}
-	return w.kept.Add(part, row, nil, w.sieve.Written(v.Answer).Language)
+	return w.keep(part, row, nil, w.sieve.Written(v.Answer).Language)
 }

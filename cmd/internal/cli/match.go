@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ type matchCommand struct {
 	job              engine.Match
 	in               input
 	rightTextColumns []string
+	rightSame        []string
 	rightIDColumn    string
 	out              tableFlags
 
@@ -42,6 +44,8 @@ func (c *matchCommand) Declare(t *option.Table) {
 	c.out.declare(t, "both sides' columns and the score")
 	c.job.Declare(t)
 	t.Add("right-text-column", option.List(&c.rightTextColumns), "`COLUMN` of the text in RIGHT (default --text-column)")
+	declareSame(t, &c.in)
+	t.Add("right-same", option.List(&c.rightSame), "`COLUMN` in RIGHT for each --same (default the same name)")
 	t.Add("right-id-column", option.Text(&c.rightIDColumn), "`COLUMN` of the id in RIGHT (default --id-column)")
 	c.in.declare(t, records.LabelsIgnored)
 }
@@ -51,14 +55,17 @@ func (c *matchCommand) run(inv *invocation) error {
 	if args[0] == "-" && args[1] == "-" {
 		return usagef("standard input cannot hold both sides; name a file for one")
 	}
+	if c.rightSame != nil && len(c.rightSame) != len(c.in.SameColumns) {
+		return usagef("give one --right-same for each --same")
+	}
 	if err := cmp.Or(c.job.Check(), c.out.check(inv)); err != nil {
 		return err
 	}
-	rightTexts, err := c.readRight(inv, args[1], args[0])
+	rightRows, err := c.readRight(inv, args[1], args[0])
 	if err != nil {
 		return err
 	}
-	if len(rightTexts) == 0 {
+	if len(rightRows) == 0 {
 		inv.warnf("%s has no records, so nothing can match", nameFiles(args[1:]))
 	}
 	c.in.Options = records.ShareOptions(c.in.Options, args[0], args[1])
@@ -68,11 +75,12 @@ func (c *matchCommand) run(inv *invocation) error {
 		return err
 	}
 	defer corpus.Close()
-	var leftTexts []string
-	if c.left, leftTexts, err = collectRecords(corpus.Records(inv.ctx)); err != nil {
+	left, leftRows, err := collectRows(corpus.Records(inv.ctx))
+	if err != nil {
 		return err
 	}
-	pairs, err := c.job.Run(inv.ctx, leftTexts, rightTexts)
+	c.left = left
+	pairs, err := c.job.Run(inv.ctx, leftRows, rightRows)
 	if err != nil {
 		return err
 	}
@@ -91,11 +99,14 @@ func (c *matchCommand) run(inv *invocation) error {
 	return nil
 }
 
-func (c *matchCommand) readRight(inv *invocation, path, leftPath string) (texts []string, err error) {
+func (c *matchCommand) readRight(inv *invocation, path, leftPath string) (rows []rank.Row, err error) {
 	in := c.in
 	in.Options = records.ShareOptions(in.Options, path, leftPath)
 	if c.rightTextColumns != nil {
 		in.TextColumns = c.rightTextColumns
+	}
+	if c.rightSame != nil {
+		in.SameColumns = c.rightSame
 	}
 	if c.rightIDColumn != "" {
 		in.IDColumn = c.rightIDColumn
@@ -108,8 +119,21 @@ func (c *matchCommand) readRight(inv *invocation, path, leftPath string) (texts 
 	if c.out.path != "" {
 		corpus.KeepColumns()
 	}
-	c.right, texts, err = collectRecords(corpus.Records(inv.ctx))
-	return texts, renameFlags(err, "--text-column", "--right-text-column", "--id-column", "--right-id-column")
+	c.right, rows, err = collectRows(corpus.Records(inv.ctx))
+	return rows, renameFlags(err, "--text-column", "--right-text-column", "--id-column", "--right-id-column", "--same", "--right-same")
+}
+
+func rowOf(record records.Record) rank.Row { return rank.Row{Fields: record.Fields, Same: record.Same} }
+
+// collectRows reads all the records, and also returns what is compared of them.
+func collectRows(all iter.Seq2[records.Record, error]) (kept []records.Record, rows []rank.Row, _ error) {
+	for record, err := range all {
+		if err != nil {
+			return nil, nil, err
+		}
+		kept, rows = append(kept, record), append(rows, rowOf(record))
+	}
+	return kept, rows, nil
 }
 
 func (c *matchCommand) print(inv *invocation) error {

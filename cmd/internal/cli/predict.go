@@ -9,6 +9,11 @@ import (
 type predictCommand struct {
 	request engine.Predict
 	model   string
+
+	keep     []string
+	annotate bool
+	rejected string
+
 	runner
 }
 
@@ -23,7 +28,10 @@ confidence. A multi-label model prints such a pair for each label that applies.`
 		example: `  echo "I was charged twice" | gramsift predict --model tickets.model
   gramsift predict --model tickets.model --top 3 --explain new.txt
   gramsift predict --model tickets.model --reject-rate 0.05 new.csv -o labelled.csv
-  gramsift predict --model tickets.model --threshold billing=0.3 --probabilities new.csv -o scored.csv`,
+  gramsift predict --model tickets.model --threshold billing=0.3 --probabilities new.csv -o scored.csv
+  gramsift predict --model quality.model --keep good pages.jsonl -o good.jsonl`,
+		everyday: `model output format text-column id-column top explain explain-label probabilities min-confidence
+			reject-rate threshold keep annotate rejected input-format no-header encoding lenient threads`,
 		action: new(predictCommand),
 	}
 }
@@ -31,10 +39,18 @@ confidence. A multi-label model prints such a pair for each label that applies.`
 func (c *predictCommand) Declare(t *option.Table) {
 	t.Add("model", option.Input(&c.model), "`FILE` that train wrote").Required = true
 	c.request.Declare(t)
+	t.Section("choosing records", func(t *option.Table) {
+		t.Add("keep", option.List(&c.keep), "write the records with this `LABEL`, instead of results; repeatable")
+		t.Add("annotate", option.Switch(&c.annotate), "add the results to each record that is kept")
+		t.Add("rejected", option.Output(&c.rejected), "write the records that are not kept to `FILE`, each with the reason")
+	})
 	c.runner.declare(t)
 }
 
 func (c *predictCommand) run(inv *invocation) error {
+	if err := c.checkKeep(inv); err != nil {
+		return err
+	}
 	model, err := readModel(c.model, classify.Read)
 	if err != nil {
 		return err
@@ -44,5 +60,8 @@ func (c *predictCommand) run(inv *invocation) error {
 		return err
 	}
 	c.in.follow(model)
+	if c.keep != nil {
+		return c.keepRecords(inv, model, job)
+	}
 	return c.answerEach(inv, job)
 }

@@ -130,3 +130,15 @@ func (r *runner) print(inv *invocation, corpus *records.Corpus, newAnswerer func
 	}
 	return corpus.Process(inv.ctx, r.threads, newWorker, func(part *records.Part) error { return inv.print(part.Data) })
 }
+
+// eachRow returns a worker that passes each row to use.
+func eachRow(use func(*records.Row, *records.Part) error) func([]records.Row, *records.Part) error {
+	return func(rows []records.Row, part *records.Part) error {
+		for i := range rows {
+			if err := use(&rows[i], part); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

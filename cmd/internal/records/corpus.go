@@ -121,7 +121,7 @@ func (c *Corpus) records(ctx context.Context, beforeWait func() bool) iter.Seq2[
 			if isSound && c.first.Options == nil {
 				c.first = row.Layout
 			}
-			if isSound && !yield(c.withColumns(record(row, number, &labels), row), nil) {
+			if isSound && !yield(c.withColumns(withFields(record(row, number, &labels), row), row), nil) {
 				return errStop
 			}
 			return nil

@@ -39,30 +39,38 @@ func pickColumns(r *batch.Row) error {
 func joinText(r *batch.Row) error {
 	start, anyFound := len(r.Scratch), false
 	for i := range r.Layout.Text {
-		column := &r.Layout.Text[i]
-		found := find(r, column)
-		anyFound = anyFound || found.Kind != batch.Missing
-		for item := range json.Items(found) {
-			if item.Kind >= batch.List {
-				return fmt.Errorf("%s holds %s, not text; name a field inside it with --text-column %s", batch.Excerpt(column.Name), batch.Excerpt(found.Raw), batch.ShellWord(column.Name+".NAME"))
-			}
-			if item.Kind <= batch.Null || item.Raw == "" || item == (batch.Value{Raw: `""`, Kind: batch.JSONString}) {
-				continue
-			}
-			if len(r.Scratch) > start {
-				r.Scratch = append(r.Scratch, ' ')
-			}
-			r.Scratch = item.AppendText(r.Scratch)
+		isFound, err := appendColumn(r, &r.Layout.Text[i], start)
+		if err != nil {
+			return err
 		}
-		if column.Spill > 0 {
-			delimited.AppendSpill(r, column)
-		}
+		anyFound = anyFound || isFound
 	}
 	if !anyFound {
 		return fmt.Errorf("the record has no %s; add it, or choose another field with --text-column", batch.Excerpt(r.Layout.Text[0].Name))
 	}
 	r.Text = batch.View(r.Scratch[start:])
 	return nil
+}
+
+// appendColumn adds a column to the text that is in r.Scratch from start.
+func appendColumn(r *batch.Row, column *batch.Column, start int) (isFound bool, _ error) {
+	found := find(r, column)
+	for item := range json.Items(found) {
+		if item.Kind >= batch.List {
+			return true, fmt.Errorf("%s holds %s, not text; name a field inside it with --text-column %s", batch.Excerpt(column.Name), batch.Excerpt(found.Raw), batch.ShellWord(column.Name+".NAME"))
+		}
+		if item.Kind <= batch.Null || item.Raw == "" || item == (batch.Value{Raw: `""`, Kind: batch.JSONString}) {
+			continue
+		}
+		if len(r.Scratch) > start {
+			r.Scratch = append(r.Scratch, ' ')
+		}
+		r.Scratch = item.AppendText(r.Scratch)
+	}
+	if column.Spill > 0 {
+		delimited.AppendSpill(r, column)
+	}
+	return found.Kind != batch.Missing, nil
 }
 
 func pickLabels(r *batch.Row) error {

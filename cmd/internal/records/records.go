@@ -56,8 +56,10 @@ type Record struct {
 	Weight  float64  // from the weight column, if there is one
 	Number  int      // among all records, broken ones too, from 1
 	Columns []Column // after Corpus.KeepColumns
-	File    string
-	Line    int // where it starts, or its row; 0 for a file that is one text
+	// With Options.KeepFields, the text of each text column, and of each of Options.SameColumns.
+	Fields, Same []string
+	File         string
+	Line         int // where it starts, or its row; 0 for a file that is one text
 }
 
 // Label returns the first label, or "".

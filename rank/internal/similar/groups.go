@@ -3,39 +3,52 @@ package similar
 import (
 	"context"
 
+	"github.com/gramsift/gramsift/rank/internal/fingerprint"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-// Groups returns, for each vector, one that stands for its group. It takes the links
-// in order, and joins two groups if the mean cosine between their members is at least
-// least. So a weak link cannot chain two groups that are unlike as wholes.
-func Groups(ctx context.Context, vectors []tfidf.Vector, links []Link, least float64) ([]int32, error) {
+// Groups returns, for each vector, one that stands for its group, and its mean cosine with
+// the others there. It takes the links in order, and joins two groups if the mean cosine
+// between their members clears the link's bar. So a weak link cannot chain two groups
+// that are unlike as wholes.
+func Groups(ctx context.Context, vectors []tfidf.Vector, links []Link) (leaders []int32, scores []float64, _ error) {
 	f := forest{parents: make([]int32, len(vectors)), groups: make([]group, len(vectors))}
 	for i, vector := range vectors {
 		f.parents[i], f.groups[i] = int32(i), group{sum: vector, size: 1}
 	}
-	// A refusal stands until either group grows.
+	// A mean stands until either group grows.
 	type meeting struct{ a, b, sizeA, sizeB int32 }
-	refused := map[meeting]bool{}
+	refused := map[meeting]float64{}
 	for _, link := range links {
 		a, b := f.root(link.A), f.root(link.B)
 		a, b = min(a, b), max(a, b)
 		x, y := f.groups[a], f.groups[b]
+		if a == b {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		met := meeting{a, b, x.size, y.size}
-		switch {
-		case a == b || refused[met]:
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case Rounded(dot(x, y)/(float64(x.size)*float64(y.size))) >= least:
+		mean, isKnown := refused[met]
+		if !isKnown {
+			mean = Rounded(dot(x, y) / (float64(x.size) * float64(y.size)))
+		}
+		if mean >= link.Bar {
 			f.parents[b], f.groups[a], f.groups[b] = a, unite(x, y), group{}
-		default:
-			refused[met] = true
+		} else {
+			refused[met] = mean
 		}
 	}
-	for i := range f.parents {
-		f.parents[i] = f.root(int32(i))
+	scores = make([]float64, len(vectors))
+	for i, vector := range vectors {
+		f.parents[i], scores[i] = f.root(int32(i)), 1
+		if whole := f.groups[f.parents[i]]; whole.size > 1 {
+			withOthers := dot(whole, group{sum: vector, size: 1}) - 1
+			scores[i] = min(Rounded(withOthers/float64(whole.size-1)), fingerprint.NearlyOne)
+		}
 	}
-	return f.parents, nil
+	return f.parents, scores, nil
 }
 
 // group has the sum of its vectors: the dot product of two sums adds up all the cosines between them.

@@ -11,11 +11,13 @@ import (
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-// Link is two texts, the earlier first, and their cosine.
+// Link is two texts, the earlier first, their cosine, and the cosine that they need.
 type Link struct {
-	A, B  int32
-	Score float64
+	A, B       int32
+	Score, Bar float64
 }
+
+func (l Link) key() uint64 { return uint64(l.A)<<32 | uint64(l.B) }
 
 // margin keeps rounding from pruning a pair that scores just enough.
 const margin = 1e-5
@@ -40,13 +42,15 @@ func Links(ctx context.Context, vectors []tfidf.Vector, columns int, least float
 	for _, j := range joiners {
 		links = append(links, j.links...)
 	}
-	slices.SortFunc(links, func(x, y Link) int {
-		if x.Score != y.Score {
-			return cmp.Compare(y.Score, x.Score)
-		}
-		return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B))
-	})
+	sortLinks(links)
 	return links, err
+}
+
+// sortLinks puts first those that clear their bars by most.
+func sortLinks(links []Link) {
+	slices.SortFunc(links, func(x, y Link) int {
+		return cmp.Or(cmp.Compare(y.Score-y.Bar, x.Score-x.Bar), cmp.Compare(x.key(), y.key()))
+	})
 }
 
 // tail is the columns of a vector from one on.
@@ -249,7 +253,7 @@ func (j *joiner) compare(a, b *tail) {
 	x = tfidf.Vector{Columns: x.Columns[a.from:], Values: x.Values[a.from:]}
 	y = tfidf.Vector{Columns: y.Columns[b.from:], Values: y.Values[b.from:]}
 	if score := Rounded(x.Dot(y)); score >= j.least {
-		j.links = append(j.links, Link{min(a.vector, b.vector), max(a.vector, b.vector), score})
+		j.links = append(j.links, Link{min(a.vector, b.vector), max(a.vector, b.vector), score, j.least})
 	}
 }
 

@@ -6,7 +6,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gramsift/gramsift/tfidf"
 )
+
+func vectorsOf(t *testing.T, texts []string) ([]tfidf.Vector, int) {
+	t.Helper()
+	read, err := Read(t.Context(), slices.Collect(slices.Chunk(texts, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return read.Vectors, read.Columns
+}
 
 func TestLinksEqualComparingEveryPair(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
@@ -26,21 +37,18 @@ func TestLinksEqualComparingEveryPair(t *testing.T) {
 			}
 		}
 	}
-	vectors, columns, err := Vectors(t.Context(), texts)
-	if err != nil {
-		t.Fatal(err)
-	}
+	vectors, columns := vectorsOf(t, texts)
 	var all []Link
 	for a := range vectors {
 		for b := a + 1; b < len(vectors); b++ {
-			all = append(all, Link{int32(a), int32(b), Rounded(vectors[a].Dot(vectors[b]))})
+			all = append(all, Link{A: int32(a), B: int32(b), Score: Rounded(vectors[a].Dot(vectors[b]))})
 		}
 	}
 	slices.SortStableFunc(all, func(x, y Link) int { return cmp.Compare(y.Score, x.Score) })
 	for i, least := range []float64{0.2, 0.5, 0.7, 0.9, 1} {
 		want := all[:slices.IndexFunc(all, func(l Link) bool { return l.Score < least })]
 		got, err := Links(t.Context(), vectors, columns, least, len(texts), 1+i%3)
-		if err != nil || len(want) == 0 || !slices.Equal(got, want) {
+		if err != nil || len(want) == 0 || !slices.EqualFunc(got, want, func(x, y Link) bool { return x.key() == y.key() && x.Score == y.Score }) {
 			t.Errorf("from %v there are %d links (%v), want %d", least, len(got), err, len(want))
 		}
 	}
@@ -54,18 +62,15 @@ func TestCrowdsOfCopiesHaveFewLinksAndOneGroupEach(t *testing.T) {
 		// Marks make the texts distinct, and a word sets a few apart.
 		texts[i] = forms[i%2] + strings.Repeat("!", i/2)
 		if i%100 < 2 {
-			texts[i] += []string{" x", " y"}[i%2]
+			texts[i] += []string{" q", " y"}[i%2]
 		}
 	}
-	vectors, columns, err := Vectors(t.Context(), texts)
-	if err != nil {
-		t.Fatal(err)
-	}
+	vectors, columns := vectorsOf(t, texts)
 	links, err := Links(t.Context(), vectors, columns, 0.5, enough, 2)
 	if err != nil || len(links) > 2*enough*len(texts) {
 		t.Fatalf("%d links, %v", len(links), err)
 	}
-	leaders, err := Groups(t.Context(), vectors, links, 0.5)
+	leaders, _, err := Groups(t.Context(), vectors, links)
 	for i, leader := range leaders {
 		if int(leader) != i%2 {
 			t.Fatalf("text %d is in the group of %d", i, leader)

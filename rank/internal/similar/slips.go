@@ -92,7 +92,7 @@ func (c *corpus) nearWords(counts []int) [][]int32 {
 					rare := entries[at].word
 					slip := c.words.Key(rare)
 					order := cmp.Or(cmp.Compare(counts[word], counts[rare]), cmp.Compare(len(spelling), len(slip)), bytes.Compare(spelling, slip))
-					if order > 0 && isKeystrokeAway(spelling, slip) {
+					if order > 0 && isKeystrokeAway(string(spelling), string(slip)) {
 						near[rare] = append(near[rare], word)
 					}
 				}
@@ -121,8 +121,8 @@ func eachShortening(buffer, word []byte, visit func([]byte)) []byte {
 }
 
 // isKeystrokeAway reports whether one character was added, lost or changed, or two swapped.
-func isKeystrokeAway(first, second []byte) bool {
-	a, b := []rune(string(first)), []rune(string(second))
+func isKeystrokeAway(first, second string) bool {
+	a, b := []rune(first), []rune(second)
 	length := len(a)
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]

@@ -31,37 +31,51 @@ const (
 	// A slip, or a compound in two parts, counts this much as the word that it stands for.
 	meantShare = 0.5
 
-	// Numbers tell models, houses and years apart, and are seldom misspelt.
+	// Numbers and their signs tell models, houses and years apart, and are seldom misspelt.
 	digitWeight = 2
 	// In a few texts, what two of them share is not common for that, so the IDF
 	// counts these many others that share nothing.
 	unseenTexts = 1000
 )
 
-// Vectors returns a vector for each text, of length 1 or with no columns, and the
-// number of columns. The rarer a feature is, the lower its column.
-func Vectors(ctx context.Context, texts []string) ([]tfidf.Vector, int, error) {
-	corpus, err := split(ctx, texts)
+// Texts is rows of fields, ready to compare.
+type Texts struct {
+	// Vectors has one for each row, of length 1 or with no columns.
+	Vectors []tfidf.Vector
+	// Columns is their number. The rarer a feature is, the lower its column.
+	Columns int
+
+	*corpus
+}
+
+// Read gives each row its vector. A word is the same feature in any field.
+func Read(ctx context.Context, rows [][]string) (*Texts, error) {
+	corpus, err := split(ctx, rows)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	c := &counter{words: corpus.words, meant: corpus.findSlips(), features: vocab.NewTable(), starts: []int{0}}
-	for word := range int32(c.words.Len()) {
-		c.learn(abbreviate(string(c.words.Key(word))))
+	for _, spelling := range corpus.spellings {
+		c.learn(spelling)
 		c.starts = append(c.starts, len(c.wordFeatures))
 	}
-	vectors := make([]tfidf.Vector, len(texts))
+	fields := 0
+	for _, row := range rows {
+		fields = max(fields, len(row))
+	}
+	c.fieldWeights = corpus.weighFields(min(fields, math.MaxUint16+1))
+	vectors := make([]tfidf.Vector, len(rows))
 	for i, text := range corpus.texts {
 		vectors[i] = c.count(text)
 		if c.features.Overflowed() {
-			return nil, 0, errTooManyWords
+			return nil, errTooManyWords
 		}
 		if err := ctx.Err(); err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 	}
 	c.weigh(vectors)
-	return vectors, c.features.Len(), nil
+	return &Texts{vectors, c.features.Len(), corpus}, nil
 }
 
 // counter numbers features as it meets them.
@@ -75,7 +89,10 @@ type counter struct {
 	starts       []int
 	wordFeatures []int32
 
+	fieldWeights fieldWeights
+
 	// The current text.
+	weight float64   // of its current field
 	counts []float64 // by feature; zero between texts
 	found  []int32
 	key    []byte
@@ -84,6 +101,19 @@ type counter struct {
 // count returns the square of each feature's weight in text, before its IDF.
 func (c *counter) count(text []token) tfidf.Vector {
 	c.found = c.found[:0]
+	for field := range fieldsOf(text) {
+		c.weight = c.fieldWeights.of(field)
+		c.countField(field)
+	}
+	vector := tfidf.Vector{Columns: slices.Clone(c.found), Values: make([]float64, len(c.found))}
+	for i, feature := range c.found {
+		vector.Values[i], c.counts[feature] = c.counts[feature], 0
+		c.texts[feature]++
+	}
+	return vector
+}
+
+func (c *counter) countField(text []token) {
 	long := min(max(float64(len(text)-shortText)/(longText-shortText), 0), 1)
 	previous, endsCompound := vocab.None, false
 	for i, t := range text {
@@ -110,12 +140,6 @@ func (c *counter) count(text []token) tfidf.Vector {
 		}
 		previous = feature
 	}
-	vector := tfidf.Vector{Columns: slices.Clone(c.found), Values: make([]float64, len(c.found))}
-	for i, feature := range c.found {
-		vector.Values[i], c.counts[feature] = c.counts[feature], 0
-		c.texts[feature]++
-	}
-	return vector
 }
 
 func (c *counter) add(feature int32, count float64) {
@@ -125,7 +149,7 @@ func (c *counter) add(feature int32, count float64) {
 	if c.counts[feature] == 0 {
 		c.found = append(c.found, feature)
 	}
-	c.counts[feature] += count
+	c.counts[feature] += count * c.weight
 }
 
 // addWord counts a word and its trigrams, and returns its feature, or vocab.None.
@@ -185,7 +209,7 @@ func (c *counter) weigh(vectors []tfidf.Vector) {
 	idfs := make([]float64, len(columnOf)) // by column
 	for feature, column := range columnOf {
 		idfs[column] = math.Log(float64(len(vectors)+unseenTexts) / float64(1+c.texts[feature]))
-		if key := c.features.Key(int32(feature)); key[0] != pair && bytes.ContainsFunc(key[1:], unicode.IsDigit) {
+		if key := c.features.Key(int32(feature)); key[0] != pair && bytes.ContainsFunc(key[1:], unicode.IsDigit) || key[0] == word && isSign(string(key[1:])) {
 			idfs[column] *= digitWeight
 		}
 	}

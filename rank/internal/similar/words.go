@@ -3,6 +3,8 @@ package similar
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +20,7 @@ var errTooManyWords = fmt.Errorf("%w: the distinct words and pairs of words pass
 // token is a word at one place in a text.
 type token struct {
 	word   int32
+	field  uint16
 	joined bool // to the one before, in a script without spaces
 }
 
@@ -25,33 +28,81 @@ type token struct {
 type corpus struct {
 	words *vocab.Table
 	texts [][]token
+
+	// By word:
+	spellings []string // abbreviated
+	isNumber  []bool
 }
 
-func split(ctx context.Context, texts []string) (*corpus, error) {
+func split(ctx context.Context, rows [][]string) (*corpus, error) {
 	analyzer, err := analysis.New(analysis.Config{Accents: analysis.StripAccents, Punctuation: analysis.RemovePunctuation})
 	if err != nil {
 		return nil, err
 	}
-	c, scanner := &corpus{vocab.NewTable(), make([][]token, len(texts))}, lex.Of(analyzer).NewScanner()
-	var tokens []token
-	number := func(words []lex.Word) {
-		for _, w := range words {
-			tokens = append(tokens, token{c.words.Add(scanner.Text[w.Start:w.End]), w.Joined})
-		}
-	}
-	for i, text := range texts {
-		tokens = tokens[:0]
-		scanner.Reset(spellSigns(text))
-		scanner.Words(number)
+	c := &corpus{words: vocab.NewTable(), texts: make([][]token, len(rows))}
+	s := splitter{words: c.words, scanner: lex.Of(analyzer).NewScanner()}
+	for i, row := range rows {
+		c.texts[i] = s.split(row)
 		if c.words.Overflowed() {
 			return nil, errTooManyWords
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		c.texts[i] = append([]token(nil), tokens...)
+	}
+	for word := range int32(c.words.Len()) {
+		spelling := abbreviate(string(c.words.Key(word)))
+		c.spellings, c.isNumber = append(c.spellings, spelling), append(c.isNumber, hasDigit(spelling) || isSign(spelling))
 	}
 	return c, nil
+}
+
+type splitter struct {
+	words   *vocab.Table
+	scanner *lex.Scanner
+	tokens  []token
+}
+
+func (s *splitter) split(row []string) []token {
+	s.tokens = s.tokens[:0]
+	for i, text := range row {
+		field, start := uint16(min(i, math.MaxUint16)), len(s.tokens)
+		s.scanner.Reset(spellSigns(text))
+		s.scanner.Words(func(words []lex.Word) {
+			for _, w := range words {
+				s.tokens = append(s.tokens, token{s.words.Add(asNumber(s.scanner.Text[w.Start:w.End], false)), field, w.Joined})
+			}
+		})
+		if last := len(s.tokens) - 1; last > start && !s.words.Overflowed() {
+			s.tokens[last].word = s.words.Add(asNumber(s.words.Key(s.tokens[last].word), true))
+		}
+		s.addSymbols(text, field, len(s.tokens) == start)
+	}
+	return slices.Clone(s.tokens)
+}
+
+// addSymbols adds as words the currencies, the pictures and the signs of negative
+// numbers, or every mark of a text that has no words.
+func (s *splitter) addSymbols(text string, field uint16, all bool) {
+	before := ' '
+	for at, char := range text {
+		switch {
+		case (char == '-' || char == '−') && before == ' ' && startsWithDigit(text[at+utf8.RuneLen(char):]):
+			s.tokens = append(s.tokens, token{s.words.Add([]byte(minus)), field, false})
+		case char == '$' || char >= utf8.RuneSelf && unicode.In(char, unicode.Sc, unicode.So) && !strings.ContainsRune("®™©°\uFFFD", char),
+			all && (unicode.IsSymbol(char) || unicode.IsPunct(char)):
+			s.tokens = append(s.tokens, token{s.words.Add([]byte(string(char))), field, false})
+		}
+		before = char
+	}
+}
+
+func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
+
+// isSign is true of a word that changes a meaning as a number does: a currency, minus or a negation.
+func isSign(word string) bool {
+	char, _ := utf8.DecodeRuneInString(word)
+	return word == minus || word == "not" || word == "non" || word == "without" || unicode.Is(unicode.Sc, char)
 }
 
 // spellSigns writes as words the signs that end a name, as in C++, C# and S21+.

@@ -24,11 +24,12 @@ const (
 	Undetermined
 	Broken
 	Undecodable
-	reasons
+	reasons    // that a detector has, and its summary counts
+	OtherLabel = reasons
 )
 
 func (r Reason) String() string {
-	return [reasons]string{"kept", "low_confidence", "other_language", "undetermined", "broken", "undecodable"}[r]
+	return [...]string{"kept", "low_confidence", "other_language", "undetermined", "broken", "undecodable", "other_label"}[r]
 }
 
 // Options say what to keep.

@@ -105,7 +105,7 @@ func (c *chooser) takeText(names []string) error {
 
 func (c *chooser) takeGiven() (err error) {
 	l := c.layout
-	if err := cmp.Or(c.takeText(l.Options.TextColumns), c.takeForTraining()); err != nil {
+	if err := cmp.Or(c.takeText(l.Options.TextColumns), c.takeSame(), c.takeForTraining()); err != nil {
 		return err
 	}
 	if l.Options.LabelColumn != "" {

@@ -94,6 +94,9 @@ func (c *chooser) guess() error {
 		return err
 	}
 	if !isTextGiven {
+		if err := c.checkSafeToDelete(); err != nil {
+			return err
+		}
 		c.finishText()
 	}
 	switch {

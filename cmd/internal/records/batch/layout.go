@@ -42,7 +42,7 @@ type Layout struct {
 	Format  Format
 	Syntax  syntax
 
-	Text          []Column
+	Text, Same    []Column
 	Label, ID     *Column
 	Marks         []Column // Label is then one of them
 	Group, Weight *Column
@@ -102,6 +102,7 @@ func (l *Layout) CheckOptions() error {
 		{"label-column", o.LabelColumn != "" || len(o.MarkColumns) > 0, hasColumns},
 		{"group-column", o.GroupColumn != "", hasColumns},
 		{"weight-column", o.WeightColumn != "", hasColumns},
+		{"same", len(o.SameColumns) > 0, hasColumns},
 		{"id-column", o.IDColumn != "", hasColumns},
 		{"label-separator", o.LabelSeparator != "", hasColumns},
 		{"no-header", o.NoHeader, isTable || l.Format == XLSX},

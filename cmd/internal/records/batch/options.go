@@ -74,6 +74,13 @@ type Options struct {
 	// their name as a label.
 	MarkColumns               []string
 	GroupColumn, WeightColumn string
+	// SameColumns must agree for two records to be alike. KeepFields gives records their
+	// values, and each text column by itself.
+	SameColumns []string
+	KeepFields  bool
+	// Deletes says that records will be dropped for their text, which is then not guessed
+	// if they may differ in other columns.
+	Deletes bool
 	// KeepUnlabelled lets a record that needs a label have a blank in its place. It
 	// then has no labels, and is not Multi.
 	KeepUnlabelled bool

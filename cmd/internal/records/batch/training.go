@@ -43,7 +43,7 @@ func (c *chooser) takeMarks(names []string) error {
 
 // ColumnsRead returns those that have a role, but for the id.
 func (l *Layout) ColumnsRead() []Column {
-	read := slices.Concat(l.Text, l.Marks)
+	read := slices.Concat(l.Text, l.Same, l.Marks)
 	for _, column := range []*Column{l.Label, l.Group, l.Weight} {
 		if column != nil {
 			read = append(read, *column)

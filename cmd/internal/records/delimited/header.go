@@ -207,7 +207,7 @@ const (
 
 func bestName(cells []string, options *batch.Options) evidence {
 	given := slices.Concat(options.TextColumns, options.ModelTextColumns, options.MarkColumns, options.ModelLabelColumns,
-		[]string{options.LabelColumn, options.IDColumn, options.ModelIDColumn, options.GroupColumn, options.WeightColumn})
+		options.SameColumns, []string{options.LabelColumn, options.IDColumn, options.ModelIDColumn, options.GroupColumn, options.WeightColumn})
 	found, hasOtherRole := noName, false
 	for _, cell := range cells {
 		if len(cell) > 2000 || batch.IsBlank(cell) {

@@ -1,0 +1,143 @@
+package similar
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gramsift/gramsift/internal/parallel"
+)
+
+// A link's bar is the score that it needs. docs/dedupe.md gives the reasons, and what
+// the panel of data sets loses without each term.
+const (
+	leastNeighbour = 0.4 // Lower scores say nothing of a crowd.
+	lowestBar      = 0.5
+	documentBar    = 0.7 // for texts too long for single words to matter
+
+	scarceRise   = 0.4 // in a file with no clear duplicates
+	conflictRise = 0.3 // shared among the words, as one matters more in a short name
+	numberRise   = 0.15
+
+	leastRespelling = 0.6
+	// A clear pair that is no respelling scores so much, leads its rows' other
+	// neighbours by so much, and has so many words.
+	leastClear, clearLead, clearWords = 0.7, 0.1, 4
+	// A file is wholly untidy, or rich in duplicates, once this share of its linked rows shows it.
+	plenty = 0.3
+	// A few rows show little, so so many others are supposed, tidy and rich in duplicates.
+	unseenRows = 20
+)
+
+// LinksByFile returns the links that clear a bar of their own, the clearest first.
+func (t *Texts) LinksByFile(ctx context.Context, threads int) ([]Link, error) {
+	links, err := neighbours(ctx, t.Vectors, t.Columns, leastNeighbour, threads)
+	if err != nil {
+		return nil, err
+	}
+	names := make([][]token, len(t.texts))
+	for i, text := range t.texts {
+		names[i] = withoutLongFields(text)
+	}
+	differences := make([]difference, len(links))
+	err = parallel.For(ctx, threads, len(links), func(_, i int) error {
+		differences[i] = t.differenceOf(names[links[i].A], names[links[i].B])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	file := surveyOf(len(t.texts), links, differences)
+	for i := range links {
+		links[i].Bar = file.barOf(links[i], differences[i])
+	}
+	links = slices.DeleteFunc(links, func(l Link) bool { return l.Score < l.Bar })
+	sortLinks(links)
+	return links, nil
+}
+
+func withoutLongFields(text []token) (name []token) {
+	if len(text) < longText {
+		return text
+	}
+	for field := range fieldsOf(text) {
+		if len(field) < longText {
+			name = append(name, field...)
+		}
+	}
+	return name
+}
+
+func isRespelt(l Link, d difference) bool {
+	return d.words > 0 && d.sides == 0 && !d.numbersConflict && !d.lacksNumber && l.Score > leastRespelling
+}
+
+// survey is what a file's links say of it.
+type survey struct {
+	// tidy is 1 if no row is a respelling of another, so that every difference is meant.
+	// scarce is 1 if no row is clearly another's duplicate. Both fall to 0.
+	tidy, scarce float64
+	crowds       []highest // by row: its neighbours that are no respellings
+}
+
+// highest is the three best scores, less leastNeighbour.
+type highest [3]float64
+
+func (h *highest) add(score float64) {
+	score -= leastNeighbour
+	for i := range h {
+		if score > h[i] {
+			h[i], score = score, h[i]
+		}
+	}
+}
+
+func (h *highest) mean() float64 { return (h[0] + h[1] + h[2]) / 3 }
+
+func surveyOf(rows int, links []Link, differences []difference) survey {
+	crowds, nearest := make([]highest, rows), make([]highest, rows)
+	respelt, obvious := make([]bool, rows), make([]bool, rows)
+	for i, l := range links {
+		for _, row := range [2]int32{l.A, l.B} {
+			nearest[row].add(l.Score)
+			if isRespelt(l, differences[i]) {
+				respelt[row], obvious[row] = true, true
+			} else {
+				crowds[row].add(l.Score)
+			}
+		}
+	}
+	for i, l := range links {
+		d, runnerUp := differences[i], leastNeighbour+max(nearest[l.A][1], nearest[l.B][1])
+		if l.Score > leastClear && l.Score-runnerUp >= clearLead && d.words >= clearWords && !d.numbersConflict {
+			obvious[l.A], obvious[l.B] = true, true
+		}
+	}
+	linked, respellings, duplicates := unseenRows, 0, int(plenty*unseenRows)
+	for row := range rows {
+		linked += oneIf(leastNeighbour+nearest[row][0] > lowestBar)
+		respellings += oneIf(respelt[row])
+		duplicates += oneIf(obvious[row])
+	}
+	lack := func(found int) float64 { return max(0, 1-float64(found)/(plenty*float64(linked))) }
+	return survey{tidy: lack(respellings), scarce: lack(duplicates), crowds: crowds}
+}
+
+func (s *survey) barOf(l Link, d difference) float64 {
+	switch {
+	case d.words == 0:
+		return documentBar
+	case isRespelt(l, d):
+		return lowestBar
+	}
+	doubt := (s.crowds[l.A].mean() + s.crowds[l.B].mean()) / 2
+	if d.sides == 2 || d.numbersConflict {
+		doubt += conflictRise / float64(d.words)
+	}
+	if d.numbersConflict {
+		doubt += numberRise
+	}
+	if d.sides == 0 && (d.numbersConflict || d.lacksNumber) { // as Episode 4 and Episode 5
+		doubt += 1 - lowestBar
+	}
+	return lowestBar + scarceRise*s.scarce + s.tidy*doubt
+}
