@@ -20,12 +20,15 @@ import (
 // changes, and is safe for concurrent use. The index takes 4 to 12 bytes for each
 // distinct term of each document.
 //
-// The weighting decides how documents score. Under tfidf.BM25TF a score is BM25:
+// By default a score is BM25F, in which near words count too, for less: other endings
+// and accents, longer words, slips. Given an analysis or a vectorizer, only its terms
+// count, and the weighting decides how documents score. Under tfidf.BM25TF a score is BM25:
 // the sum of the document's weights for the query's terms, repeats included.
 // Under any other it is the cosine of the two vectors.
 type Collection struct {
 	inverted  *inverted
 	columns   []string
+	fields    []string // as the documents number them
 	documents *shelf.Shelf
 	values    *shelf.Shelf // a dictionary of the documents that have each id and value
 	dropsText bool
@@ -38,9 +41,13 @@ type Collection struct {
 	onlyTerms bool
 }
 
-// CollectionConfig says how to index. Its zero value gives BM25 on the words of any script.
+// CollectionConfig says how to index. Its zero value finds near words in any language.
 type CollectionConfig struct {
-	// Analysis says how to find the terms for BM25.
+	// FieldWeights says how many times a word counts in the fields that it names. In any
+	// other it counts as many times as that field is shorter, on average, than the longest.
+	FieldWeights map[string]float64
+	// Analysis, unless it is zero, says how to find the terms for BM25. As with TFIDF
+	// and Vectorizer, no near word then counts, and a document's fields are one text.
 	Analysis analysis.Config
 	// TFIDF, in place of Analysis, is fitted to the documents. Its zero Weighting gives cosines.
 	TFIDF *tfidf.Config
@@ -55,14 +62,22 @@ type CollectionConfig struct {
 	Threads int
 }
 
+func (c CollectionConfig) findsNear() bool {
+	return c.TFIDF == nil && c.Vectorizer == nil && reflect.ValueOf(c.Analysis).IsZero()
+}
+
 func (c CollectionConfig) check() error {
 	switch {
+	case c.Threads < 0:
+		return fault.BadOption("threads", "%s cannot be negative", fault.Option("threads"))
+	case len(c.FieldWeights) > 0 && !c.findsNear():
+		return fault.BadOption(optionFieldWeight, "%s cannot apply beside an analysis, a weighting or a model, which read the fields as one text; leave one of them out", optionFieldWeight)
 	case c.TFIDF != nil && c.Vectorizer != nil:
 		return fault.BadOption("model", "a fitted vectorizer holds its own settings; give it or TFIDF, not both")
 	case (c.TFIDF != nil || c.Vectorizer != nil) && !reflect.ValueOf(c.Analysis).IsZero():
 		return fault.BadOption("analysis", "TFIDF and a fitted vectorizer have an analysis of their own; give only that")
 	}
-	return nil
+	return checkFieldWeights(c.FieldWeights)
 }
 
 // needsText refuses what cannot be done without the documents' texts.
@@ -75,31 +90,42 @@ func (c *Collection) needsText(option fault.Option) error {
 
 // NewCollection indexes documents in one pass, and holds them in memory.
 func NewCollection(ctx context.Context, documents iter.Seq2[Document, error], config CollectionConfig) (*Collection, error) {
+	return newCollection(ctx, documents, config, 0)
+}
+
+// newCollection also takes the version of the analysis for near words, 0 for the newest.
+func newCollection(ctx context.Context, documents iter.Seq2[Document, error], config CollectionConfig, version int) (_ *Collection, err error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	store := newStore(config)
+	c, store := &Collection{dropsText: config.DropText, given: modelfile.InMemory(nil)}, newStore(config)
+	if config.findsNear() {
+		c.inverted, err = invertNear(ctx, store.keep(documents), config, version)
+	} else {
+		err = c.invertExact(ctx, store.keep(documents), config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.columns, c.fields, c.documents, c.values = store.columns.names, store.fields.names, store.documents.Shelf(), store.dictionary()
+	c.idColumn, c.textColumn = store.idCopies.choose("id"), store.textCopies.choose("text")
+	return c, ctx.Err()
+}
+
+// invertExact indexes the terms of an analysis or a vectorizer.
+func (c *Collection) invertExact(ctx context.Context, documents iter.Seq2[Document, error], config CollectionConfig) error {
 	v, vectors, err := config.vectorize(ctx, func(yield func(string, error) bool) {
-		for document, err := range documents {
-			if err == nil {
-				err = store.add(document)
-			}
-			if !yield(document.Text, err) || err != nil {
-				return
-			}
-		}
+		documents(func(document Document, err error) bool { return yield(document.Text, err) })
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(vectors) == 0 {
-		return nil, errors.New("there are no documents to search")
+		return errors.New("there are no documents to search")
 	}
-	c := &Collection{columns: store.columns, documents: store.documents.Shelf(), values: store.dictionary(), dropsText: config.DropText}
-	c.idColumn, c.textColumn = store.idCopies.choose("id"), store.textCopies.choose("text")
 	c.inverted, err = invert(v, vectors)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var given bytes.Buffer
 	c.onlyTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil
@@ -107,7 +133,7 @@ func NewCollection(ctx context.Context, documents iter.Seq2[Document, error], co
 		_, err = v.WriteTo(&given)
 	}
 	c.given = modelfile.InMemory(given.Bytes())
-	return c, cmp.Or(err, ctx.Err())
+	return err
 }
 
 func (c CollectionConfig) vectorize(ctx context.Context, texts iter.Seq2[string, error]) (*tfidf.Vectorizer, []tfidf.Vector, error) {
@@ -137,11 +163,26 @@ type CollectionInfo struct {
 	Terms     int          `json:"terms"`
 	Columns   []string     `json:"columns"` // in order of appearance
 	Config    tfidf.Config `json:"config"`
+	// Near says that near words count. Then Languages are those whose stemmers are
+	// used, and Fields are those of the documents, in order of appearance.
+	Near      bool        `json:"near,omitzero"`
+	Languages []string    `json:"languages,omitempty"`
+	Fields    []FieldInfo `json:"fields,omitempty"`
+	// NoText says that the documents' texts were dropped.
+	NoText bool `json:"no_text,omitzero"`
 	// IDColumn and TextColumn, unless they are empty, are columns that hold every id and every text.
 	IDColumn   string `json:"id_column,omitzero"`
 	TextColumn string `json:"text_column,omitzero"`
 	// Source is what WithSource was given.
 	Source Source `json:"source,omitzero"`
+}
+
+// FieldInfo describes a field of a [Collection]'s documents.
+type FieldInfo struct {
+	Name   string  `json:"name"`
+	Weight float64 `json:"weight"`
+	// IsGiven says that the weight was among the FieldWeights, and so outlasts an Update.
+	IsGiven bool `json:"given,omitzero"`
 }
 
 // Source names the columns of a table that documents were read from. A Collection
@@ -169,104 +210,18 @@ func (c *Collection) Info() CollectionInfo {
 			*parameter = new(**parameter)
 		}
 	}
-	return CollectionInfo{c.inverted.size, c.inverted.lists.Len(), append([]string{}, c.columns...), config, c.idColumn, c.textColumn, c.source.clone()}
+	info := CollectionInfo{
+		Documents: c.inverted.size, Terms: c.inverted.lists.Len(), Columns: append([]string{}, c.columns...), Config: config,
+		Fields: slices.Clone(c.inverted.fields), NoText: c.dropsText, IDColumn: c.idColumn, TextColumn: c.textColumn, Source: c.source.clone(),
+	}
+	if vocabulary := c.inverted.vocabulary; vocabulary != nil {
+		info.Near, info.Languages = true, vocabulary.Languages.Codes()
+	}
+	return info
 }
 
-// UpdateConfig has the settings that a Collection does not keep, as in [tfidf.Config].
-type UpdateConfig struct {
-	MaxVocabulary int
-	Threads       int
-}
-
-// Update returns a Collection with documents added at the end, but for each whose
-// id c has: that takes the old one's place. Every weight depends on the whole
-// corpus, so the result is built afresh, and is the very one that NewCollection gives,
-// with c's Source.
-func (c *Collection) Update(ctx context.Context, documents iter.Seq2[Document, error], config UpdateConfig) (*Collection, error) {
-	if err := c.needsText("update"); err != nil {
-		return nil, err
-	}
-	settings, err := c.settings(config)
-	if err != nil {
-		return nil, err
-	}
-	old, err := c.documents.Load()
-	if err != nil {
-		return nil, err
-	}
-	replacements, added, err := c.sortOut(ctx, documents)
-	if err != nil {
-		return nil, err
-	}
-	updated, err := NewCollection(ctx, func(yield func(Document, error) bool) {
-		for number := range old.Len() {
-			document, err := readDocument(old, number, c.columns)
-			if replacement, ok := replacements[number]; ok {
-				document = replacement
-			}
-			if !yield(document, err) {
-				return
-			}
-		}
-		Documents(added)(yield)
-	}, settings)
-	if err != nil {
-		return nil, err
-	}
-	return updated.WithSource(c.source), nil
-}
-
-// settings returns what c was made with.
-func (c *Collection) settings(update UpdateConfig) (CollectionConfig, error) {
-	config := c.inverted.config
-	config.MaxVocabulary = cmp.Or(update.MaxVocabulary, config.MaxVocabulary)
-	settings := CollectionConfig{TFIDF: &config, Threads: update.Threads}
-	if c.given.Size() == 0 {
-		return settings, nil
-	}
-	data, err := c.given.Bytes()
-	if err != nil {
-		return settings, err
-	}
-	v, err := tfidf.Read(bytes.NewReader(data))
-	if err != nil || !c.onlyTerms {
-		return CollectionConfig{Vectorizer: v, Threads: update.Threads}, err
-	}
-	for column := range v.Len() {
-		config.Vocabulary = append(config.Vocabulary, v.Term(column))
-	}
-	return settings, nil
-}
-
-// sortOut parts documents into those that replace one of c's, by its number, and the rest.
-func (c *Collection) sortOut(ctx context.Context, documents iter.Seq2[Document, error]) (map[int]Document, []Document, error) {
-	replacements, placeOf := map[int]Document{}, map[string]int{}
-	var added []Document
-	for document, err := range documents {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, nil, err
-		}
-		place := len(replacements) + len(added)
-		if first, isRepeated := placeOf[document.ID]; isRepeated && document.ID != "" {
-			return nil, nil, repeatedID(document.ID, first, place)
-		}
-		placeOf[document.ID] = place
-		holders, err := c.holders(idField, document.ID)
-		if err != nil {
-			return nil, nil, err
-		}
-		document.Columns = slices.Clone(document.Columns)
-		if holders.Len() > 0 {
-			replacements[holders.At(0)] = document
-		} else {
-			added = append(added, document)
-		}
-	}
-	return replacements, added, nil
-}
-
-func (c *Collection) holders(field int, value string) (shelf.Numbers, error) {
-	return c.values.Find(appendValueKey(nil, field, value))
+func (c *Collection) holders(slot int, value string) (shelf.Numbers, error) {
+	return c.values.Find(appendValueKey(nil, slot, value))
 }
 
 func repeatedID(id string, first, second int) error {

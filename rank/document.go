@@ -3,6 +3,7 @@ package rank
 import (
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -18,8 +19,10 @@ import (
 // Document is a text in a [Collection], and what is kept with it.
 type Document struct {
 	// ID, if it is empty, becomes one more than the highest number among the ids before it.
-	ID      string   `json:"id"`
-	Text    string   `json:"text"`
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Fields, in place of Text, are its parts. Text then becomes those that are not empty, with a space between.
+	Fields  []Field  `json:"fields,omitempty"`
 	Columns []Column `json:"columns,omitempty"`
 }
 
@@ -29,28 +32,46 @@ type Column struct {
 	Value string `json:"value"`
 }
 
-// A field is the id, as number 0, or a column, numbered from 1.
-const idField = 0
+// A slot is the id, as number 0, or a column, numbered from 1.
+const idSlot = 0
 
-// store gathers documents, and for each value of each field the documents that have it.
+// store gathers documents, and for each value of each slot the documents that have it.
 type store struct {
-	documents shelf.Builder
-	columns   []string
-	fieldOf   map[string]int
-	highestID uint64
-	repeatIDs bool
-	dropsText bool
+	documents       shelf.Builder
+	columns, fields numbering
+	keepsFields     bool
+	highestID       uint64
+	repeatIDs       bool
+	dropsText       bool
 
 	idCopies, textCopies copies
 
 	values  *vocab.Table
-	valueOf []int32 // for each field of each document
+	valueOf []int32 // for each slot of each document
 	holders []int32 // the document of each of those
 	key     []byte
 }
 
 func newStore(config CollectionConfig) *store {
-	return &store{fieldOf: map[string]int{}, values: vocab.NewTable(), repeatIDs: config.RepeatIDs, dropsText: config.DropText}
+	return &store{keepsFields: config.findsNear() && !config.DropText, values: vocab.NewTable(), repeatIDs: config.RepeatIDs, dropsText: config.DropText}
+}
+
+// keep adds each document, and yields it with its Text.
+func (s *store) keep(documents iter.Seq2[Document, error]) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		for document, err := range documents {
+			if err == nil {
+				document, err = document.joined()
+			}
+			if err == nil {
+				err = s.add(document)
+			}
+			document.Fields, document.Columns = slices.Clone(document.Fields), nil // The caller may reuse them.
+			if !yield(document, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func (s *store) add(d Document) error {
@@ -68,18 +89,17 @@ func (s *store) add(d Document) error {
 	}
 	s.documents.Reserve(len(d.ID) + len(d.Text))
 	item := shelf.AppendField(shelf.AppendField(s.documents.Data, d.ID), d.Text)
-	if id, isNew := s.note(idField, d.ID); !isNew && !s.repeatIDs {
+	if id, isNew := s.note(idSlot, d.ID); !isNew && !s.repeatIDs {
 		return repeatedID(d.ID, int(s.holders[slices.Index(s.valueOf, id)]), s.documents.Len())
 	}
+	if s.keepsFields && len(d.Fields) > 0 {
+		s.key = appendFields(s.key[:0], d.Fields, &s.fields)
+		item = shelf.AppendField(append(item, idSlot), s.key)
+	}
 	for _, column := range d.Columns {
-		field := s.fieldOf[column.Name]
-		if field == 0 {
-			s.columns = append(s.columns, column.Name)
-			field = len(s.columns)
-			s.fieldOf[column.Name] = field
-		}
-		item = shelf.AppendField(binary.AppendUvarint(item, uint64(field)), column.Value)
-		s.note(field, column.Value)
+		slot := s.columns.number(column.Name) + 1
+		item = shelf.AppendField(binary.AppendUvarint(item, uint64(slot)), column.Value)
+		s.note(slot, column.Value)
 	}
 	s.documents.Data = item
 	s.documents.End()
@@ -89,7 +109,7 @@ func (s *store) add(d Document) error {
 	return nil
 }
 
-// copies is the columns that have so far held the same as some field, wherever it was not empty.
+// copies is the columns that have so far held the same as some slot, wherever it was not empty.
 type copies struct {
 	names   []string
 	started bool
@@ -131,8 +151,8 @@ func wholeNumber(id string) (n uint64) {
 }
 
 // note records that the next document has a value.
-func (s *store) note(field int, value string) (id int32, isNew bool) {
-	s.key = appendValueKey(s.key[:0], field, value)
+func (s *store) note(slot int, value string) (id int32, isNew bool) {
+	s.key = appendValueKey(s.key[:0], slot, value)
 	known := s.values.Len()
 	id = s.values.Add(s.key)
 	if id == vocab.None {
@@ -147,9 +167,9 @@ func (s *store) dictionary() *shelf.Shelf {
 }
 
 // appendValueKey stands a long value's hash in for its end, so that it is not stored twice.
-func appendValueKey(dst []byte, field int, value string) []byte {
+func appendValueKey(dst []byte, slot int, value string) []byte {
 	const longest = 48
-	dst = append(binary.AppendUvarint(dst, uint64(field)), value[:min(len(value), longest)]...)
+	dst = append(binary.AppendUvarint(dst, uint64(slot)), value[:min(len(value), longest)]...)
 	if len(value) <= longest {
 		return dst
 	}
@@ -157,8 +177,8 @@ func appendValueKey(dst []byte, field int, value string) []byte {
 	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, first), second)
 }
 
-// readDocument returns a copy of a document, whose columns have the given names.
-func readDocument(documents *shelf.Shelf, number int, names []string) (Document, error) {
+// readDocument returns a copy of a document, from c's shelf or a copy of that.
+func (c *Collection) readDocument(documents *shelf.Shelf, number int) (Document, error) {
 	item, err := documents.Get(number)
 	if err != nil {
 		return Document{}, err
@@ -167,12 +187,17 @@ func readDocument(documents *shelf.Shelf, number int, names []string) (Document,
 	text, item, ok := shelf.CutField(item)
 	d := Document{ID: string(id), Text: string(text)}
 	for ok && len(item) > 0 {
-		field, width := binary.Uvarint(item)
-		ok = width > 0 && field > idField && field <= uint64(len(names))
-		if ok {
-			var value []byte
-			value, item, ok = shelf.CutField(item[width:])
-			d.Columns = append(d.Columns, Column{names[field-1], string(value)})
+		slot, width := binary.Uvarint(item)
+		if width <= 0 || slot > uint64(len(c.columns)) {
+			ok = false
+			break
+		}
+		var value []byte
+		value, item, ok = shelf.CutField(item[width:])
+		if slot != idSlot {
+			d.Columns = append(d.Columns, Column{c.columns[slot-1], string(value)})
+		} else if ok {
+			d.Fields, ok = cutFields(value, d.Text, c.fields)
 		}
 	}
 	if !ok {

@@ -22,11 +22,13 @@ type occurrence struct {
 	term       int32
 	start, end int
 	place      int
+	weight     float64 // the same for each occurrence of the term
 }
 
 // excerpt returns the stretch of text that has most of the last query's terms, by their IDF.
-func (s *search) excerpt(text string) string {
-	start, end := s.densest(s.occurrences(text))
+// It also returns where that starts.
+func excerpt(text string, occurrences []occurrence) (string, int) {
+	start, end := densest(occurrences)
 	end = min(end, stepOn(text, start, excerptRunes))
 	spare := max(0, excerptRunes-utf8.RuneCountInString(text[start:end]))
 	from := stepBack(text, start, spare/2)
@@ -47,19 +49,28 @@ func (s *search) excerpt(text string) string {
 	if strings.TrimSpace(text[to:]) != "" {
 		line += "…"
 	}
-	return line
+	return line, from
 }
 
-func (s *search) occurrences(text string) []occurrence {
-	var all []occurrence
+func (s *search) exactOccurrences(text string) (all []occurrence) {
 	s.scanner.TrackOrigin = true
 	s.scanner.Reset(text)
 	s.scanner.Terms(func(key []byte, start, end int) {
 		if term := s.keys.Find(key); term != vocab.None && s.found[term].column != vocab.None {
 			start, end = s.scanner.Origin(start, end)
-			all = append(all, occurrence{term: term, start: min(start, end), end: end})
+			all = append(all, occurrence{term: term, start: min(start, end), end: end, weight: s.rarity(term)})
 		}
 	})
+	return all
+}
+
+// occurrences lists the last query's terms in text, in order.
+func (s *search) occurrences(text string) (all []occurrence) {
+	if s.vocabulary != nil {
+		all = s.nearOccurrences(text)
+	} else {
+		all = s.exactOccurrences(text)
+	}
 	slices.SortStableFunc(all, func(a, b occurrence) int { return cmp.Compare(a.start, b.start) })
 	counted, place := 0, 0
 	for i := range all {
@@ -69,19 +80,31 @@ func (s *search) occurrences(text string) []occurrence {
 	return all
 }
 
+// matchesOf joins the occurrences that overlap or touch.
+func matchesOf(occurrences []occurrence) (matches []Span) {
+	for _, o := range occurrences {
+		if last := len(matches) - 1; last >= 0 && o.start <= matches[last].End {
+			matches[last].End = max(matches[last].End, o.end)
+		} else if o.start < o.end {
+			matches = append(matches, Span{o.start, o.end})
+		}
+	}
+	return matches
+}
+
 // densest returns the first stretch of matchedRunes whose distinct terms weigh most.
-func (s *search) densest(all []occurrence) (start, end int) {
+func densest(all []occurrence) (start, end int) {
 	inside := map[int32]int{}
 	weight, heaviest, first := 0.0, 0.0, 0
 	for _, latest := range all {
 		inside[latest.term]++
 		if inside[latest.term] == 1 {
-			weight += s.rarity(latest.term)
+			weight += latest.weight
 		}
 		for ; latest.place-all[first].place > matchedRunes; first++ {
 			inside[all[first].term]--
 			if inside[all[first].term] == 0 {
-				weight -= s.rarity(all[first].term)
+				weight -= all[first].weight
 			}
 		}
 		if weight > heaviest*(1+1e-9) {

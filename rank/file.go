@@ -8,12 +8,14 @@ import (
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/modelfile"
+	"github.com/gramsift/gramsift/rank/internal/near"
 	"github.com/gramsift/gramsift/rank/internal/shelf"
+	"github.com/gramsift/gramsift/rank/internal/stops"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-// docs/model-format.md describes the file.
-const formatVersion = 2
+// docs/model-format.md describes the file. Only near words need the newest version.
+const exactVersion, formatVersion = 2, 3
 
 // contents is the section "index".
 type contents struct {
@@ -24,7 +26,14 @@ type contents struct {
 	OnlyTerms  bool           `json:"only_terms,omitzero"`
 	NoText     bool           `json:"no_text,omitzero"`
 	Source     Source         `json:"source,omitzero"`
+	Near       *nearContents  `json:"near,omitzero"`
 	Items      map[string]int `json:"items"` // on each shelf
+}
+
+type nearContents struct {
+	Languages    []string    `json:"languages,omitempty"`
+	Fields       []FieldInfo `json:"fields,omitempty"`
+	FieldNumbers []string    `json:"field_numbers,omitempty"`
 }
 
 type namedShelf struct {
@@ -33,16 +42,24 @@ type namedShelf struct {
 }
 
 func (c *Collection) shelves() []namedShelf {
-	return []namedShelf{{"terms", &c.inverted.terms}, {"postings", &c.inverted.lists}, {"values", &c.values}, {"documents", &c.documents}}
+	all := []namedShelf{{"terms", &c.inverted.terms}, {"postings", &c.inverted.lists}, {"values", &c.values}, {"documents", &c.documents}}
+	if v := c.inverted.vocabulary; v != nil {
+		all = append(all, namedShelf{"spellings", &v.Spellings}, namedShelf{"forms", &v.Forms}, namedShelf{"trigrams", &v.Trigrams})
+	}
+	return all
 }
 
 // WriteTo saves c. The same documents and settings give the same bytes.
 func (c *Collection) WriteTo(w io.Writer) (int64, error) {
-	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, c.dropsText, c.source, map[string]int{}}
+	index := contents{c.inverted.config, c.columns, c.idColumn, c.textColumn, c.onlyTerms, c.dropsText, c.source, nil, map[string]int{}}
+	version := uint32(exactVersion)
+	if v := c.inverted.vocabulary; v != nil {
+		version, index.Near = formatVersion, &nearContents{v.Languages.Codes(), c.inverted.fields, c.fields}
+	}
 	for _, s := range c.shelves() {
 		index.Items[s.name] = (*s.shelf).Len()
 	}
-	file := modelfile.NewWriter(w, modelfile.Index, formatVersion)
+	file := modelfile.NewWriter(w, modelfile.Index, version)
 	c.inverted.analyzer.WriteStamp(file)
 	file.JSON("index", index)
 	for _, s := range c.shelves() {
@@ -84,6 +101,10 @@ func collectionIn(file *modelfile.File) (*Collection, error) {
 	x := &inverted{config: index.Config, analyzer: lex.Of(analyzer), size: index.Items["documents"]}
 	c := &Collection{inverted: x, columns: index.Columns, idColumn: index.IDColumn, textColumn: index.TextColumn, onlyTerms: index.OnlyTerms}
 	c.source, c.dropsText = index.Source, index.NoText
+	if index.Near != nil {
+		x.vocabulary = &near.Vocabulary{Languages: stops.Only(index.Near.Languages...)}
+		x.fields, c.fields = index.Near.Fields, index.Near.FieldNumbers
+	}
 	for _, s := range c.shelves() {
 		section, err := file.Locate(s.name)
 		if err != nil {
@@ -95,6 +116,9 @@ func collectionIn(file *modelfile.File) (*Collection, error) {
 		}
 	}
 	x.lists.KeepLarge, c.values.KeepLarge = true, true
+	if v := x.vocabulary; v != nil {
+		v.Spellings.KeepLarge, v.Trigrams.KeepLarge = true, true
+	}
 	c.given, err = file.Locate("vectorizer")
 	if err != nil {
 		return nil, err
@@ -114,6 +138,9 @@ func readContents(file *modelfile.File) (index contents, err error) {
 		if items := index.Items[name]; items < 1 || items > math.MaxInt32 {
 			return index, modelfile.Damaged("%d items in section %q", items, name)
 		}
+	}
+	if index.Near != nil && (index.Items["spellings"] != index.Items["postings"]+1 || index.Config.HashColumns > 0) {
+		return index, modelfile.Damaged("bad number of spellings")
 	}
 	if hashed := index.Config.HashColumns; hashed > 0 {
 		if hashed != index.Items["postings"] {

@@ -46,6 +46,22 @@ func TestVersion2StillOpens(t *testing.T) {
 	}
 }
 
+// The file has a title and a body in English, and another in German.
+func TestVersion3StillOpens(t *testing.T) {
+	data, err := os.ReadFile("testdata/index-v3.index")
+	must(t, err)
+	c, err := open(data)
+	must(t, err)
+	results := find(t, c, rank.Query{Text: "library wifi Rechnung"})
+	if len(results) != 2 || results[0].Fields[0] != (rank.Field{Name: "title", Text: "Stromrechnung"}) ||
+		math.Abs(results[0].Score-1.1808) > 1e-4 || math.Abs(results[1].Score-0.9037) > 1e-4 {
+		t.Errorf("got %+v", results)
+	}
+	if !bytes.Equal(saved(t, c), data) {
+		t.Error("saving again gives other bytes")
+	}
+}
+
 func TestACollectionKeepsItsSource(t *testing.T) {
 	plain := collect(t, rank.CollectionConfig{}, rank.Document{Text: "the sun"})
 	c := plain.WithSource(articles)
@@ -107,23 +123,28 @@ func TestDamageIsNeverAWrongAnswer(t *testing.T) {
 
 // FuzzCollection seals its sections with valid checksums, and uses what it can read.
 func FuzzCollection(f *testing.F) {
-	names := []string{"index", "terms", "postings", "values", "documents", "vectorizer"}
+	names := []string{"index", "terms", "postings", "values", "documents", "vectorizer", "spellings", "forms", "trigrams"}
+	seeds := []*rank.Collection{collect(f, rank.CollectionConfig{}, oddDocuments(4)...)}
 	for _, config := range variedConfigs() {
-		file, err := modelfile.Parse(saved(f, collect(f, rank.CollectionConfig{TFIDF: &config}, randomDocuments(1, 12)...)), modelfile.Index, 2)
-		must(f, err)
-		var seed [][]byte
-		for _, name := range names {
-			section, err := file.Section(name)
-			must(f, err)
-			seed = append(seed, section)
-		}
-		f.Add(seed[0], seed[1], seed[2], seed[3], seed[4], seed[5], "a b <i>ç</i> 我们")
+		seeds = append(seeds, collect(f, rank.CollectionConfig{TFIDF: &config}, randomDocuments(1, 12)...))
 	}
-	f.Fuzz(func(t *testing.T, index, terms, postings, values, documents, vectorizer []byte, text string) {
+	for _, c := range seeds {
+		file, err := modelfile.Parse(saved(f, c), modelfile.Index, 3)
+		must(f, err)
+		seed := make([][]byte, len(names))
+		for i, name := range names {
+			if file.Has(name) {
+				seed[i], err = file.Section(name)
+				must(f, err)
+			}
+		}
+		f.Add(seed[0], seed[1], seed[2], seed[3], seed[4], seed[5], seed[6], seed[7], seed[8], "a b <i>ç</i> 我们 plants")
+	}
+	f.Fuzz(func(t *testing.T, index, terms, postings, values, documents, vectorizer, spellings, forms, trigrams []byte, text string) {
 		var data bytes.Buffer
 		file := modelfile.NewWriter(&data, modelfile.Index, 1)
 		file.Section("analyzer", []byte(`{"version":1}`))
-		for i, section := range [][]byte{index, terms, postings, values, documents, vectorizer} {
+		for i, section := range [][]byte{index, terms, postings, values, documents, vectorizer, spellings, forms, trigrams} {
 			file.Section(names[i], section)
 		}
 		_, err := file.Finish()
@@ -136,7 +157,7 @@ func FuzzCollection(f *testing.F) {
 			return
 		}
 		for _, c := range []*rank.Collection{opened, loaded} {
-			for _, query := range []rank.Query{{Text: text, Top: 2, Excerpt: true}, {Like: "d1", Where: map[string][]string{"third": {"0"}}}} {
+			for _, query := range []rank.Query{{Text: text, Top: 2, Excerpt: true, Matches: true}, {Like: "d1", Where: map[string][]string{"third": {"0"}}}} {
 				results, _ := c.Search(query)
 				for _, r := range results {
 					if math.IsNaN(r.Score) || math.IsInf(r.Score, 0) || r.Number >= c.Info().Documents {

@@ -12,6 +12,7 @@ import (
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/internal/vocab"
+	"github.com/gramsift/gramsift/rank/internal/near"
 	"github.com/gramsift/gramsift/rank/internal/postings"
 	"github.com/gramsift/gramsift/rank/internal/shelf"
 	"github.com/gramsift/gramsift/tfidf"
@@ -25,6 +26,11 @@ type inverted struct {
 
 	terms *shelf.Shelf // a dictionary of columns; it is empty if terms are hashed
 	lists *shelf.Shelf // for each column, its IDF and its postings
+
+	// An index for near words has a vocabulary. Its lists have a term's number of
+	// documents in place of the IDF, and frequencies in place of weights.
+	vocabulary *near.Vocabulary
+	fields     []FieldInfo
 
 	searches sync.Pool
 }
@@ -45,7 +51,7 @@ func invert(v *tfidf.Vectorizer, vectors []tfidf.Vector) (*inverted, error) {
 			scaleToUnit(vector.Values)
 		}
 	}
-	x.lists = listPostings(v, postings.Invert(vectors, v.Len()))
+	x.lists = listPostings(postings.Invert(vectors, v.Len()), v.Len(), v.IDF)
 	return x, nil
 }
 
@@ -57,11 +63,11 @@ func listTerms(keys *vocab.Keys) *shelf.Shelf {
 	return shelf.NewDictionary(keys, columns, func(i int) int32 { return int32(i) })
 }
 
-func listPostings(v *tfidf.Vectorizer, columns *postings.Columns) *shelf.Shelf {
+func listPostings(columns *postings.Columns, count int, heading func(column int) float64) *shelf.Shelf {
 	const shelfBytes = 12 // for each item
-	lists := shelf.Builder{Data: make([]byte, 0, columns.UsualSize()+(idfBytes+shelfBytes)*v.Len())}
-	for column := range v.Len() {
-		lists.Data = binary.LittleEndian.AppendUint64(lists.Data, math.Float64bits(v.IDF(column)))
+	lists := shelf.Builder{Data: make([]byte, 0, columns.UsualSize()+(idfBytes+shelfBytes)*count)}
+	for column := range count {
+		lists.Data = binary.LittleEndian.AppendUint64(lists.Data, math.Float64bits(heading(column)))
 		lists.Data = columns.AppendList(lists.Data, column)
 		lists.End()
 	}
@@ -95,6 +101,13 @@ type search struct {
 	merged  []queryTerm // by column
 	weights []float64
 	weighed []postings.Term
+
+	// With a vocabulary, these stand in for the terms above.
+	splitter         *near.Splitter
+	finder           *near.Finder
+	pools            []postings.Pool
+	sought           []occurrence          // the pools' terms, with no place
+	soughtBySpelling map[string]occurrence // made when it is first needed
 }
 
 type queryTerm struct {
@@ -109,6 +122,9 @@ func (x *inverted) newSearch() *search {
 		return s
 	}
 	s := &search{inverted: x, scanner: x.analyzer.NewScanner(), keys: vocab.NewTable()}
+	if x.vocabulary != nil {
+		s.splitter, s.finder = near.NewSplitter(x.analyzer), near.NewFinder(x.vocabulary, x.terms)
+	}
 	if x.config.HashColumns > 0 {
 		s.hashed = vocab.NewHashedSpace(x.analyzer, x.config.HashColumns)
 	}
@@ -126,6 +142,13 @@ func (s *search) release() {
 
 // run answers query with the terms of text. The hits last until the next call.
 func (s *search) run(text string, query postings.Query) ([]postings.Hit, error) {
+	if s.vocabulary != nil {
+		if err := s.poolTerms(text); err != nil {
+			return nil, err
+		}
+		query.Pools = s.pools
+		return s.searcher.Search(query), nil
+	}
 	s.countTerms(text)
 	if err := s.findColumns(); err != nil {
 		return nil, err

@@ -22,13 +22,16 @@ type Query struct {
 	Like string `json:"like,omitzero"`
 	// Top is the most results, DefaultTop if zero.
 	Top int `json:"top,omitzero"`
+	// Offset passes over so many of the best results, to give a later page.
+	Offset int `json:"offset,omitzero"`
 	// MinScore, unless it is zero, leaves out results that score less.
 	MinScore float64 `json:"min_score,omitzero"`
 	// Where keeps the documents that have, in each named column, exactly one of the
 	// listed values. "id" is the id, unless a column has that name. It changes no score.
 	Where map[string][]string `json:"where,omitempty"`
-	// Excerpt asks for each Result's.
+	// Excerpt and Matches ask for each Result's.
 	Excerpt bool `json:"excerpt,omitzero"`
+	Matches bool `json:"matches,omitzero"`
 }
 
 // Result is a document that was found.
@@ -39,9 +42,19 @@ type Result struct {
 	Score  float64 `json:"score"`
 	// Excerpt is the line's worth of the text that has most of the query, with … where it is cut.
 	Excerpt string `json:"excerpt,omitzero"`
+	// ExcerptStart is where in Text it starts.
+	ExcerptStart int `json:"excerpt_start,omitzero"`
+	// Matches are the words of Text that counted towards the score, in order.
+	Matches []Span `json:"matches,omitempty"`
 }
 
-// Search returns the documents that share a term with the query, best first; of
+// Span is the part text[Start:End] of a text.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Search returns the documents that have a term of the query, or one near it, best first; of
 // equal scores, the earlier. It fails for a bad query, or a damaged file.
 func (c *Collection) Search(query Query) ([]Result, error) {
 	if err := query.check(); err != nil {
@@ -49,6 +62,11 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 	}
 	if query.Excerpt {
 		if err := c.needsText("excerpt"); err != nil {
+			return nil, err
+		}
+	}
+	if query.Matches {
+		if err := c.needsText("matches"); err != nil {
 			return nil, err
 		}
 	}
@@ -64,22 +82,31 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 	}
 	s := c.inverted.newSearch()
 	defer s.release()
-	hits, err := s.run(query.Text, postings.Query{Top: cmp.Or(query.Top, DefaultTop), Least: query.MinScore, Accept: filter.accepts})
+	offset, top := min(query.Offset, c.inverted.size), min(cmp.Or(query.Top, DefaultTop), c.inverted.size)
+	hits, err := s.run(query.Text, postings.Query{Top: offset + top, Least: query.MinScore, Accept: filter.accepts})
 	if err != nil {
 		return nil, err
 	}
+	hits = hits[min(offset, len(hits)):]
 	results := make([]Result, len(hits))
 	for i, hit := range hits {
-		document, err := readDocument(c.documents, hit.Document, c.columns)
+		document, err := c.readDocument(c.documents, hit.Document)
 		if err != nil {
 			return nil, err
 		}
 		if math.IsInf(hit.Score, 0) {
 			return nil, modelfile.Damaged("bad weights in document %d", hit.Document+1)
 		}
-		results[i] = (Result{Document: document, Number: hit.Document, Score: hit.Score})
+		results[i] = Result{Document: document, Number: hit.Document, Score: hit.Score}
+		if !query.Excerpt && !query.Matches {
+			continue
+		}
+		occurrences := s.occurrences(document.Text)
 		if query.Excerpt {
-			results[i].Excerpt = s.excerpt(document.Text)
+			results[i].Excerpt, results[i].ExcerptStart = excerpt(document.Text, occurrences)
+		}
+		if query.Matches {
+			results[i].Matches = matchesOf(occurrences)
 		}
 	}
 	return results, nil
@@ -87,6 +114,7 @@ func (c *Collection) Search(query Query) ([]Result, error) {
 
 const (
 	optionTop      fault.Option = "top"
+	optionOffset   fault.Option = "offset"
 	optionMinScore fault.Option = "min-score"
 	optionLike     fault.Option = "like"
 )
@@ -95,6 +123,8 @@ func (q *Query) check() error {
 	switch {
 	case q.Top < 0:
 		return fault.BadOption(optionTop, "%s cannot be negative", optionTop)
+	case q.Offset < 0:
+		return fault.BadOption(optionOffset, "%s cannot be negative", optionOffset)
 	case math.IsNaN(q.MinScore):
 		return fault.BadOption(optionMinScore, "%s must be a number", optionMinScore)
 	case q.Like != "" && q.Text != "":
@@ -108,17 +138,17 @@ func (c *Collection) liked(id string) (text string, number int, err error) {
 	if err := c.needsText(optionLike); err != nil {
 		return "", 0, err
 	}
-	holders, err := c.holders(idField, id)
+	holders, err := c.holders(idSlot, id)
 	switch {
 	case err != nil:
 		return "", 0, err
 	case holders.Len() > 1:
 		return "", 0, repeatedID(id, holders.At(0), holders.At(1))
 	case holders.Len() == 0:
-		first, err := readDocument(c.documents, 0, c.columns)
+		first, err := c.readDocument(c.documents, 0)
 		return "", 0, cmp.Or(err, fault.BadOption(optionLike, "no document has the id %q; give one such as %q", id, first.ID))
 	}
-	document, err := readDocument(c.documents, holders.At(0), c.columns)
+	document, err := c.readDocument(c.documents, holders.At(0))
 	return document.Text, holders.At(0), err
 }
 
@@ -132,14 +162,14 @@ type filter struct {
 func (c *Collection) newFilter(where map[string][]string) (*filter, error) {
 	f := &filter{except: -1}
 	for _, name := range slices.Sorted(maps.Keys(where)) {
-		field := slices.Index(c.columns, name) + 1
-		if field == idField && name != "id" {
+		slot := slices.Index(c.columns, name) + 1
+		if slot == idSlot && name != "id" {
 			return nil, fault.BadOption("where", "the index has no column %q; choose from %q, or index the documents again with it",
 				name, slices.Compact(append([]string{"id"}, c.columns...)))
 		}
 		var lists []shelf.Numbers
 		for _, value := range where[name] {
-			holders, err := c.holders(field, value)
+			holders, err := c.holders(slot, value)
 			if err != nil {
 				return nil, err
 			}

@@ -166,3 +166,6 @@ var hanPage = sync.OnceValue(func() *runePage {
 	}
 	return page
 })
+
+// IsUnspaced reports whether r is a letter of a script that is written without spaces.
+func IsUnspaced(r rune) bool { return classOf(r) == unspaced }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
 
@@ -24,6 +25,8 @@ type indexFlags struct {
 
 	columns    columnPicker
 	allColumns bool
+	fields     []string             // the names of the text columns
+	indexed    []string             // those of an index that is updated
 	note       func(records.Record) // if it is set, is told of each document
 }
 
@@ -34,6 +37,7 @@ func (f *indexFlags) declare(t *option.Table) {
 }
 
 func (f *indexFlags) newPass(inv *invocation) *pass {
+	f.in.KeepFields = true
 	return &pass{inv: inv, in: &f.in, paths: inv.args, keepColumns: f.allColumns || len(f.columns.wanted)+len(f.columns.optional) > 0}
 }
 
@@ -41,7 +45,10 @@ func (f *indexFlags) newPass(inv *invocation) *pass {
 func (f *indexFlags) documents(read *pass, name func(records.Record) string) iter.Seq2[rank.Document, error] {
 	return func(yield func(rank.Document, error) bool) {
 		for record, err := range read.records {
-			document, columns := rank.Document{ID: name(record), Text: record.Text}, f.columns.pick(record)
+			document, columns := rank.Document{ID: name(record), Fields: f.fieldsOf(record, read.corpus)}, f.columns.pick(record)
+			if document.Fields == nil {
+				document.Text = record.Text
+			}
 			if f.allColumns {
 				columns = record.Columns
 			}
@@ -59,6 +66,29 @@ func (f *indexFlags) documents(read *pass, name func(records.Record) string) ite
 			yield(rank.Document{}, err)
 		}
 	}
+}
+
+// fieldsOf names a record's text columns as the index first did, or else by their places from 1.
+func (f *indexFlags) fieldsOf(record records.Record, corpus *records.Corpus) (fields []rank.Field) {
+	if len(record.Fields) < 2 {
+		return nil
+	}
+	if len(f.fields) != len(record.Fields) {
+		f.fields = corpus.TextColumns()
+		for i, name := range f.fields {
+			if at := records.FindColumn(f.indexed, name); at >= 0 {
+				f.fields[i] = f.indexed[at]
+			}
+		}
+	}
+	for i, text := range record.Fields {
+		name := strconv.Itoa(i + 1)
+		if len(f.fields) == len(record.Fields) {
+			name = f.fields[i]
+		}
+		fields = append(fields, rank.Field{Name: name, Text: text})
+	}
+	return fields
 }
 
 // build indexes the command's input.
@@ -89,6 +119,7 @@ func placeRepeatedID(read *pass, err error) error {
 type indexCommand struct {
 	indexFlags
 	output, update string
+	deletion       engine.Deletion
 }
 
 func newIndexCommand() command {
@@ -97,9 +128,10 @@ func newIndexCommand() command {
 		short: "Save an index of documents, for search --index",
 		long: `Save documents with an index of their terms, so that search need not read them again.
 The file holds each document's id and text, and the columns that you name.`,
-		example: `  gramsift index news.jsonl --stem en --column label -o news.index
-  gramsift index today.jsonl --update news.index -o news.index`,
-		everyday: "output update text-column id-column column all-columns stem stop-words strip-html strip-accents scoring input-format encoding lenient threads",
+		example: `  gramsift index news.jsonl --column label -o news.index
+  gramsift index today.jsonl --update news.index -o news.index
+  gramsift index --update news.index --delete 17 -o news.index`,
+		everyday: "output update delete text-column field-weight id-column column all-columns stem stop-words strip-html strip-accents scoring input-format encoding lenient threads",
 		action:   &indexCommand{indexFlags: indexFlags{columns: columnPicker{flag: "column"}}},
 	}
 }
@@ -107,6 +139,7 @@ The file holds each document's id and text, and the columns that you name.`,
 func (c *indexCommand) Declare(t *option.Table) {
 	declareOutput(t, &c.output, "`FILE` to write the index to").Required = true
 	t.Add("update", option.Text(&c.update).As(option.UpdatedFile), "add the documents to the index in `FILE`, in place of those with their ids")
+	c.deletion.Declare(t)
 	t.Add("column", option.List(&c.columns.wanted), "keep this `COLUMN` for search to show and to filter by; repeat for several")
 	t.Add("all-columns", option.Switch(&c.allColumns), "keep every column")
 	c.declare(t)
@@ -115,6 +148,11 @@ func (c *indexCommand) Declare(t *option.Table) {
 func (c *indexCommand) run(inv *invocation) error {
 	if err := inv.flags.Exclusive("column", "all-columns"); err != nil {
 		return err
+	}
+	if c.update == "" {
+		if err := c.deletion.RefuseWithoutUpdate(); err != nil {
+			return err
+		}
 	}
 	// Runs take turns, or one would replace what another has added since it read the index.
 	release, err := lock.Acquire(inv.ctx, c.output, func() { inv.printf("Waiting for another run that writes %s", c.output) })
@@ -153,14 +191,25 @@ func (c *indexCommand) updated(inv *invocation) (*rank.Collection, string, error
 	before := old.Info()
 	c.in.ModelTextColumns, c.in.ModelIDColumn, c.columns.optional = before.Source.TextColumns, before.Source.IDColumn, before.Columns
 	read := c.newPass(inv)
-	collection, replaced, err := c.job.Update(inv.ctx, inv, old, c.documents(read, func(record records.Record) string { return record.ID }))
+	for _, field := range before.Fields {
+		c.indexed = append(c.indexed, field.Name)
+	}
+	documents := c.documents(read, func(record records.Record) string { return record.ID })
+	if len(c.deletion.IDs) > 0 && len(inv.args) == 0 { // Standard input is then read only as -.
+		documents = rank.Documents(nil)
+	}
+	collection, changes, err := c.job.Update(inv.ctx, inv, old, documents, c.deletion)
 	if err != nil {
 		return nil, "", placeRepeatedID(read, err)
 	}
 	if missing := c.columns.missing(before.Columns); len(missing) > 0 {
 		inv.warnf("the new documents lack the index's columns %q", missing)
 	}
-	return collection, fmt.Sprintf("Added %s, and replaced %d\n", engine.Plural(collection.Info().Documents-before.Documents, "document"), replaced), nil
+	added := engine.Plural(changes.Added, "document")
+	if changes.Deleted > 0 {
+		return collection, fmt.Sprintf("Added %s, replaced %d, and deleted %d\n", added, changes.Replaced, changes.Deleted), nil
+	}
+	return collection, fmt.Sprintf("Added %s, and replaced %d\n", added, changes.Replaced), nil
 }
 
 // openIndex reads only as much of a file as searches need. Call done after the last.

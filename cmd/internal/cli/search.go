@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ type searchCommand struct {
 
 	collection *rank.Collection
 	table      hitTable
+	marks      bool // the matches are shown in bold
 }
 
 func newSearchCommand() command {
@@ -34,12 +36,15 @@ func newSearchCommand() command {
 		use:   "search [FILE...] --query TEXT",
 		short: "Find the documents that best match a query or another document",
 		long: `Print the documents that best match a query: id or number, score, and opening words.
-With --queries, each line starts with the query's id or number.`,
+With --queries, each line starts with the query's id or number.
+
+In any language, near words count too, for less: other endings and accents, compounds,
+slips and unfinished words. Under a flag such as --stem, only the terms that it gives do.`,
 		example: `  gramsift search news.jsonl --query "solar panels" --top 5
   gramsift search --index news.index --query "solar panels" --where label=energy --excerpt
   gramsift search news.jsonl --like 17 --scoring cosine
-  gramsift search faq.csv --queries questions.txt --stem en --top 1 -o answers.csv`,
-		everyday: `query queries like index top min-score where excerpt output format text-column id-column
+  gramsift search faq.csv --queries questions.txt --top 1 -o answers.csv`,
+		everyday: `query queries like index top offset min-score where excerpt output format text-column field-weight id-column
 			stem stop-words strip-html strip-accents scoring input-format encoding lenient`,
 		action: &searchCommand{indexFlags: indexFlags{columns: columnPicker{flag: "where"}}},
 	}
@@ -86,6 +91,8 @@ func (c *searchCommand) run(inv *invocation) (err error) {
 		return err
 	}
 	c.request.Like = inv.given("like")
+	c.marks = c.out.path == "" && c.out.format == "text" && showsBold(os.Stdout)
+	c.request.Matches = c.marks || c.out.path == "" && c.out.format == "jsonl"
 	if _, err := (&engine.Model{Index: c.collection}).Prepare(&c.request); err != nil {
 		return c.blameIndex(err)
 	}
@@ -167,7 +174,11 @@ func (c *searchCommand) answer(inv *invocation, queries iter.Seq2[[]records.Reco
 		}
 		return inv.print(c.appendLines(nil, answers))
 	})
-	if err == nil && !found {
+	switch {
+	case err != nil || found:
+	case c.request.Offset > 0:
+		inv.printf("No more documents match.")
+	default:
 		inv.printf("No document matches.")
 	}
 	return err
@@ -182,6 +193,10 @@ func (c *searchCommand) appendLines(lines []byte, answers []answered) []byte {
 			}
 			c.request.AddHit(fields, hit)
 			lines = appendResultLine(lines, fields, c.out.format)
+			if c.marks {
+				line, marks := c.request.Line(hit)
+				lines = embolden(lines, line, marks)
+			}
 		}
 	}
 	return lines

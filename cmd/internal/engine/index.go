@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 
@@ -18,14 +19,45 @@ type Index struct {
 	Vectorizer *tfidf.Vectorizer
 	RepeatIDs  bool
 
-	scoring string
+	scoring      string
+	fieldWeights map[string]float64
 }
 
 // Declare implements [Settings].
 func (x *Index) Declare(t *option.Table) {
 	x.Weighting = tfidf.Weighting{TF: tfidf.BM25TF}
 	t.Add("scoring", option.Choice(&x.scoring, "bm25", "cosine"), "how to score (default bm25, unless a model, a preset or --tf says otherwise)")
+	t.Add("field-weight", fieldWeights(&x.fieldWeights), "count a word in a text column so many times, as `COLUMN=NUMBER` (default more in a shorter column); repeat for others")
 	x.Fit.Declare(t)
+}
+
+func fieldWeights(target *map[string]float64) option.Value {
+	value := option.NumberByLabel(target, "COLUMN=NUMBER", "a number above 0", func(weight float64) bool { return weight > 0 })
+	parse := value.Parse
+	value.Want = "an object with a number above 0 for each column"
+	value.Parse = func(text string) error {
+		if parse(text) != nil {
+			return errors.New("give each column once, with a number above 0, such as title=3")
+		}
+		return nil
+	}
+	return value
+}
+
+// Deletion is the ids that an update takes out of an index.
+type Deletion struct{ IDs []string }
+
+// Declare implements [Settings].
+func (d *Deletion) Declare(t *option.Table) {
+	t.Add("delete", option.List(&d.IDs), "take the document with this `ID` out of the index that is updated; repeat for several")
+}
+
+// RefuseWithoutUpdate is for a run that makes a new index.
+func (d *Deletion) RefuseWithoutUpdate() error {
+	if len(d.IDs) == 0 {
+		return nil
+	}
+	return fault.BadOption("delete", "%s needs %s, to name the index", fault.Option("delete"), fault.Option("update"))
 }
 
 // scored returns w if it scores as the option says, and else the default that does.
@@ -40,13 +72,16 @@ func (x *Index) scored(w tfidf.Weighting) tfidf.Weighting {
 }
 
 func (x *Index) config(host Host) (config rank.CollectionConfig, err error) {
-	config = rank.CollectionConfig{Vectorizer: x.Vectorizer, RepeatIDs: x.RepeatIDs, Threads: x.Threads}
+	config = rank.CollectionConfig{Vectorizer: x.Vectorizer, RepeatIDs: x.RepeatIDs, FieldWeights: x.fieldWeights, Threads: x.Threads}
 	if x.Vectorizer != nil {
 		own := x.Vectorizer.Config().Weighting
 		if wanted := x.scored(own); wanted != own {
 			config.Vectorizer, err = x.Vectorizer.Reweigh(wanted)
 		}
 		return config, err
+	}
+	if x.scoring != "cosine" && x.table.Given(append(x.names(), "preset")...) == "" {
+		return config, nil // Near words count.
 	}
 	base := x.base()
 	base.Weighting = x.scored(base.Weighting)
@@ -69,18 +104,18 @@ func (x *Index) Build(ctx context.Context, host Host, documents iter.Seq2[rank.D
 
 // RefuseBesideIndex refuses the options whose choices were made by the index that other names.
 func (x *Index) RefuseBesideIndex(other fault.Option, allowed ...string) error {
-	names := slices.DeleteFunc(append(x.names(), "preset", "model", "scoring"), func(name string) bool { return slices.Contains(allowed, name) })
+	names := slices.DeleteFunc(append(x.names(), "preset", "model", "scoring", "field-weight"), func(name string) bool { return slices.Contains(allowed, name) })
 	return refuseBeside(x.table, other, "as an index holds its own settings; leave it out, or index the documents again", names...)
 }
 
-// Update returns old with documents, in place of those with their ids, and the number of those.
-func (x *Index) Update(ctx context.Context, host Host, old *rank.Collection, documents iter.Seq2[rank.Document, error]) (_ *rank.Collection, replaced int, _ error) {
+// Update returns old without the deleted documents, and with the new ones in place of those with their ids.
+func (x *Index) Update(ctx context.Context, host Host, old *rank.Collection, documents iter.Seq2[rank.Document, error], deletion Deletion) (*rank.Collection, Changes, error) {
 	if err := x.RefuseBesideIndex("update", "max-vocabulary"); err != nil {
-		return nil, 0, err
+		return nil, Changes{}, err
 	}
 	limits, err := x.apply(host, tfidf.Config{})
 	if err != nil {
-		return nil, 0, err
+		return nil, Changes{}, err
 	}
 	read, nameless := 0, 0
 	counted := func(yield func(rank.Document, error) bool) {
@@ -94,12 +129,17 @@ func (x *Index) Update(ctx context.Context, host Host, old *rank.Collection, doc
 			}
 		}
 	}
-	updated, err := old.Update(ctx, counted, rank.UpdateConfig{MaxVocabulary: limits.MaxVocabulary, Threads: x.Threads})
+	updated, err := old.Update(ctx, counted, rank.UpdateConfig{Delete: deletion.IDs, MaxVocabulary: limits.MaxVocabulary, Threads: x.Threads})
 	if err != nil {
-		return nil, 0, err
+		return nil, Changes{}, err
 	}
 	if nameless > 0 {
 		warnf(host, MissingIDs, "%s had no id, and so could replace none; to name the ids, give %s", Plural(nameless, "document"), fault.Option("id-column"))
 	}
-	return updated, read - (updated.Info().Documents - old.Info().Documents), nil
+	deleted := len(slices.Compact(slices.Sorted(slices.Values(deletion.IDs))))
+	added := updated.Info().Documents - old.Info().Documents + deleted
+	return updated, Changes{added, read - added, deleted}, nil
 }
+
+// Changes counts what an update did to documents.
+type Changes struct{ Added, Replaced, Deleted int }

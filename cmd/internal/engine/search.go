@@ -2,6 +2,7 @@ package engine
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/cmd/internal/option"
@@ -17,9 +18,11 @@ const noHits, someHits = "none", "found"
 // Search asks for the documents that best match each text. Its fields are those of [rank.Query].
 type Search struct {
 	Top      int // rank.DefaultTop if 0
+	Offset   int
 	MinScore float64
 	Where    map[string][]string
 	Excerpt  bool
+	Matches  bool
 	// Like takes each text as the id of a document.
 	Like bool
 	// WholeDocuments adds each hit's place in the index, from 0, and gives its text in place of the opening.
@@ -30,11 +33,14 @@ type Search struct {
 func (s *Search) Declare(t *option.Table) {
 	s.Top = rank.DefaultTop
 	t.Add("top", option.Count(&s.Top), "documents for each query")
+	t.Add("offset", option.Whole(&s.Offset), "pass over the best `N`, to give a later page")
 	t.Add("min-score", option.Number(&s.MinScore), "leave out documents that score below this `NUMBER`")
 	t.Add("where", option.ValuesByColumn(&s.Where), "keep documents with this `COLUMN=VALUE`; repeat for other columns, or for other values of one")
 	t.Add("excerpt", option.Switch(&s.Excerpt), "show the words around the query's, instead of the opening")
-	if t.FrontEnd != option.Flags { // There it takes the id.
+	if t.FrontEnd != option.Flags { // There like takes the id, and the format decides on matches.
 		t.Add("like", option.Switch(&s.Like), "take each text as the id of a document")
+		s.Matches = t.FrontEnd == option.HTTP
+		t.Add("matches", option.Switch(&s.Matches), "say which words of each document matched")
 	}
 }
 
@@ -43,7 +49,7 @@ func (*Search) Needs() kind.Kind { return kind.Index }
 
 // Query returns the query for one text.
 func (s *Search) Query(text string) rank.Query {
-	query := rank.Query{Text: text, Top: s.Top, MinScore: s.MinScore, Where: s.Where, Excerpt: s.Excerpt}
+	query := rank.Query{Text: text, Top: s.Top, Offset: s.Offset, MinScore: s.MinScore, Where: s.Where, Excerpt: s.Excerpt, Matches: s.Matches}
 	if s.Like {
 		query.Text, query.Like = "", text
 	}
@@ -51,6 +57,7 @@ func (s *Search) Query(text string) rank.Query {
 }
 
 func (s *Search) prepare(m *Model) (Job, error) {
+	s.Matches = s.Matches && !m.Index.Info().NoText // There are no words to point to.
 	if _, err := m.Index.Search(s.Query("")); err != nil {
 		return nil, err
 	}
@@ -94,6 +101,9 @@ func (s *Search) AddHit(r *result.Result, hit rank.Result) {
 		r.String("opening", Opening(hit.Text))
 	}
 	r.Show(result.InJSON)
+	if s.Matches {
+		s.addMatches(r, hit)
+	}
 	if len(hit.Columns) > 0 {
 		r.Object("columns")
 		for _, column := range hit.Columns {
@@ -103,6 +113,65 @@ func (s *Search) AddHit(r *result.Result, hit rank.Result) {
 		r.End()
 	}
 	r.Show(result.Everywhere)
+}
+
+func (s *Search) addMatches(r *result.Result, hit rank.Result) {
+	r.List("matches")
+	for _, match := range hit.Matches {
+		r.Object("")
+		r.String("text", hit.Text[match.Start:match.End])
+		r.Int("start", match.Start)
+		r.Int("end", match.End)
+		r.End()
+	}
+	r.End()
+	if s.WholeDocuments {
+		return
+	}
+	_, marks := s.Line(hit)
+	r.List("marks")
+	for _, mark := range marks {
+		r.Object("")
+		r.Int("start", mark.Start)
+		r.Int("end", mark.End)
+		r.End()
+	}
+	r.End()
+}
+
+// Line returns what is shown of a hit, its excerpt or else its opening, and where in that its matches are.
+func (s *Search) Line(hit rank.Result) (line string, marks []rank.Span) {
+	const cut = "…"
+	line, at, from := hit.Excerpt, 0, hit.ExcerptStart
+	if !s.Excerpt {
+		line = Opening(hit.Text)
+	} else if strings.TrimSpace(hit.Text[:from]) != "" {
+		at = len(cut)
+	}
+	// The line has the text's characters, but for white space.
+	matches := hit.Matches
+	for offset, r := range hit.Text[from:] {
+		if unicode.IsSpace(r) {
+			continue
+		}
+		at = len(line) - len(strings.TrimPrefix(line[at:], " "))
+		shown, size := utf8.DecodeRuneInString(line[at:])
+		for len(matches) > 0 && matches[0].End <= from+offset {
+			matches = matches[1:]
+		}
+		if shown != r || size == 0 || len(matches) == 0 {
+			break
+		}
+		switch last := len(marks) - 1; {
+		case from+offset < matches[0].Start:
+		case last >= 0 && marks[last].End == at:
+			marks[last].End += size
+		default:
+			marks = append(marks, rank.Span{Start: at, End: at + size})
+		}
+		at += size
+	}
+	return line, marks
 }
 
 // Opening returns the first words of text, on one line.

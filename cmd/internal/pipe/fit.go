@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/option"
@@ -51,8 +52,14 @@ func index(c *Call) (any, error) {
 	var data struct {
 		Documents []rank.Document
 		Source    rank.Source
+		// Fields has the size of each text's part in some columns.
+		Fields []struct {
+			Name  string
+			Sizes []int
+		}
 	}
-	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
+	var deletion engine.Deletion
+	if err := cmp.Or(c.configure(&job, &deletion), json.Unmarshal(c.Data, &data)); err != nil {
 		return nil, err
 	}
 	if job.Vectorizer != nil {
@@ -65,14 +72,24 @@ func index(c *Call) (any, error) {
 	documents := each(c.Texts(), func(i int, text string) rank.Document {
 		document := data.Documents[i]
 		document.Text = text
+		for _, field := range data.Fields {
+			size := field.Sizes[i]
+			document.Fields = append(document.Fields, rank.Field{Name: field.Name, Text: text[:size]})
+			if size > 0 {
+				text = strings.TrimPrefix(text[size:], " ")
+			}
+		}
 		return document
 	})
 	if old := c.Model.Index; old != nil {
-		updated, _, err := job.Update(context.Background(), c, old, documents)
+		updated, _, err := job.Update(context.Background(), c, old, documents, deletion)
 		if err != nil {
 			return nil, err
 		}
 		return c.Hold(&engine.Model{Index: updated})
+	}
+	if err := deletion.RefuseWithoutUpdate(); err != nil {
+		return nil, err
 	}
 	built, err := job.Build(context.Background(), c, documents)
 	if err != nil {

@@ -98,7 +98,7 @@ func (x *exchange) checkCost(m *model, req engine.Request) error {
 
 // checkSearch bounds one text's result, which is held whole, and the work that is repeated for each text.
 func checkSearch(req *engine.Search) error {
-	const mostHits, mostValues = 1000, 1000
+	const mostHits, mostValues, lastOffset = 1000, 1000, 10_000
 	values := 0
 	for _, listed := range req.Where {
 		values += len(listed)
@@ -106,6 +106,8 @@ func checkSearch(req *engine.Search) error {
 	switch {
 	case req.Top > mostHits:
 		return badRequestf("top may be up to %d in a search", mostHits)
+	case req.Offset > lastOffset:
+		return badRequestf("offset may be up to %d in a search", lastOffset)
 	case values > mostValues:
 		return badRequestf("where may list %d values in all", mostValues)
 	}

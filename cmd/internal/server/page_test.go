@@ -155,6 +155,7 @@ func TestPage(t *testing.T) {
 		p.paste("solar panels")
 		p.expect(`texts(".hits strong")`, []string{"roofs", "storm"})
 		p.expect(`texts(".hits [dir]")`, []string{"Solar panels on every roof", "A solar storm " + markupLabel})
+		p.expect(`texts(".hits mark")`, []string{"Solar", "panels", "solar"})
 		p.expect(`$(".hits .facts").textContent.endsWith("year: 2024")`, true)
 		p.paste("zebra")
 		p.expect(`texts("#documents .verdict, .hits li")`, []string{"No document matches."})

@@ -17,7 +17,7 @@ from ._folds import HeldOut, Suspect
 from ._load import load
 from ._model import Model
 from ._results import Lists, Results
-from ._search import Hit, Index, index, search
+from ._search import Hit, Index, MatchedWord, index, search
 from ._similar import Member, Pair, dedupe, match
 from ._train import pick, train
 from ._vectorize import GroupKeyword, Keyword, Vectorizer, fit_vectorizer, keywords
@@ -50,6 +50,7 @@ __all__ = [
     "LabelScores",
     "Language",
     "Lists",
+    "MatchedWord",
     "Member",
     "Model",
     "ModelFileError",

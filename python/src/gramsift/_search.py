@@ -10,9 +10,18 @@ from ._errors import DataError, OptionError
 from ._model import Model, call, keywords_of, stored_of
 from ._pool import Stored
 from ._results import Lists, Record, Results, Types, results_of
-from ._texts import Texts
+from ._texts import Texts, count_in_characters
 from ._values import as_list, columns_of, heading_of, is_null, is_table, several, spell
 from ._vectorize import Vectorizer
+
+
+@dataclass(slots=True, repr=False)
+class MatchedWord(Record):
+    """A word that counted towards a hit's score. `start` and `end` index the hit's text."""
+
+    text: str
+    start: int
+    end: int
 
 
 @dataclass(slots=True, repr=False)
@@ -25,6 +34,17 @@ class Hit(Record):
     text: str
     excerpt: str | None = None
     columns: dict[str, str] | None = None
+    matches: Results[MatchedWord] | None = None
+
+    @classmethod
+    def _parts(cls) -> Mapping[str, type[Record]]:
+        return {"matches": MatchedWord}
+
+
+def _in_characters(hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    for hit in hits or ():
+        count_in_characters(hit.get("matches", []), hit["text"])
+    return hits
 
 
 class Index(Model):
@@ -42,9 +62,11 @@ class Index(Model):
 
         Args:
             top: How many for each query; 10 by default.
+            offset: Pass over so many of the best, to give a later page.
             min_score: Leave out documents that score less.
             where: A dict of the value, or list of values, that a document must have in a column.
             excerpt: Add the words around the query's.
+            matches: Add the words that matched, with their places in the text.
             like: Take each query as the id of a document to find others like.
             threads: Cores to use; all by default.
         """
@@ -62,15 +84,17 @@ class Index(Model):
             fields = self._answer_one("search", queries, options)
             if fields["error"]:
                 raise DataError(fields["error"])
-            return results_of(Hit, fields["hits"], types)
+            return results_of(Hit, _in_characters(fields["hits"]), types)
         columns = self._answer_each("search", Texts(queries, "queries"), options)
         for row, error in enumerate(columns["error"]):
             if error:
                 raise DataError(f"queries[{row}]: {error}")
-        return Lists(Hit, columns["hits"], "query", types)
+        return Lists(Hit, [_in_characters(hits) for hits in columns["hits"]], "query", types)
 
     def _types(self, options: Mapping[str, Any]) -> Types:
         asked: dict[str, Any] = {"excerpt": ""} if options.get("excerpt") else {}
+        if options.get("matches"):
+            asked["matches"] = [{"text": "", "start": 0, "end": 0}]
         if self._facts.get("kept_columns"):
             asked["columns"] = dict.fromkeys(self._facts["kept_columns"], "")
         return Types(asked=asked)
@@ -85,17 +109,21 @@ def index(
     ids: Iterable[Any] | None = None,
     columns: Any = None,
     update: Index | None = None,
+    delete: Any = None,
     model: Vectorizer | None = None,
     **options: Any,
 ) -> Index:
     """Index documents for search. A null keeps its row, and is never found.
 
+    Near words count too, unless options name an analysis. A DataFrame's columns are fields.
+
     Args:
         ids: A distinct id for each text, kept as a string. By default they count from "1", as the command's do.
         columns: A dict of columns, or a DataFrame, to keep as strings for hits and for `where`.
         update: An index to add the documents to, in place of those with their ids. It stays as it is.
+        delete: An id, or a list of them, to take out of `update`. The texts may then be `[]`.
         model: A vectorizer to apply, in place of fitting one.
-        options: `scoring="bm25"` or `"cosine"`, and those of `fit_vectorizer`.
+        options: `field_weight={"title": 3}`, `scoring="bm25"` or `"cosine"`, and those of `fit_vectorizer`.
     """
     old, vectorizer = stored_of(update, Index, "update"), stored_of(model, Vectorizer, "model")
     before = update if update is not None else model
@@ -113,7 +141,11 @@ def index(
     for name, values in columns_of(columns) if is_table(columns) else (columns or {}).items():
         for document, value in zip(documents, column.beside(values, f"columns[{name!r}]"), strict=True):
             document.setdefault("columns", []).append({"name": spell(name), "value": spell(value)})
-    data = {"documents": documents, "source": {"text_columns": column.columns, "id_column": heading_of(ids)}}
+    if delete is not None:
+        is_many = isinstance(delete, Iterable) and not isinstance(delete, str)
+        options["delete"] = [spell(value) for value in (as_list(delete, "delete") if is_many else [delete])]
+    source = {"text_columns": column.columns, "id_column": heading_of(ids)}
+    data = {"documents": documents, "source": source, "fields": column.fields()}
     stored = Stored()
     return Index(stored, call("index", column, options, old, stored, vectorizer, data=data, own=keywords_of(index))[0])
 
@@ -124,5 +156,7 @@ def search(texts: Iterable[str | None], queries: str, **options: Any) -> Results
 def search(texts: Iterable[str | None], queries: Iterable[str | None], **options: Any) -> Lists[Hit]: ...
 def search(texts: Iterable[str | None], queries: Any, **options: Any) -> Any:
     """Index texts and search them once. It takes the options of `index` and of `Index.search`."""
-    own = {name: options.pop(name, None) for name in ("top", "min_score", "where", "excerpt", "like")}
+    own = {
+        name: options.pop(name, None) for name in ("top", "offset", "min_score", "where", "excerpt", "matches", "like")
+    }
     return index(texts, **options).search(queries, threads=options.get("threads"), **own)

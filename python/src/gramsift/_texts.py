@@ -78,6 +78,12 @@ class Texts:
     def __len__(self) -> int:
         return len(self.items)
 
+    def fields(self) -> list[dict[str, Any]]:
+        """Return the name of each column that was joined to others, and the size in UTF-8 of its part of each text."""
+        names = self.columns or [str(number) for number in range(1, len(self._parts) + 1)]
+        parts = zip(names, self._parts, strict=True) if len(self._parts) > 1 else ()
+        return [{"name": name, "sizes": [len(encode(item)) for item in part.items]} for name, part in parts]
+
     def refuse_nulls(self, among: Iterable[int] | None = None) -> Texts:
         nulls = self.nulls if among is None else set(self.nulls).intersection(among)
         if nulls:

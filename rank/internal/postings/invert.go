@@ -13,39 +13,44 @@ type Columns struct {
 	starts    []int
 	documents []int32
 	weights   []float64
+	next      []int // where each column's next entry goes
 	encoder   encoder
 }
 
 // Invert turns the vector of each document, of which there are fewer than 2³¹,
 // into the documents of each column.
 func Invert(vectors []tfidf.Vector, columns int) *Columns {
-	c := &Columns{starts: columnStarts(vectors, columns)}
-	total := c.starts[columns]
-	c.documents, c.weights = pages.Make[int32](total), pages.Make[float64](total)
-	next := slices.Clone(c.starts)
-	for document, vector := range vectors {
-		for i, column := range vector.Columns {
-			at := next[column]
-			c.documents[at], c.weights[at] = int32(document), vector.Values[i]
-			next[column]++
-		}
-	}
-	return c
-}
-
-// columnStarts returns where each column's entries start, and then their number.
-func columnStarts(vectors []tfidf.Vector, columns int) []int {
-	starts := make([]int, columns+1)
-	lengths := starts[1:]
+	lengths := make([]int32, columns)
 	for _, vector := range vectors {
 		for _, column := range vector.Columns {
 			lengths[column]++
 		}
 	}
-	for column := range columns {
-		starts[column+1] += starts[column]
+	c := NewColumns(lengths)
+	for document, vector := range vectors {
+		for i, column := range vector.Columns {
+			c.Add(column, int32(document), vector.Values[i])
+		}
 	}
-	return starts
+	return c
+}
+
+// NewColumns makes room for so many documents in each column, which Add must then give.
+func NewColumns(lengths []int32) *Columns {
+	c := &Columns{starts: make([]int, len(lengths)+1)}
+	for column, n := range lengths {
+		c.starts[column+1] = c.starts[column] + int(n)
+	}
+	total := c.starts[len(lengths)]
+	c.documents, c.weights, c.next = pages.Make[int32](total), pages.Make[float64](total), slices.Clone(c.starts)
+	return c
+}
+
+// Add gives a column its next document.
+func (c *Columns) Add(column, document int32, weight float64) {
+	at := c.next[column]
+	c.documents[at], c.weights[at] = document, weight
+	c.next[column]++
 }
 
 // AppendList appends the list of a column.

@@ -16,6 +16,7 @@ type Term struct {
 // Query asks for the documents whose vectors have the greatest dot product with its terms.
 type Query struct {
 	Terms []Term
+	Pools []Pool
 	Top   int
 	// Least, unless it is 0, is the lowest score that is wanted.
 	Least float64
@@ -43,6 +44,10 @@ type Searcher struct {
 	scores     *[windowSize]float64 // zero but for candidates
 	candidates []uint16
 	leaders    Best
+	members    []part // of the parts that are pools
+	// The current pool.
+	frequencies *[windowSize]float64 // zero but for pooled
+	pooled      []uint16
 
 	// Visited counts the entries that were read or looked up.
 	Visited int
@@ -54,6 +59,10 @@ type cursor struct {
 	rest   []byte
 	weight float64
 	most   float64 // that it adds to any score
+
+	// A pool has no list of its own, and its next window is the first of its members'.
+	members []cursor
+	k1      float64
 }
 
 // part is a term in one window.
@@ -61,6 +70,9 @@ type part struct {
 	block
 	weight float64
 	reach  float64 // the most that it and the parts after it add to a score
+
+	members []part // of a pool
+	k1      float64
 }
 
 const (
@@ -74,6 +86,9 @@ const (
 func (s *Searcher) Search(query Query) []Hit {
 	if s.scores == nil {
 		s.scores = new([windowSize]float64)
+	}
+	if s.frequencies == nil && len(query.Pools) > 0 {
+		s.frequencies = new([windowSize]float64)
 	}
 	s.query, s.bar = query, math.Inf(-1)
 	s.best.Reset(query.Top)
@@ -99,16 +114,49 @@ func (s *Searcher) raiseBar(score float64) {
 func (s *Searcher) openCursors() {
 	s.cursors, s.prunes = s.cursors[:0], true
 	for _, term := range s.query.Terms {
-		c := cursor{rest: term.List, weight: term.Weight}
-		for scout := c; scout.advance(); {
-			// The weights of a term all have the sign of its IDF.
-			adds := term.Weight * weightIn(scout.next.palette, 0)
-			c.most, s.prunes = max(c.most, adds), s.prunes && adds >= 0
+		s.cursors = append(s.cursors, s.open(term))
+	}
+	for _, pool := range s.query.Pools {
+		c := cursor{weight: pool.Weight, most: pool.Weight, k1: pool.K1, members: make([]cursor, len(pool.Terms))}
+		c.next.window = ended
+		for i, term := range pool.Terms {
+			c.members[i] = s.open(term)
+			c.next.window = min(c.next.window, c.members[i].next.window)
 		}
-		c.advance()
 		s.cursors = append(s.cursors, c)
 	}
 	slices.SortStableFunc(s.cursors, func(a, b cursor) int { return cmp.Compare(b.most, a.most) })
+}
+
+func (s *Searcher) open(term Term) cursor {
+	c := cursor{rest: term.List, weight: term.Weight}
+	for scout := c; scout.advance(); {
+		// The weights of a term all have the sign of its IDF.
+		adds := term.Weight * weightIn(scout.next.palette, 0)
+		c.most, s.prunes = max(c.most, adds), s.prunes && adds >= 0
+	}
+	c.advance()
+	return c
+}
+
+// take returns what c has in its next window, and moves on.
+func (s *Searcher) take(c *cursor) part {
+	p := part{block: c.next, weight: c.weight, k1: c.k1}
+	if c.members == nil {
+		c.advance()
+		return p
+	}
+	first := len(s.members)
+	c.next.window = ended
+	for i := range c.members {
+		member := &c.members[i]
+		if member.next.window == p.window {
+			s.members = append(s.members, s.take(member))
+		}
+		c.next.window = min(c.next.window, member.next.window)
+	}
+	p.members = s.members[first:]
+	return p
 }
 
 func (c *cursor) advance() (ok bool) {
@@ -128,17 +176,16 @@ func (s *Searcher) nextWindow() bool {
 	if window == ended {
 		return false
 	}
-	s.first, s.parts = window<<windowBits, s.parts[:0]
+	s.first, s.parts, s.members = window<<windowBits, s.parts[:0], s.members[:0]
 	for i := range s.cursors {
 		if c := &s.cursors[i]; c.next.window == window {
-			s.parts = append(s.parts, part{block: c.next, weight: c.weight})
-			c.advance()
+			s.parts = append(s.parts, s.take(c))
 		}
 	}
 	var sum, squares float64
 	for i := range slices.Backward(s.parts) {
 		p := &s.parts[i]
-		sum += p.weight * weightIn(p.palette, 0)
+		sum += p.most()
 		squares += p.weight * p.weight
 		p.reach = sum
 		if s.query.UnitVectors {
@@ -163,7 +210,11 @@ func (s *Searcher) gatherCandidates() []part {
 		if p.reach < s.bar {
 			return s.parts[i:]
 		}
-		s.candidates = addAll(s.scores, s.candidates, p)
+		if p.members == nil {
+			s.candidates = addAll(s.scores, s.candidates, p)
+		} else {
+			s.addPool(p)
+		}
 		s.Visited += p.len()
 	}
 	return nil
@@ -185,7 +236,7 @@ func (s *Searcher) scoreLeaders(rest []part) {
 	lowest := math.Inf(1)
 	for _, leader := range s.leaders.heap {
 		for i := range rest {
-			leader.Score += rest[i].weight * rest[i].weightAt(uint16(leader.Document))
+			leader.Score += rest[i].at(uint16(leader.Document))
 		}
 		lowest = min(lowest, leader.Score)
 		s.Visited += len(rest)
@@ -206,13 +257,17 @@ func (s *Searcher) finishCandidates(parts []part) {
 		if work >= len(s.candidates) {
 			s.candidates, work = keepFrom(s.scores, s.candidates, s.bar-p.reach), 0
 		}
+		if p.members != nil {
+			s.addPoolToCandidates(p)
+			continue
+		}
 		if len(s.candidates)*lookUpCost > p.len() {
 			addToCandidates(s.scores, p)
 			s.Visited += p.len()
 			continue
 		}
 		for _, place := range s.candidates {
-			s.scores[place] += float64(p.weight * p.weightAt(place))
+			s.scores[place] += p.at(place)
 		}
 		s.Visited += len(s.candidates)
 	}

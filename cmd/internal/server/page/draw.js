@@ -165,8 +165,8 @@ export function showHits(card, _, { hits }) {
   if (hits.length === 0) return card.say("No document matches.");
   const count = hits.length < TOP ? `${hits.length}` : `The best ${TOP}`;
   card.say(`${count} ${hits.length === 1 ? "document" : "documents"}`);
-  card.hits.replaceChildren(...hits.map(({ id, score, excerpt, columns = {} }) => {
-    const line = element("p", "", excerpt);
+  card.hits.replaceChildren(...hits.map(({ id, score, excerpt, marks = [], columns = {} }) => {
+    const line = element("p", "", marked(excerpt, marks, (_, part) => element("mark", "for", part)));
     line.dir = "auto";
     const facts = Object.entries(columns).flatMap(([name, value]) => [" · ", isolated(name), ": ", isolated(value)]);
     return element("li", "",

@@ -1,0 +1,104 @@
+package near
+
+import (
+	"slices"
+	"unicode"
+)
+
+// The likenesses. They were chosen on questions in Arabic, English, German and Vietnamese,
+// on Cranfield and on a manual's titles, and checked on Russian and on a mixture of
+// languages.
+const (
+	sameStem = 0.7
+	// It leaves room for a part of linked words, which may be near too: e-mail and mail, for email.
+	sameLetters = 0.5
+	oneSlip     = 0.3
+	// partly scales the share of letters in common, and does so again unless both words start with them.
+	partly = 0.7
+	// A word that is less alike is not worth its reading.
+	leastAlike = 0.05
+)
+
+const shortestRun = 3
+
+// likeness says, from 0 to 1, how well a document's word stands for a query's.
+func likeness(query, word skeleton) float64 {
+	if slices.Equal(query, word) {
+		return sameLetters
+	}
+	shared := sharedRun(query, word)
+	if isSlip(query, word) {
+		return max(shared, oneSlip)
+	}
+	return shared
+}
+
+// sharedRun weighs the best run of letters that both have, by how much of each it is.
+func sharedRun(query, word skeleton) (best float64) {
+	for i := range query {
+		for k := range word {
+			if query[i] != word[k] || i > 0 && k > 0 && query[i-1] == word[k-1] {
+				continue
+			}
+			n := commonPrefix(query[i:], word[k:])
+			if !isTelling(query, word, i, k, n) {
+				continue
+			}
+			ofQuery, ofWord := float64(n)/float64(len(query)), float64(n)/float64(len(word))
+			weight := partly * ofQuery * ofQuery * ofWord
+			if i > 0 || k > 0 {
+				weight *= partly
+			}
+			best = max(best, weight)
+		}
+	}
+	return best
+}
+
+// isTelling reports whether the n letters at query[i] and word[k] are more than chance.
+func isTelling(query, word skeleton, i, k, n int) bool {
+	switch {
+	case n < shortestRun || cutsNumber(query, i) || cutsNumber(query, i+n) || cutsNumber(word, k) || cutsNumber(word, k+n):
+		return false
+	case n == len(query): // unfinished, or part of a compound
+		return n > shortestRun || k == 0 || k+n == len(word)
+	case n == len(word): // with a particle, or a compound
+		return n > shortestRun+1 || 2*n > len(query)
+	}
+	// Many words share an ending, and numbers that differ are different things.
+	return n > shortestRun && 2*n >= len(query) && (i == 0 || k == 0) && !hasDigit(query)
+}
+
+func commonPrefix(a, b skeleton) (n int) {
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func cutsNumber(s skeleton, at int) bool {
+	return 0 < at && at < len(s) && unicode.IsDigit(s[at-1]) && unicode.IsDigit(s[at])
+}
+
+func hasDigit(s skeleton) bool { return slices.ContainsFunc(s, unicode.IsDigit) }
+
+// isSlip reports whether one letter was added, dropped, changed, or swapped with the
+// next. Short words, and numbers, that differ so are different things.
+func isSlip(a, b skeleton) bool {
+	const shortest = 4
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(a) < shortest || len(a)-len(b) > 1 {
+		return false
+	}
+	same := commonPrefix(a, b)
+	a, b = a[same:], b[same:]
+	for len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	if len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
+		return unicode.IsLetter(a[0]) || unicode.IsLetter(a[1])
+	}
+	return len(a) == 1 && !hasDigit(a) && !hasDigit(b) && !isLink(a[0]) && a[0] != ','
+}

@@ -1,0 +1,112 @@
+package near
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gramsift/gramsift/rank/internal/stops"
+)
+
+// Wanted is a distinct term of a query, and the terms that may stand for it.
+type Wanted struct {
+	Weight float64
+	Words  []Word
+}
+
+// What a term weighs in a query, where a long word weighs 1. Short words are the
+// grammar of any language, so a word weighs the square root of its share of longWord.
+const (
+	longWord = 9
+	// A Han character is a short word. Other characters, pairs and linked words only add to what their parts say.
+	hanWeight, addedWeight = 0.6, 0.3
+	stopWeight             = 0.25
+)
+
+// asked is a distinct term of a query.
+type asked struct {
+	key    []byte
+	count  int
+	spans  bool
+	solids [][]byte // the runs of words that it is in
+}
+
+// Expand returns what is wanted of a document for each term of a query, in order.
+func (f *Finder) Expand(splitter *Splitter, query string) ([]Wanted, error) {
+	terms := read(splitter, query)
+	var tally stops.Tally
+	for _, term := range terms {
+		tally.Add(stops.Of(term.key) & f.vocabulary.Languages)
+	}
+	language, _ := tally.Best()
+	language &= f.vocabulary.Languages
+
+	f.err = nil
+	wanted, heaviest := make([]Wanted, 0, len(terms)), 0.0
+	for _, term := range terms {
+		weight := f.find(term, len(terms) > 1 && stops.Of(term.key)&language != 0)
+		heaviest = max(heaviest, weight)
+		if len(f.found) > 0 {
+			wanted = append(wanted, Wanted{weight * float64(term.count), slices.Clone(f.found)})
+		}
+	}
+	for i := range wanted {
+		wanted[i].Weight /= heaviest // So one word scores just as in BM25.
+	}
+	return wanted, f.err
+}
+
+// find lists what may stand for a term, and returns the term's weight.
+func (f *Finder) find(term asked, isStop bool) (weight float64) {
+	f.found = f.found[:0]
+	f.findItself(term.key)
+	switch {
+	case term.spans:
+		f.findRespelt(term.key)
+		weight = addedWeight
+	case bytes.ContainsFunc(term.key, isHan):
+		weight = hanWeight
+	case isUnspaced(term.key):
+		weight = addedWeight
+	case isStop:
+		weight = stopWeight
+	default:
+		f.findNear(term.key)
+		weight = math.Sqrt(float64(min(cmp.Or(len(f.query), longWord), longWord)) / longWord)
+	}
+	for _, run := range term.solids {
+		f.findSolid(run)
+	}
+	return weight
+}
+
+// read returns the distinct terms of a query.
+func read(splitter *Splitter, query string) (terms []asked) {
+	placeOf := map[string]int{}
+	var latest []int // the last words
+	splitter.TrackOrigin = false
+	splitter.Split(query, func(term Term) {
+		place, seen := placeOf[string(term.Key)]
+		if !seen {
+			place = len(terms)
+			placeOf[string(term.Key)] = place
+			terms = append(terms, asked{key: slices.Clone(term.Key), spans: term.Spans})
+		}
+		terms[place].count++
+		// A long query is a document, whose writer chose how to spell.
+		const longestTyped = 32
+		if term.Spans || isUnspaced(term.Key) || len(terms) > longestTyped || terms[place].count > longestTyped {
+			return
+		}
+		latest = append(latest[max(0, len(latest)-mostLinked+1):], place)
+		run := terms[place].key
+		for first := len(latest) - 2; first >= 0; first-- {
+			run = slices.Concat(terms[latest[first]].key, []byte("-"), run)
+			for _, member := range latest[first:] {
+				terms[member].solids = append(terms[member].solids, run)
+			}
+		}
+	})
+	return terms
+}
