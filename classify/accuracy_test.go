@@ -22,17 +22,18 @@ func needData(t *testing.T) {
 var expert = []struct {
 	set      string
 	accuracy float64
+	released float64 // our accuracy in the first release
 	maxECE   float64
 	maxBytes int
 }{
-	{"20ng", 0.8739, 0.1, 15e6},
-	{"banking77", 0.9117, 0.03, 5e6},
-	{"clinc150", 0.9271, 0.03, 5e6},
-	{"id-nusax", 0.7725, 0.1, 5e6},
-	{"sms", 0.9877, 0.03, 5e6},
-	{"sst2", 0.8287, 0.05, 5e6},
-	{"trec6", 0.8820, 0.1, 5e6},
-	{"zh-waimai", 0.8856, 0.03, 5e6},
+	{"20ng", 0.8739, 0.8856, 0.1, 15e6},
+	{"banking77", 0.9117, 0.9130, 0.03, 5e6},
+	{"clinc150", 0.9271, 0.9289, 0.03, 5e6},
+	{"id-nusax", 0.7725, 0.8175, 0.1, 5e6},
+	{"sms", 0.9877, 0.9912, 0.03, 5e6},
+	{"sst2", 0.8287, 0.8424, 0.05, 5e6},
+	{"trec6", 0.8820, 0.9140, 0.1, 5e6},
+	{"zh-waimai", 0.8856, 0.9037, 0.03, 5e6},
 }
 
 func TestDefaultBeatsTheExpertRecipe(t *testing.T) {
@@ -45,6 +46,8 @@ func TestDefaultBeatsTheExpertRecipe(t *testing.T) {
 		if scores.Accuracy < e.accuracy-0.005 || scores.ECE > e.maxECE || size > e.maxBytes {
 			t.Errorf("%s is past a limit of %+v", e.set, e)
 		}
+		checkHoldsItsAccuracy(t, e.set, scores.Accuracy, e.released)
+		checkRejectsForeignText(t, e.set, model)
 		if e.set == "clinc150" {
 			checkOutOfScope(t, model)
 		}
@@ -53,6 +56,44 @@ func TestDefaultBeatsTheExpertRecipe(t *testing.T) {
 	t.Logf("mean lead %.4f", lead)
 	if lead < 0.01 {
 		t.Error("want a lead of at least 0.01")
+	}
+}
+
+func checkHoldsItsAccuracy(t *testing.T, set string, accuracy, released float64) {
+	t.Helper()
+	if accuracy < released-0.00205 {
+		t.Errorf("%s has an accuracy of %.4f, over 0.2 points below the release's %.4f", set, accuracy, released)
+	}
+}
+
+func TestThaiAndHashes(t *testing.T) {
+	needData(t)
+	for set, released := range map[string]float64{"th-wisesight": 0.6807, "issues": 0.7948} {
+		model, _ := train(t, readSet(t, set, "train"), classify.Config{})
+		checkHoldsItsAccuracy(t, set, evaluate(model, readSet(t, set, "test")).Accuracy, released)
+		checkRejectsForeignText(t, set, model)
+		if set == "issues" {
+			checkIgnoresHashes(t, model)
+		}
+	}
+}
+
+func TestRareTagsDoNotFlood(t *testing.T) {
+	needData(t)
+	for _, c := range []struct {
+		set          string
+		rows         int
+		micro, macro float64
+	}{{"disaster", 2332, 0.64, 0.47}, {"disaster", 600, 0.56, 0.33}, {"af-emotions", 1222, 0.47, 0.3}} {
+		model, _ := train(t, readSet(t, c.set, "train")[:c.rows], classify.Config{})
+		scores, worst := evaluate(model, readSet(t, c.set, "test")), 0.0
+		for _, l := range scores.Labels {
+			worst = max(worst, float64(l.Predicted)/float64(max(l.Support, 1)))
+		}
+		t.Logf("%s, %d rows: micro-F1 %.3f, macro-F1 %.3f; a tag is given %.1f times too often", c.set, c.rows, scores.MicroF1, scores.MacroF1, worst)
+		if scores.MicroF1 < c.micro || scores.MacroF1 < c.macro || worst > 6 {
+			t.Errorf("want %+v, and at most 6 times", c)
+		}
 	}
 }
 

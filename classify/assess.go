@@ -14,12 +14,15 @@ func (t *trainer) decisions(b blend) iter.Seq2[int, *decision] {
 		scores, odds := make([]float64, len(t.labels)), make([]float64, len(t.labels))
 		for row := range t.labelsOf {
 			d = t.facts.decide(b.scores(scores, row), odds, float64(t.novelty[row]))
+			d.isBlank = t.isBlankRow(row)
 			if !yield(row, &d) {
 				return
 			}
 		}
 	}
 }
+
+func (t *trainer) isBlankRow(row int) bool { return t.isBlank != nil && t.isBlank[row] }
 
 // estimate scores the held-out answers, and shows visit each decision with its answer.
 func (t *trainer) estimate(b blend, visit func(row int, d *decision, answer Answer)) *Evaluation {
@@ -73,6 +76,9 @@ func (s Suspect) credit() float64 {
 
 // answer has the labels that are given, the choice first.
 func (d *decision) answer() Answer {
+	if d.isBlank {
+		return Answer{}
+	}
 	answer := Answer{Probability: d.probability(d.choice)}
 	if d.accepts(d.choice) {
 		answer.Labels = []string{d.Labels[d.choice]}

@@ -13,16 +13,23 @@ import (
 	"github.com/gramsift/gramsift/tfidf"
 )
 
+// countedFeatures are those that naive Bayes can have.
+type countedFeatures interface {
+	featurizer
+	// subset returns features with only the given terms, which ascend.
+	subset(terms []int32) (countedFeatures, error)
+}
+
 // newBayesModel completes f, as from newFacts, with what counts say. They have a
-// row for each of the vectorizer's columns.
-func newBayesModel(f facts, vectorizer *tfidf.Vectorizer, counts *bayes.Counts) *Model {
+// row for each term.
+func newBayesModel(f facts, features countedFeatures, counts *bayes.Counts) *Model {
 	scorer := f.newScorer(counts, 0)
 	name := "multinomial"
 	if f.Config.Algorithm == ComplementNaiveBayes {
 		name = "complement"
 	}
 	f.Bias, f.Recipe = scorer.Priors, fmt.Sprintf("%s naive Bayes (alpha %g)", name, f.Config.alpha())
-	model := newModel(f, tfidfFeatures{vectorizer}, scorer)
+	model := newModel(f, features, scorer)
 	model.counts = counts
 	return model
 }
@@ -36,30 +43,50 @@ func (f *facts) newScorer(counts *bayes.Counts, absent int) *bayes.Scorer {
 	})
 }
 
-// fitBayesModel is newBayesModel without the rarest terms, as far as f.Config.MaxSize needs.
-func fitBayesModel(ctx context.Context, f facts, vectorizer *tfidf.Vectorizer, counts *bayes.Counts) (*Model, error) {
+// bayesBuilder squeezes out the rarest terms.
+func bayesBuilder(features countedFeatures, counts *bayes.Counts) builder {
 	var byCount []int32
-	return fitSize(ctx, f.Config.MaxSize, func(squeeze float64) (*Model, error) {
-		if squeeze == 0 || vocab.Of(vectorizer).Hashed() {
-			return newBayesModel(f, vectorizer, counts), nil
+	terms, hasVectorizer := features.(tfidfFeatures)
+	isHashed := hasVectorizer && vocab.Of(terms.vectorizer).Hashed()
+	return func(f facts, squeeze float64) (*Model, error) {
+		if squeeze == 0 || isHashed {
+			return newBayesModel(f, features, counts), nil
 		}
 		if byCount == nil {
-			totals := make([]float64, vectorizer.Len())
+			totals := make([]float64, features.len())
 			for term := range int32(len(totals)) {
 				byCount, totals[term] = append(byCount, term), counts.Total(term)
 			}
 			slices.SortStableFunc(byCount, func(a, b int32) int { return cmp.Compare(totals[b], totals[a]) })
 		}
 		kept := slices.Sorted(slices.Values(byCount[:int(math.Pow(float64(len(byCount)), 1-squeeze))]))
-		subset, err := vectorizer.Subset(kept)
+		subset, err := features.subset(kept)
 		if err != nil {
 			return nil, err
 		}
 		return newBayesModel(f, subset, counts.Subset(kept)), nil
-	})
+	}
+}
+
+// corpusBuilder is bayesBuilder for the counts of a vectorizer's columns in the corpus that it was fitted to.
+func (c Config) corpusBuilder(vectorizer *tfidf.Vectorizer, counts *bayes.Counts) builder {
+	if c.TFIDF != nil {
+		return bayesBuilder(tfidfFeatures{vectorizer}, counts)
+	}
+	counter := newPhraseCounter(counts.Documents)
+	counter.addCorpus(vectorizer, counts)
+	return bayesBuilder(counter.result(vocab.Of(vectorizer).Analyzer))
 }
 
 func (t *trainer) trainBayes(ctx context.Context) (*Model, error) {
+	build, err := t.learnBayes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.finish(ctx, build, func(part *trainer) (builder, error) { return part.learnBayes(ctx) })
+}
+
+func (t *trainer) learnBayes(ctx context.Context) (builder, error) {
 	vectorizer, vectors, err := tfidf.FitTransform(ctx, tfidf.Texts(t.texts), t.config.vectorizer())
 	if err != nil {
 		return nil, err
@@ -90,7 +117,7 @@ func (t *trainer) trainBayes(ctx context.Context) (*Model, error) {
 			return nil, err
 		}
 	}
-	return fitBayesModel(ctx, t.facts, vectorizer, count(noFold))
+	return t.config.corpusBuilder(vectorizer, count(noFold)), nil
 }
 
 // scoreFold scores the rows of a fold with the counts of the others.

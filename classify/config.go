@@ -53,7 +53,7 @@ type Config struct {
 	// unless it says otherwise, and form their own n-grams, so it must ask for none.
 	// For SVM and Logistic they are words, pairs of nearby words, and the character
 	// 2- to 5-grams of words. For naive Bayes they are the distinct words and word
-	// bigrams of a text.
+	// bigrams of a text. The model spells no term that only one example has.
 	Analysis analysis.Config `json:"analysis,omitzero"`
 	// TFIDF, if not nil, replaces the built-in features.
 	TFIDF *tfidf.Config `json:"tfidf,omitzero"`
@@ -99,7 +99,8 @@ type Config struct {
 	LabelSeparator string   `json:"label_separator,omitzero"`
 
 	// MaxSize is the most bytes that the model's file may have, if not zero. The
-	// weights that matter least are dropped until it fits.
+	// weights that matter least are dropped until it fits. The estimate, the
+	// probabilities and the thresholds are those of the pruned model.
 	MaxSize int64 `json:"max_size,omitzero"`
 
 	// MaxLabels makes it an error to meet more labels, as when the wrong column is
@@ -211,14 +212,18 @@ func (c Config) hasSubwords() bool { return c.TFIDF == nil && !c.Algorithm.isBay
 // The kinds of features that a file may name.
 const (
 	subwordKind = "subword"
+	phraseKind  = "phrases"
 	tfidfKind   = "tfidf"
 )
 
 func (c Config) featureKind() string {
-	if c.hasSubwords() {
-		return subwordKind
+	switch {
+	case c.TFIDF != nil:
+		return tfidfKind
+	case c.Algorithm.isBayes():
+		return phraseKind
 	}
-	return tfidfKind
+	return subwordKind
 }
 
 // words returns the analysis of the built-in features.

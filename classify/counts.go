@@ -135,7 +135,8 @@ func TrainCounts(ctx context.Context, r io.ReadSeeker, config Config) (*Model, e
 	if err != nil {
 		return nil, err
 	}
-	return fitBayesModel(ctx, f, vectorizer, sums)
+	model, _, err := config.corpusBuilder(vectorizer, sums).fit(ctx, f)
+	return model, err
 }
 
 func (c Config) checkCountable() error {

@@ -27,8 +27,13 @@ func parseExamples(tb testing.TB, lines []byte) (examples []classify.Example) {
 		}
 		check(tb, json.Unmarshal(line, &record))
 		example := classify.Example{Text: record.Text}
-		if json.Unmarshal(record.Label, &example.Label) != nil {
+		switch record.Label[0] {
+		case '"':
+			check(tb, json.Unmarshal(record.Label, &example.Label))
+		case '[':
 			check(tb, json.Unmarshal(record.Label, &example.Labels))
+		default:
+			example.Label = string(record.Label)
 		}
 		examples = append(examples, example)
 	}

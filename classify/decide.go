@@ -8,10 +8,11 @@ import (
 // decision is what a model makes of one text's scores.
 type decision struct {
 	*facts
-	scores []float64
-	odds   []float64 // a label's probability is its odds over their total
-	total  float64
-	choice int // the best label that is accepted, or else the best
+	scores  []float64
+	odds    []float64 // a label's probability is its odds over their total
+	total   float64
+	choice  int  // the best label that is accepted, or else the best
+	isBlank bool // the text has no known term, and gets no label
 }
 
 // decide fills odds, which the decision keeps.

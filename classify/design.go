@@ -50,14 +50,14 @@ func (t *trainer) subwordDesign(ctx context.Context) (*design, error) {
 	if err != nil {
 		return nil, err
 	}
-	corpus, err := subword.NewCorpus(ctx, lex.Of(analyzer), t.texts, cmp.Or(t.config.MaxVocabulary, defaultMaxVocabulary))
+	corpus, err := subword.NewCorpus(ctx, lex.Of(analyzer), t.texts, t.isCopy, cmp.Or(t.config.MaxVocabulary, defaultMaxVocabulary))
 	if err != nil {
 		return nil, err
 	}
 	if corpus.Words() == 0 {
 		return nil, errors.New("the texts have no words; check that they are the texts, and any stop words or token pattern")
 	}
-	t.novelty = corpus.Novelty()
+	t.novelty = corpus.Novelty(t.families)
 	d := &design{folding: corpus.Folding(), intercept: 0.3, costScale: 1}
 	d.source = termSource{corpus.Reach(), func(wanted []int32, _ bool) (featurizer, []int32, float64, error) {
 		vocabulary, terms := corpus.Select(wanted)

@@ -81,23 +81,41 @@ func (f tfidfFeatures) newEncoder() encoder {
 	}
 }
 
+func (f tfidfFeatures) subset(terms []int32) (countedFeatures, error) {
+	subset, err := f.vectorizer.Subset(terms)
+	return tfidfFeatures{subset}, err
+}
+
+func (f tfidfFeatures) trace(text string, vector tfidf.Vector, weight func(int32) float64, visit func(Contribution)) {
+	space, config := vocab.Of(f.vectorizer), f.vectorizer.Config().Analysis
+	onlyChars := config.Words.Max == 0 && config.Chars.Max > 0 && config.CharsIn != analysis.InText
+	termTracer{space.Analyzer, space.Find, onlyChars}.trace(text, vector, weight, visit)
+}
+
+// termTracer explains the terms of an analyzer.
+type termTracer struct {
+	analyzer *lex.Analyzer
+	find     func(key []byte) int32
+	// byCharUnits credits the stretches that n-grams are cut from, in place of words.
+	byCharUnits bool
+}
+
 // trace splits a term's part evenly over its occurrences, and each of those over
 // the words that it touches.
-func (f tfidfFeatures) trace(text string, vector tfidf.Vector, weight func(int32) float64, visit func(Contribution)) {
-	space := vocab.Of(f.vectorizer)
-	scanner := space.Analyzer.NewScanner()
+func (f termTracer) trace(text string, vector tfidf.Vector, weight func(int32) float64, visit func(Contribution)) {
+	scanner := f.analyzer.NewScanner()
 	scanner.TrackOrigin = true
 	scanner.Reset(text)
 	words := f.wordsOf(scanner)
 
 	occurrences := map[int32]float64{}
-	scanner.Terms(func(key []byte, _, _ int) { occurrences[space.Find(key)]++ })
+	scanner.Terms(func(key []byte, _, _ int) { occurrences[f.find(key)]++ })
 	parts := map[int32]float64{}
 	for i, term := range vector.Columns {
 		parts[term] = vector.Values[i] * weight(term) / occurrences[term]
 	}
 	scanner.Terms(func(key []byte, start, end int) {
-		if part := parts[space.Find(key)]; part != 0 {
+		if part := parts[f.find(key)]; part != 0 {
 			touched := touchedWords(words, start, end)
 			for i := range touched {
 				touched[i].Weight += part / float64(len(touched))
@@ -111,10 +129,9 @@ func (f tfidfFeatures) trace(text string, vector tfidf.Vector, weight func(int32
 }
 
 // wordsOf returns at least one stretch of the scanner's text to credit terms to.
-func (f tfidfFeatures) wordsOf(scanner *lex.Scanner) (words []Contribution) {
-	config := f.vectorizer.Config().Analysis
+func (f termTracer) wordsOf(scanner *lex.Scanner) (words []Contribution) {
 	split := scanner.Words
-	if config.Words.Max == 0 && config.Chars.Max > 0 && config.CharsIn != analysis.InText {
+	if f.byCharUnits {
 		split = scanner.CharUnits
 	}
 	count := 0 // A list that grew would take several times the memory.
@@ -122,7 +139,7 @@ func (f tfidfFeatures) wordsOf(scanner *lex.Scanner) (words []Contribution) {
 	words = make([]Contribution, 0, count)
 	split(func(batch []lex.Word) {
 		for _, word := range batch {
-			if config.Chars.Max > 0 || scanner.Filter(scanner.Text[word.Start:word.End]) != nil {
+			if f.analyzer.Chars.Max > 0 || scanner.Filter(scanner.Text[word.Start:word.End]) != nil {
 				words = append(words, Contribution{Start: word.Start, End: word.End})
 			}
 		}

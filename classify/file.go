@@ -19,7 +19,7 @@ import (
 )
 
 // docs/model-format.md describes the file.
-const formatVersion = 3
+const formatVersion = 4
 
 // WriteTo saves m. The same examples and Config give the same bytes.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
@@ -44,12 +44,12 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	features, err := readFeatures(file, &f.Config)
+	features, err := readFeatures(file, f.Features, &f.Config)
 	if err != nil {
 		return nil, err
 	}
-	if terms, ok := features.(tfidfFeatures); ok && f.Config.Algorithm.isBayes() {
-		return readBayes(file, f, terms.vectorizer)
+	if terms, ok := features.(countedFeatures); ok && f.Config.Algorithm.isBayes() {
+		return readBayes(file, f, terms)
 	}
 	data, err := file.Section("weights")
 	if err != nil {
@@ -66,13 +66,16 @@ func readFacts(file *modelfile.File) (f facts, err error) {
 	if err := file.StrictJSON("model", &f); err != nil {
 		return f, err
 	}
+	if f.Config.Algorithm.isBayes() {
+		f.Features = cmp.Or(f.Features, tfidfKind)
+	}
 	f.Features = cmp.Or(f.Features, f.Config.featureKind())
 	f.Scale = f.Config.Algorithm.scale()
 	newer := func(what string, name any) error {
 		return fmt.Errorf("%w (%s %q); upgrade gramsift", fault.ErrNewer, what, name)
 	}
 	switch {
-	case f.Features != subwordKind && f.Features != tfidfKind:
+	case f.Features != subwordKind && f.Features != phraseKind && f.Features != tfidfKind:
 		return f, newer("features", f.Features)
 	case f.Config.Algorithm != "" && !slices.Contains(algorithms, f.Config.Algorithm):
 		return f, newer("algorithm", f.Config.Algorithm)
@@ -80,21 +83,21 @@ func readFacts(file *modelfile.File) (f facts, err error) {
 	return f, f.check()
 }
 
-func readBayes(file *modelfile.File, f facts, vectorizer *tfidf.Vectorizer) (*Model, error) {
+func readBayes(file *modelfile.File, f facts, features countedFeatures) (*Model, error) {
 	data, err := file.Section("counts")
 	if err != nil {
 		return nil, err
 	}
-	counts, err := bayes.Parse(data, len(f.Labels), vectorizer.Len())
+	counts, err := bayes.Parse(data, len(f.Labels), features.len())
 	if err != nil {
 		return nil, err
 	}
-	return newBayesModel(f, vectorizer, counts), nil
+	return newBayesModel(f, features, counts), nil
 }
 
 // readFeatures also gives config the version of the analysis that made them.
-func readFeatures(file *modelfile.File, config *Config) (_ featurizer, err error) {
-	if !config.hasSubwords() {
+func readFeatures(file *modelfile.File, kind string, config *Config) (_ featurizer, err error) {
+	if kind == tfidfKind {
 		vectorizer, err := readVectorizer(file)
 		if err != nil {
 			return nil, err
@@ -106,9 +109,16 @@ func readFeatures(file *modelfile.File, config *Config) (_ featurizer, err error
 	if err != nil {
 		return nil, err
 	}
-	analyzer, err := analysis.New(config.words())
+	terms := config.words()
+	if kind == phraseKind {
+		terms = config.vectorizer().Analysis
+	}
+	analyzer, err := analysis.New(terms)
 	if err != nil {
 		return nil, modelfile.Damaged("%v", err)
+	}
+	if kind == phraseKind {
+		return readPhrases(file, lex.Of(analyzer))
 	}
 	vocabulary, err := subword.Read(file, lex.Of(analyzer))
 	return subwordFeatures{vocabulary}, err
@@ -133,7 +143,7 @@ func (f *facts) check() error {
 	switch {
 	case f.Config.Algorithm == "":
 		return modelfile.Damaged("no algorithm")
-	case f.Features != f.Config.featureKind():
+	case f.Features != f.Config.featureKind() && (f.Features != tfidfKind || !f.Config.Algorithm.isBayes()): // as before format 4
 		return modelfile.Damaged("the features are not those of the config")
 	case labels < 2 || labels > weights.MaxWidth || f.Labels[0] == "" || !slices.IsSorted(f.Labels),
 		len(slices.Compact(slices.Clone(f.Labels))) < labels:

@@ -78,10 +78,10 @@ func TestAModelKeepsItsColumns(t *testing.T) {
 // rewrite returns a model's file, with right checksums, after edit has seen each section.
 func rewrite(tb testing.TB, file []byte, edit func(name string, data []byte) []byte) io.Reader {
 	tb.Helper()
-	reader, err := modelfile.NewReader(bytes.NewReader(file), modelfile.Classifier, 3)
+	reader, err := modelfile.NewReader(bytes.NewReader(file), modelfile.Classifier, 4)
 	check(tb, err)
 	var edited bytes.Buffer
-	writer := modelfile.NewWriter(&edited, modelfile.Classifier, 3)
+	writer := modelfile.NewWriter(&edited, modelfile.Classifier, 4)
 	for {
 		name, data, err := reader.Next()
 		if errors.Is(err, io.EOF) {

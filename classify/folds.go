@@ -17,18 +17,19 @@ import (
 // what it was trained on.
 func (t *trainer) planFolds(ctx context.Context) error {
 	distinct := t.distinctTexts()
-	t.reportDuplicates(distinct)
+	t.noteDuplicates(distinct)
 	folds := cmp.Or(t.config.Folds, defaultFolds)
 	if folds == 1 || len(distinct) < fewestToValidate {
 		return t.config.needsNoValidation(tooFewExamples)
 	}
-	families, err := t.families(ctx, distinct, folds)
+	families, err := t.findFamilies(ctx, distinct, folds)
 	if err != nil {
 		return err
 	}
 	if len(families) == 1 {
 		return errors.New("all the examples are in one group, so none can be held out; check that these are the groups")
 	}
+	t.families = families
 	t.findLoneLabels(families)
 	judged := slices.DeleteFunc(slices.Clone(families), func(rows []int) bool {
 		return !slices.ContainsFunc(rows, func(row int) bool { return !t.isLoneRow(row) })
@@ -58,9 +59,13 @@ func (d *dataset) distinctTexts() [][]int {
 	return distinct
 }
 
-func (t *trainer) reportDuplicates(distinct [][]int) {
+func (t *trainer) noteDuplicates(distinct [][]int) {
 	t.report.Duplicates = len(t.texts) - len(distinct)
+	t.families, t.isCopy = distinct, make([]bool, len(t.texts))
 	for _, rows := range distinct {
+		for _, row := range rows[1:] {
+			t.isCopy[row] = true
+		}
 		differs := func(row int) bool { return !slices.Equal(t.labelsOf[row], t.labelsOf[rows[0]]) }
 		if slices.ContainsFunc(rows[1:], differs) {
 			t.report.Conflicts = append(t.report.Conflicts, rows)
@@ -68,11 +73,11 @@ func (t *trainer) reportDuplicates(distinct [][]int) {
 	}
 }
 
-// families returns the sets of rows that share a fold: those of a group, and copies.
+// findFamilies returns the sets of rows that share a fold: those of a group, and copies.
 //
 // Likeness chains, and so does a "thanks" that every author writes. So such links,
 // the closest first, may not grow a family past half a fold, or half of a label.
-func (t *trainer) families(ctx context.Context, distinct [][]int, folds int) ([][]int, error) {
+func (t *trainer) findFamilies(ctx context.Context, distinct [][]int, folds int) ([][]int, error) {
 	sets := copies.NewSets(len(t.texts))
 	joinIfSmall := func(a, b int) bool {
 		limit := float64(len(t.texts) / (2 * folds))

@@ -52,30 +52,44 @@ func (t *trainer) trainLinear(ctx context.Context) (*Model, error) {
 		return nil, err
 	}
 	t.advance(designShare, true)
+	t.resetCalibration()
 	width := linearWidth(len(t.labels), t.multiLabel)
 	l := t.newLearner(d, width)
 	chosen, pending, err := t.crossValidate(ctx, d, l, width)
 	if err != nil {
 		return nil, err
 	}
-	t.facts.Recipe, t.facts.Bias = t.describe(chosen), make([]float64, width)
-
-	cells := make([]weights.Batches, (width+linear.Width-1)/linear.Width)
-	err = l.fit(ctx, chosen, func(block int, solved []linear.Lanes) {
-		cells[block] = d.unfold(solved, block*linear.Width, t.facts.Bias)
-	}, 1-t.done)
+	t.facts.Recipe = t.describe(chosen)
+	build, err := t.fitLinear(ctx, d, l, chosen)
 	if err != nil {
 		return nil, err
 	}
-	d.matrix, d.folding = nil, nil // so that what follows can have their memory
 	if pending != nil {
 		if err := t.validate(ctx, blend{*pending}); err != nil {
 			return nil, err
 		}
 	}
-	batches := slices.Concat(cells...)
-	clear(cells)
-	return newLinearModel(ctx, t.facts, d.source, weights.NewExact(batches, d.source.reach, width))
+	return t.finish(ctx, build, func(part *trainer) (builder, error) {
+		d, err := part.newDesign(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return part.fitLinear(ctx, d, part.newLearner(d, width), chosen)
+	})
+}
+
+// fitLinear trains on all the rows, and uses up d.
+func (t *trainer) fitLinear(ctx context.Context, d *design, l learner, chosen []setting) (builder, error) {
+	bias := make([]float64, linearWidth(len(t.labels), t.multiLabel))
+	cells := make([]weights.Batches, (len(bias)+linear.Width-1)/linear.Width)
+	err := l.fit(ctx, chosen, func(block int, solved []linear.Lanes) {
+		cells[block] = d.unfold(solved, block*linear.Width, bias)
+	}, 1-t.done)
+	if err != nil {
+		return nil, err
+	}
+	d.matrix, d.folding = nil, nil // so that what follows can have their memory
+	return linearBuilder(d.source, bias, cells), nil
 }
 
 // unfold returns the terms' weights for the labels from first on, but for those of

@@ -213,8 +213,8 @@ type Info struct {
 	// Tuning is what the thresholds did in cross-validation, or nil if none was
 	// asked for in training, or they have since been changed.
 	Tuning *Tuning
-	// Estimate is how cross-validation scored, before pruning and with no
-	// MinConfidence. It is nil if there was none.
+	// Estimate is how cross-validation scored, with no MinConfidence.
+	// It is nil if there was none.
 	Estimate *Summary
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/gramsift/gramsift/classify/internal/linear"
 	"github.com/gramsift/gramsift/classify/internal/weights"
@@ -17,23 +19,32 @@ import (
 // any model to keep it. At this price pruning costs no measurable accuracy.
 const basePrice = 2e-6
 
-// newLinearModel prunes and quantises weights, as far as f.Config.MaxSize needs.
-func newLinearModel(ctx context.Context, f facts, source termSource, exact *weights.Exact) (*Model, error) {
+// builder makes a model with the given facts. It shrinks as squeeze goes from 0 to 1.
+type builder func(f facts, squeeze float64) (*Model, error)
+
+// linearBuilder prunes and quantises the weights in cells, which it empties when first called.
+func linearBuilder(source termSource, bias []float64, cells []weights.Batches) builder {
 	const dearest = 1e12
-	return fitSize(ctx, f.Config.MaxSize, func(squeeze float64) (*Model, error) {
-		price := basePrice * math.Pow(dearest, squeeze)
+	gather := sync.OnceValue(func() *weights.Exact {
+		batches := slices.Concat(cells...)
+		clear(cells)
+		return weights.NewExact(batches, source.reach, len(bias))
+	})
+	return func(f facts, squeeze float64) (*Model, error) {
+		exact, price := gather(), basePrice*math.Pow(dearest, squeeze)
 		kept, terms, gain, err := source.keep(exact.Terms(price), squeeze > 0)
 		if err != nil {
 			return nil, err
 		}
+		f.Bias = bias
 		table, err := exact.Quantize(terms, price, gain)
 		return newModel(f, kept, table), err
-	})
+	}
 }
 
-// fitSize returns the least squeezed model of at most maxSize bytes, if that is not
-// zero. Models shrink as squeeze goes from 0 to 1.
-func fitSize(ctx context.Context, maxSize int64, build func(squeeze float64) (*Model, error)) (*Model, error) {
+// fit returns the least squeezed model that has no more bytes than any f.Config.MaxSize.
+func (build builder) fit(ctx context.Context, f facts) (_ *Model, isPruned bool, _ error) {
+	maxSize := f.Config.MaxSize
 	const (
 		halvings = 12
 		spare    = 64 // for a MinConfidence
@@ -42,20 +53,20 @@ func fitSize(ctx context.Context, maxSize int64, build func(squeeze float64) (*M
 	smallest := int64(math.MaxInt64)
 	squeeze, low, high := 0.0, 0.0, 1.0
 	for range 1 + halvings {
-		model, err := build(squeeze)
+		model, err := build(f, squeeze)
 		if err != nil || maxSize == 0 {
-			return model, err
+			return model, false, err
 		}
 		size, err := model.WriteTo(io.Discard)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		size += spare
 		switch {
 		case size > maxSize:
 			low, smallest = squeeze, min(smallest, size)
 		case squeeze == 0:
-			return model, nil
+			return model, false, nil
 		case model.features.len() <= 1: // It has learnt nothing.
 			high = squeeze
 		default:
@@ -64,9 +75,9 @@ func fitSize(ctx context.Context, maxSize int64, build func(squeeze float64) (*M
 		squeeze = (low + high) / 2
 	}
 	if fitting == nil {
-		return nil, fault.OverLimit(maxSizeOption, "the model cannot be made to fit %s %d; the smallest has %d bytes", maxSizeOption, maxSize, smallest)
+		return nil, false, fault.OverLimit(maxSizeOption, "the model cannot be made to fit %s %d; the smallest has %d bytes", maxSizeOption, maxSize, smallest)
 	}
-	return fitting, nil
+	return fitting, true, nil
 }
 
 // tfidfSource returns the terms of a vectorizer, given the sum of each one's squared

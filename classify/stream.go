@@ -50,7 +50,11 @@ func TrainStream(ctx context.Context, examples iter.Seq2[Example, error], config
 	if err := s.learn(ctx); err != nil {
 		return nil, err
 	}
-	return s.model(ctx)
+	if err := s.trainer.facts.Tuning.checkMet(); err != nil {
+		return nil, err
+	}
+	model, _, err := s.takeWeights().fit(ctx, s.trainer.facts)
+	return model, err
 }
 
 func (c Config) checkStreamable(epochs int) error {
@@ -129,7 +133,7 @@ func (s *streamer) plan(config Config, epochs int) {
 	s.passes = sampleShare + passesOfFit
 	if config.Folds != 1 && s.examples >= fewestToHoldOut {
 		s.heldOutOf = max(10, s.examples/mostHeldOut)
-		if s.retrains() {
+		if s.retrains(config) {
 			s.passes += passesOfFit
 		}
 	}
@@ -140,7 +144,10 @@ func (s *streamer) plan(config Config, epochs int) {
 	s.trainer.facts.NeverEmpty = s.multiLabel && s.neverEmpty
 }
 
-func (s *streamer) retrains() bool { return 1/float64(s.heldOutOf) > smallShare }
+// retrains reports whether the model that is validated is a separate one. One that is pruned cannot learn on.
+func (s *streamer) retrains(config Config) bool {
+	return 1/float64(s.heldOutOf) > smallShare || config.MaxSize > 0
+}
 
 // advance notes that some examples of a pass are done.
 func (s *streamer) advance(examples int) {
@@ -223,7 +230,7 @@ func (s *streamer) learn(ctx context.Context) error {
 	if err := s.validate(ctx, heldOut); err != nil {
 		return err
 	}
-	if s.retrains() {
+	if s.retrains(config) {
 		return s.fit(ctx, everything, rate)
 	}
 	const lateShare = 0.1 // More would undo the calm of the last steps.
@@ -300,6 +307,29 @@ func (s *streamer) validate(ctx context.Context, chosen selection) error {
 	}
 	t.report.Folds, t.foldOf = 1, make([]uint8, len(t.labelsOf))
 	t.novelty = make([]float32, len(t.labelsOf))
+	if err := t.validate(ctx, blend{scores}); err != nil || t.config.MaxSize == 0 {
+		return err
+	}
+	return s.validatePruned(ctx, chosen, scores)
+}
+
+// validatePruned replaces the scores by those of a model of MaxSize. It empties the solver.
+func (s *streamer) validatePruned(ctx context.Context, chosen selection, scores heldOut) error {
+	t, row := s.trainer, 0
+	model, isPruned, err := s.takeWeights().fit(ctx, t.facts)
+	if err != nil || !isPruned {
+		return err
+	}
+	for example, err := range s.deal(0, chosen) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if row == len(t.labelsOf) {
+			break
+		}
+		t.hear(model, example.text, row, scores)
+		row++
+	}
 	return t.validate(ctx, blend{scores})
 }
 
@@ -338,18 +368,20 @@ func (s *streamer) eachRow(ctx context.Context, examples iter.Seq2[spooled, erro
 	})
 }
 
-func (s *streamer) model(ctx context.Context) (*Model, error) {
-	f, columns := s.trainer.facts, s.vectorizer.Len()
+// takeWeights empties the solver.
+func (s *streamer) takeWeights() builder {
+	columns := s.vectorizer.Len()
 	energy := make([]float32, columns)
 	for column := range energy {
 		energy[column] = float32(s.energy[column])
 	}
 	source := tfidfSource(s.vectorizer, energy)
 	var batches weights.Batches
+	var bias []float64
 	for first := 0; first < s.width; first += linear.Width {
 		solved, lanes := s.solver.Take(first/linear.Width), min(linear.Width, s.width-first)
 		for _, weight := range solved[columns][:lanes] {
-			f.Bias = append(f.Bias, float64(weight*s.intercept()))
+			bias = append(bias, float64(weight*s.intercept()))
 		}
 		for column, reach := range source.reach {
 			for l, weight := range solved[column][:lanes] {
@@ -359,5 +391,5 @@ func (s *streamer) model(ctx context.Context) (*Model, error) {
 			}
 		}
 	}
-	return newLinearModel(ctx, f, source, weights.NewExact(batches, source.reach, s.width))
+	return linearBuilder(source, bias, []weights.Batches{batches})
 }

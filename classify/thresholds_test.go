@@ -114,10 +114,11 @@ func TestDoubtfulTargetsAreReported(t *testing.T) {
 	for _, example := range overlapping(1, 100, 0) {
 		contradictory = append(contradictory, example, classify.Example{Text: example.Text, Label: "spam"})
 	}
-	hopeless, _ := train(t, contradictory, classify.Config{TargetPrecision: byLabel{"spam": 0.9}})
-	if l := hopeless.Info().Tuning.Labels[0]; !l.Missed {
-		t.Errorf("on contradictory examples, got %+v", l)
+	_, _, err := classify.Train(t.Context(), classify.Examples(contradictory), classify.Config{TargetPrecision: byLabel{"spam": 0.9}})
+	if err == nil || !strings.Contains(err.Error(), "the best that can be had is 0.500") {
+		t.Errorf("on contradictory examples, got %v", err)
 	}
+	train(t, contradictory, classify.Config{TargetPrecision: byLabel{"spam": 0.5}})
 }
 
 func TestThresholdErrors(t *testing.T) {

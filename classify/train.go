@@ -56,7 +56,8 @@ const (
 )
 
 // Train learns a Model from examples, which it holds in memory. It stops at the
-// first error in them.
+// first error in them, and with an error that gives the best that can be had if a
+// TargetPrecision or TargetRecall cannot be met.
 func Train(ctx context.Context, examples iter.Seq2[Example, error], config Config) (*Model, *Report, error) {
 	if err := config.Validate(); err != nil {
 		return nil, nil, err
@@ -81,7 +82,7 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 		train = t.trainBayes
 	}
 	model, err := train(ctx)
-	if err != nil {
+	if err := cmp.Or(err, t.facts.Tuning.checkMet()); err != nil {
 		return nil, nil, err
 	}
 	return model, &t.report, nil
@@ -90,12 +91,15 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 // trainer is the state of one call of Train.
 type trainer struct {
 	*dataset
-	config  Config
-	foldOf  []uint8   // nil without cross-validation
-	isLone  []bool    // by label; nil if none is
-	novelty []float32 // of each row, or zeros
-	facts   facts
-	report  Report
+	config   Config
+	foldOf   []uint8   // nil without cross-validation
+	families [][]int   // the rows that give each other away
+	isCopy   []bool    // by row: an earlier one has its text
+	isLone   []bool    // by label; nil if none is
+	isBlank  []bool    // by row: its pruned model knew none of its terms; nil if none is
+	novelty  []float32 // of each row, or zeros
+	facts    facts
+	report   Report
 
 	mutex sync.Mutex // for report.Unconverged and done
 	done  float64
@@ -119,7 +123,7 @@ func newFacts(config Config, labels []string, examples int64, multiLabel bool) f
 	f := facts{Config: config.stored(), Features: config.featureKind(), Labels: labels, Examples: examples}
 	f.setThresholds(f.Config.Thresholds)
 	f.FixedTerms = config.TFIDF != nil && config.TFIDF.Vocabulary != nil
-	f.Calibration = calibrate.New(f.Config.Algorithm.scale(), len(labels), multiLabel)
+	f.Calibration = calibrate.New(f.Config.Algorithm.scale(), len(labels), examples, multiLabel)
 	return f
 }
 

@@ -126,7 +126,7 @@ func TestClassWeightsTipTheScale(t *testing.T) {
 		for _, labels := range [][]string{{"a", "a", "b"}, {"a", "a", "b", "c"}} {
 			var examples []classify.Example
 			for i := range 30 * len(labels) {
-				examples = append(examples, classify.Example{Text: fmt.Sprint("same ", i/len(labels)), Label: labels[i%len(labels)]})
+				examples = append(examples, classify.Example{Text: fmt.Sprintf("same %c", '一'+i/len(labels)), Label: labels[i%len(labels)]})
 			}
 			config := classify.Config{Algorithm: algorithm}
 			if algorithm == classify.SVM {

@@ -3,7 +3,9 @@ package classify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/gramsift/gramsift/classify/internal/calibrate"
@@ -33,8 +35,8 @@ type TunedLabel struct {
 	TargetRecall    float64     `json:"target_recall,omitzero"`
 	Before          LabelScores `json:"before"`
 	After           LabelScores `json:"after"`
-	// Missed says that no threshold reached the target. The one chosen is the
-	// surest to come near it.
+	// Missed says that no threshold reached the target. That ends training with an
+	// error, so only a model of an earlier release has it.
 	Missed bool `json:"missed,omitzero"`
 	// Unsure says that the target was reached on too few examples to rely on: under
 	// 30, or too few to leave a margin for chance.
@@ -48,7 +50,7 @@ func (t *trainer) tune(ctx context.Context, b blend) error {
 	if len(c.Thresholds)+len(c.TargetPrecision)+len(c.TargetRecall) == 0 && !optimizes {
 		return nil
 	}
-	u := tuner{trainer: t, hasMargin: map[string]bool{}}
+	u := tuner{trainer: t, hasMargin: map[string]bool{}, beyondReach: map[int]int{}}
 	t.facts.setThresholds()
 	before := t.estimate(b, u.keep)
 	u.set(c.Thresholds)
@@ -87,6 +89,24 @@ func (t *Tuning) conclude(after *Evaluation) {
 	}
 }
 
+// checkMet returns an error if a target was missed. A nil Tuning has none.
+func (t *Tuning) checkMet() error {
+	for i := 0; t != nil && i < len(t.Labels); i++ {
+		l := t.Labels[i]
+		if !l.Missed {
+			continue
+		}
+		measure, target, reached := "precision", l.TargetPrecision, l.After.Precision
+		if l.TargetRecall > 0 {
+			measure, target, reached = "recall", l.TargetRecall, l.After.Recall
+		}
+		// It is rounded down, so that it can be asked for.
+		return fmt.Errorf("a %s of %g for %q cannot be met; the best that can be had is %.3f. Lower the target, or add examples",
+			measure, target, l.Label, math.Floor(1000*reached)/1000)
+	}
+	return nil
+}
+
 // tuner tries thresholds on the held-out probabilities of the rows that can be judged.
 type tuner struct {
 	*trainer
@@ -94,12 +114,19 @@ type tuner struct {
 	probabilities [][]float32
 	choices       []int // each row's exclusive label under the thresholds so far, or noLabel
 	hasMargin     map[string]bool
+	beyondReach   map[int]int // by label, its rows that no threshold can give it to
 }
 
 const noLabel = -1
 
 func (u *tuner) keep(row int, d *decision, _ Answer) {
 	if u.isLoneRow(row) {
+		return
+	}
+	if d.isBlank {
+		for _, label := range u.labelsOf[row] {
+			u.beyondReach[int(label)]++
+		}
 		return
 	}
 	probabilities := make([]float32, len(d.odds))
@@ -152,7 +179,7 @@ type contest struct {
 }
 
 func (u *tuner) contest(label int) contest {
-	c := contest{fallbacks: slices.Clone(u.choices), claims: make([]float32, len(u.rows))}
+	c := contest{positives: u.beyondReach[label], fallbacks: slices.Clone(u.choices), claims: make([]float32, len(u.rows))}
 	var outcomes []calibrate.Outcome
 	for i, row := range u.rows {
 		if c.fallbacks[i] == label {

@@ -10,6 +10,7 @@ import (
 	"github.com/gramsift/gramsift/classify/internal/bayes"
 	"github.com/gramsift/gramsift/classify/internal/weights"
 	"github.com/gramsift/gramsift/internal/lex"
+	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/internal/vocab"
 	"github.com/gramsift/gramsift/tfidf"
 )
@@ -22,8 +23,7 @@ import (
 // examples at once. With an IDF, BM25, pruning or a fixed vocabulary, the terms and
 // their IDF stay as they were.
 func (m *Model) Update(ctx context.Context, examples iter.Seq2[Example, error]) (*Model, error) {
-	old, hasVectorizer := m.features.(tfidfFeatures)
-	if m.counts == nil || !hasVectorizer {
+	if m.counts == nil {
 		return nil, errors.New("only naive Bayes can take more examples; train this model again on all of them")
 	}
 	data, err := collect(ctx, examples, m.facts.Labels, min(len(m.facts.Labels)+defaultMaxLabels, weights.MaxWidth))
@@ -35,39 +35,87 @@ func (m *Model) Update(ctx context.Context, examples iter.Seq2[Example, error]) 
 	case m.MultiLabel() && len(data.labels) > len(m.facts.Labels):
 		return nil, errors.New("a multi-label model has no threshold for a new label; train a new model")
 	}
-	vectorizer, columnOf := old.vectorizer, func(column int) int { return column }
-	if m.learnsTerms(vectorizer) {
-		vectorizer, err = withTermsOf(ctx, old.vectorizer, data.texts)
+	f := m.facts
+	f.Labels, f.Examples, f.Estimate, f.Tuning = data.labels, f.Examples+int64(len(data.texts)), nil, nil
+	f.Features = f.Config.featureKind()
+	labelOf := make([]int32, len(m.facts.Labels))
+	for i, label := range m.facts.Labels {
+		position, _ := f.labelIndex(label)
+		labelOf[i] = int32(position)
+	}
+	f.Calibration = f.Widened(len(f.Labels), labelOf)
+	add := m.addToVectorizer
+	if f.Features == phraseKind {
+		add = m.addToPhrases
+	}
+	build, err := add(ctx, m.counts.Relabelled(len(f.Labels), labelOf), data)
+	if err != nil {
+		return nil, err
+	}
+	updated, _, err := build.fit(ctx, f)
+	return updated, err
+}
+
+// addToPhrases is for the built-in features, which a model before format 4 has in a vectorizer.
+func (m *Model) addToPhrases(ctx context.Context, counts *bayes.Counts, data *dataset) (builder, error) {
+	var keys *vocab.Keys
+	var analyzer *lex.Analyzer
+	switch old := m.features.(type) {
+	case phraseFeatures:
+		keys, analyzer = &old.terms.Keys, old.analyzer
+	case tfidfFeatures:
+		keys, analyzer = &vocab.Of(old.vectorizer).Keys, vocab.Of(old.vectorizer).Analyzer
+	}
+	if keys.Len() != len(counts.Terms) {
+		return nil, modelfile.Damaged("the features are not those of the config")
+	}
+	counter := newPhraseCounter(counts.Documents)
+	for term, cells := range counts.Terms {
+		counter.add(keys.Key(int32(term)), cells)
+	}
+	vectorizer, err := tfidf.Fit(ctx, tfidf.Texts(data.texts), m.facts.Config.vectorizer())
+	switch {
+	case errors.Is(err, tfidf.ErrNoTerms):
+		data.addTo(counts, nil)
+	case err != nil:
+		return nil, err
+	default:
+		added := &bayes.Counts{Documents: counts.Documents, Terms: make([][]bayes.Cell, vectorizer.Len())}
+		data.addTo(added, vectorizer)
+		counter.addCorpus(vectorizer, added)
+	}
+	return bayesBuilder(counter.result(analyzer)), nil
+}
+
+func (m *Model) addToVectorizer(ctx context.Context, counts *bayes.Counts, data *dataset) (_ builder, err error) {
+	old := m.features.(tfidfFeatures).vectorizer
+	vectorizer := old
+	if m.learnsTerms(old) {
+		vectorizer, err = withTermsOf(ctx, old, data.texts)
 		if err != nil {
 			return nil, err
 		}
-		columnOf = func(column int) int {
-			return int(vocab.Of(vectorizer).Find(vocab.Of(old.vectorizer).Keys.Key(int32(column))))
+		terms := make([][]bayes.Cell, vectorizer.Len())
+		for column, cells := range counts.Terms {
+			terms[vocab.Of(vectorizer).Find(vocab.Of(old).Keys.Key(int32(column)))] = cells
 		}
+		counts.Terms = terms
 	}
+	data.addTo(counts, vectorizer)
+	return bayesBuilder(tfidfFeatures{vectorizer}, counts), nil
+}
 
-	f := m.facts
-	f.Labels, f.Examples, f.Estimate, f.Tuning = data.labels, f.Examples+int64(len(data.texts)), nil, nil
-	counts, labelOf := bayes.NewCounts(len(f.Labels), vectorizer.Len()), make([]int32, len(m.facts.Labels))
-	for i, label := range m.facts.Labels {
-		position, _ := f.labelIndex(label)
-		labelOf[i], counts.Documents[position] = int32(position), m.counts.Documents[i]
-	}
-	f.Calibration = f.Widened(len(f.Labels), labelOf)
-	for column, cells := range m.counts.Terms {
-		term := int32(columnOf(column))
-		for _, cell := range cells {
-			counts.Add(term, labelOf[cell.Label], cell.Count)
-		}
-	}
+// addTo counts the examples. With a nil vectorizer they have no terms.
+func (d *dataset) addTo(counts *bayes.Counts, vectorizer *tfidf.Vectorizer) {
 	var vector tfidf.Vector
-	for row, text := range data.texts {
-		vectorizer.TransformInto(&vector, text)
-		for _, label := range data.labelsOf[row] {
-			counts.AddDocument(label, vector.Columns, vector.Values, data.weight(row))
+	for row, text := range d.texts {
+		if vectorizer != nil {
+			vectorizer.TransformInto(&vector, text)
+		}
+		for _, label := range d.labelsOf[row] {
+			counts.AddDocument(label, vector.Columns, vector.Values, d.weight(row))
 		}
 	}
-	return fitBayesModel(ctx, f, vectorizer, counts)
 }
 
 func (m *Model) learnsTerms(vectorizer *tfidf.Vectorizer) bool {

@@ -65,7 +65,7 @@ func (t *trainer) calibrationRows(folds int) []int {
 	var weights []float64
 	labelWeights := t.config.labelWeights(t.labels, t.sizes)
 	for row, fold := range t.foldOf {
-		if int(fold) >= folds || t.isLoneRow(row) {
+		if int(fold) >= folds || t.isLoneRow(row) || t.isBlankRow(row) {
 			continue
 		}
 		weight := t.weight(row)
@@ -85,12 +85,19 @@ func (t *trainer) calibrationRows(folds int) []int {
 }
 
 // validate calibrates the model on the held-out scores of all rows, and reports on them.
+// It replaces all that an earlier call found.
 func (t *trainer) validate(ctx context.Context, b blend) error {
+	rows := t.calibrationRows(t.report.Folds)
+	if len(rows) == 0 {
+		return badOption(maxSizeOption, "%d leaves the model no term that new texts have; raise it", t.config.MaxSize)
+	}
+	t.resetCalibration()
+	t.facts.Confidences, t.report.Answers, t.report.FoldOf, t.report.Suspects = nil, nil, nil, nil
 	fit := t.facts.Fit
 	if t.config.Uncalibrated {
 		fit = t.facts.FitThresholds
 	}
-	if err := fit(ctx, t.forCalibration(b, t.calibrationRows(t.report.Folds)), t.config.Threads); err != nil {
+	if err := fit(ctx, t.forCalibration(b, rows), t.config.Threads); err != nil {
 		return err
 	}
 	if err := t.tune(ctx, b); err != nil {
@@ -98,4 +105,12 @@ func (t *trainer) validate(ctx context.Context, b blend) error {
 	}
 	t.assess(b)
 	return nil
+}
+
+// resetCalibration gives the facts all that can be known without held-out scores.
+func (t *trainer) resetCalibration() {
+	t.facts.Calibration = calibrate.New(t.facts.Scale, len(t.labels), t.facts.Examples, t.multiLabel)
+	if t.config.hasSubwords() && !t.config.Uncalibrated {
+		t.facts.Familiar = calibrate.NewFamiliar(t.novelty)
+	}
 }

@@ -103,7 +103,7 @@ func (t *trainer) addVectors(ctx context.Context, d *design, corpus *subword.Cor
 	}
 	dense.scale = float32(weight / meanLength)
 	corpus.Adopt(lexicon, d.folding)
-	d.matrix, d.dense, t.novelty = d.matrix.WithDense(sums, dense.scale), dense, corpus.Novelty()
+	d.matrix, d.dense, t.novelty = d.matrix.WithDense(sums, dense.scale), dense, corpus.Novelty(t.families)
 
 	// Pruning keeps what would matter in as many new texts as there were examples. From
 	// a few examples, that would be none of the unseen words, for which vectors are given.
@@ -158,6 +158,9 @@ func (t *trainer) weighVectors(ctx context.Context, d *design, matrixAt func(wei
 	// evidence is the loss over all rows that another weight must save. With few rows,
 	// chance would often turn down the vectors, just where they help most.
 	const evidence = 3
+	if chosen := t.facts.Vectors; chosen != nil { // on all the rows, of which these are a part
+		return chosen.Weight, nil
+	}
 	if t.foldOf == nil {
 		return weights[0], nil
 	}

@@ -68,6 +68,21 @@ func (c *Counts) Subset(terms []int32) *Counts {
 	return subset
 }
 
+// Relabelled returns a copy for more labels, among which those of c have the given positions. These ascend.
+func (c *Counts) Relabelled(labels int, positions []int32) *Counts {
+	wider := NewCounts(labels, len(c.Terms))
+	for label, documents := range c.Documents {
+		wider.Documents[positions[label]] = documents
+	}
+	for term, cells := range c.Terms {
+		wider.Terms[term] = slices.Clone(cells)
+		for i, cell := range cells {
+			wider.Terms[term][i].Label = positions[cell.Label]
+		}
+	}
+	return wider
+}
+
 // maxCount keeps every sum of counts finite.
 const maxCount = 1 << 53
 

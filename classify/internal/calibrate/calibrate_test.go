@@ -29,10 +29,10 @@ func TestFitSoftmaxFindsTheTemperature(t *testing.T) {
 		for k, score := range scores {
 			noisy[k] = beta*score - math.Log(random.ExpFloat64())
 		}
-		samples[i] = Sample{scores, int32(Best(noisy))}
+		samples[i] = Sample{Scores: scores, Label: int32(Best(noisy))}
 	}
 	for _, level := range []float64{-4, 0, 5} {
-		if got, _, _ := FitSoftmax(Softmax{Level: level, Cue: TopScore}, samples); math.Abs(got.Level-1) > 0.05 || math.Abs(got.Slope+0.3) > 0.05 {
+		if got, _, _ := FitSoftmax(Softmax{Level: level, Cue: TopScore}, 2, samples); math.Abs(got.Level-1) > 0.05 || math.Abs(got.Slope+0.3) > 0.05 {
 			t.Errorf("from %g, got %+v", level, got)
 		}
 	}
@@ -49,9 +49,9 @@ func TestFitSoftmaxFindsTheTilts(t *testing.T) {
 			scores[k] = random.NormFloat64()
 			noisy[k] = 2*(scores[k]+want[k]) - math.Log(random.ExpFloat64())
 		}
-		samples[i] = Sample{scores, int32(Best(noisy))}
+		samples[i] = Sample{Scores: scores, Label: int32(Best(noisy))}
 	}
-	got, offsets, _ := FitSoftmax(Softmax{}, samples, first, second)
+	got, offsets, _ := FitSoftmax(Softmax{}, 2, samples, first, second)
 	if math.Abs(math.Exp(got.Level)-2) > 0.05 || math.Abs(offsets[1]-want[1]) > 0.03 || math.Abs(offsets[2]-want[2]) > 0.03 {
 		t.Errorf("got %+v and the offsets %v", got, offsets)
 	}
@@ -88,7 +88,8 @@ func TestFitGivesTheTrueProbabilities(t *testing.T) {
 				draw -= p
 			}
 		}
-		c := New(Logits, labels, multiLabel)
+		h.Novelty = make([]float32, rows)
+		c := New(Logits, labels, rows, multiLabel)
 		if err := cmp.Or(c.Fit(t.Context(), h, 2), c.Verify(labels)); err != nil {
 			t.Fatal(err)
 		}

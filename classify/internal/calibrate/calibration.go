@@ -33,12 +33,17 @@ type Calibration struct {
 	// them. Before that, a pair of scores may pass through Bend.
 	Offsets []float64 `json:"offsets,omitempty"`
 	Bend    *Bend     `json:"bend,omitempty"`
+	// Familiar, if not nil, turns a text's novelty into doubt, which lowers its confidence.
+	Familiar *Familiar `json:"familiar,omitempty"`
 }
 
 // New returns the algorithm's own probabilities, from which Fit starts.
-func New(scale Scale, labels int, multiLabel bool) Calibration {
-	// Margins have no probabilities of their own. These are about what Fit tends to find.
-	const sharpness, pairSharpness = 5, 2
+func New(scale Scale, labels int, examples int64, multiLabel bool) Calibration {
+	// Margins have no probabilities of their own. These are about what Fit tends to find,
+	// which is less where there is little to learn from.
+	const few = 20
+	evidence := float64(examples) / (float64(examples) + few)
+	sharpness, pairSharpness := 5*evidence, 2*evidence
 	c := Calibration{Scale: scale}
 	switch {
 	case multiLabel:
@@ -65,21 +70,21 @@ func (c *Calibration) Threshold(label int) float64 { return c.Sigmoids[label].Th
 
 // Probabilities sets odds so that each label's probability is its odds over total,
 // which saves dividing those that nobody reads. Of exclusive labels, it also returns
-// the most probable. The novelty is the share of the text that is unfamiliar.
+// the most probable. The novelty is how unfamiliar the text's words are.
 func (c *Calibration) Probabilities(odds, scores []float64, novelty float64) (best int, total float64) {
 	if c.MultiLabel() {
-		c.sigmoidInputs(odds, scores)
+		c.sigmoidInputs(odds, scores, novelty)
 		for label, sigmoid := range c.Sigmoids {
 			odds[label] = sigmoid.Probability(odds[label])
 		}
 		return 0, 1
 	}
-	shifted := c.shift(odds, scores)
+	shifted, trusted := c.shift(odds, scores), trust(c.Familiar.Doubt(novelty))
 	if c.Best == nil {
-		return c.Softmax.Odds(odds, shifted)
+		return c.Softmax.Odds(odds, shifted, trusted)
 	}
 	_, p := c.bestProbability(shifted, novelty)
-	best, _ = c.Softmax.Odds(odds, shifted)
+	best, _ = c.Softmax.Odds(odds, shifted, trusted)
 	return best, giveBest(odds, best, p)
 }
 
@@ -117,7 +122,7 @@ func (c *Calibration) shift(dst, scores []float64) []float64 {
 }
 
 // sigmoidInputs sets dst to what a label's log odds are about in proportion to.
-func (c *Calibration) sigmoidInputs(dst, scores []float64) {
+func (c *Calibration) sigmoidInputs(dst, scores []float64, novelty float64) {
 	switch c.Scale {
 	case Logits:
 		copy(dst, scores)
@@ -135,6 +140,13 @@ func (c *Calibration) sigmoidInputs(dst, scores []float64) {
 		damping := math.Sqrt(top - slices.Min(scores) + 1)
 		for label, score := range scores {
 			dst[label] = (score - top) / damping
+		}
+	}
+	// Lower odds lose a text its labels, where a softmax only grows less sure. So mild doubt is spared.
+	const doubtWeight = 1.5
+	if doubt := c.Familiar.Doubt(novelty); doubt > 0 {
+		for label := range dst {
+			dst[label] -= float64(doubtWeight * doubt * doubt * doubt)
 		}
 	}
 }
@@ -164,6 +176,8 @@ func (c *Calibration) Verify(labels int) error {
 	switch {
 	case !c.Softmax.Valid():
 		return errors.New("bad softmax")
+	case !c.Familiar.Valid():
+		return errors.New("bad range of novelty")
 	case c.MultiLabel() && len(c.Sigmoids) != labels, slices.ContainsFunc(c.Sigmoids, steep):
 		return errors.New("bad sigmoids")
 	case c.Best != nil && (c.MultiLabel() || steep(*c.Best)):

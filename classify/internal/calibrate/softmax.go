@@ -56,11 +56,11 @@ func (s Softmax) sharpness(cue float64) float64 {
 }
 
 // Odds sets odds[k] to label k's probability over that of the best label, which
-// it returns with the sum of the odds.
-func (s Softmax) Odds(odds, scores []float64) (best int, sum float64) {
+// it returns with the sum of the odds. β is multiplied by trusted.
+func (s Softmax) Odds(odds, scores []float64, trusted float64) (best int, sum float64) {
 	best = Best(scores)
 	top := scores[best]
-	return best, expAll(odds, scores, top, s.sharpness(s.Cue.of(scores, top)))
+	return best, expAll(odds, scores, top, trusted*s.sharpness(s.Cue.of(scores, top)))
 }
 
 // Best returns the position of the first of the highest scores.
@@ -78,15 +78,17 @@ func Best[F float32 | float64](scores []F) int {
 type Sample struct {
 	Scores []float64
 	Label  int32
+	Doubt  float64
 }
 
 // FitSoftmax returns the Softmax with the cue of start that makes the labels most
-// likely, and its mean log loss. With few samples it stays near start.
+// likely, and its mean log loss. With few samples it stays near start: firmness is the
+// precision of a prior on its Level.
 //
 // A tilt is a number for each label, such as the logarithm of its frequency. The fit
 // may add any multiple of up to two tilts to the scores. It adds those offsets to
 // the samples, and returns them.
-func FitSoftmax(start Softmax, samples []Sample, tilts ...[]float64) (fitted Softmax, offsets []float64, loss float64) {
+func FitSoftmax(start Softmax, firmness float64, samples []Sample, tilts ...[]float64) (fitted Softmax, offsets []float64, loss float64) {
 	f := softmaxFit{samples: samples, tilts: tilts, cues: make([]float64, len(samples)), odds: make([]float64, len(samples[0].Scores))}
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, sample := range samples {
@@ -94,7 +96,7 @@ func FitSoftmax(start Softmax, samples []Sample, tilts ...[]float64) (fitted Sof
 		f.cues[i], low, high = cue, min(low, cue), max(high, cue)
 		f.centre += cue / float64(len(samples))
 	}
-	best, loss := minimize(parameters{start.Level}, parameters{2, 8, 1, 1}, f.evaluate)
+	best, loss := minimize(parameters{start.Level}, parameters{firmness, 8, 1, 1}, f.evaluate)
 	if len(tilts) == 0 {
 		start.Level, start.Slope, start.Low, start.High = best[0]-best[1]*f.centre, best[1], low, high
 		return start, nil, loss / float64(len(samples))
@@ -107,7 +109,7 @@ func FitSoftmax(start Softmax, samples []Sample, tilts ...[]float64) (fitted Sof
 		}
 	}
 	start.Level = best[0]
-	fitted, _, loss = FitSoftmax(start, samples)
+	fitted, _, loss = FitSoftmax(start, firmness, samples)
 	return fitted, offsets, loss
 }
 
@@ -138,7 +140,7 @@ func (f *softmaxFit) evaluate(at parameters) (q quadratic) {
 	offsets, gaps := f.offsets(at), make([]float64, len(f.odds))
 	for i, sample := range f.samples {
 		cue := f.cues[i] - f.centre
-		beta := math.Exp(at[0] + at[1]*cue)
+		beta := trust(sample.Doubt) * math.Exp(at[0]+at[1]*cue)
 		for k, score := range sample.Scores {
 			gaps[k] = score + offsets[k]
 		}

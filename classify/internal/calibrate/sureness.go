@@ -19,11 +19,15 @@ func leadOf(scores []float64) (l lead) {
 
 // sureness rises with the chance that the best label is right. A softmax sees only
 // how far that label leads. But among many labels, each trained against the rest, a
-// text that belongs to none shows in a low best score and in unfamiliar terms. These
-// weights give up a little of the lead's worth to tell such texts apart.
-func (l lead) sureness(novelty float64) float64 {
-	const secondWeight, noveltyWeight = 0.3, 1.0
-	return l.top - secondWeight*l.second - noveltyWeight*novelty
+// text that belongs to none shows in a low best score. This gives up a little of the
+// lead's worth to tell such texts apart.
+func (c *Calibration) sureness(l lead, novelty float64) float64 {
+	const secondWeight = 0.3
+	doubt := novelty // as the first releases' models have it; others without Familiar have none
+	if c.Familiar != nil {
+		doubt = c.Familiar.Doubt(novelty)
+	}
+	return l.top - secondWeight*l.second - doubt
 }
 
 // fitBest calibrates the best label by its sureness, where that suits the model.
@@ -35,7 +39,7 @@ func (c *Calibration) fitBest(h *HeldOut) {
 	outcomes, scores := make([]Outcome, len(h.Rows)), make([]float64, h.labels())
 	for i, row := range h.Rows {
 		l := leadOf(c.shift(scores, h.Scores(scores, row)))
-		outcomes[i] = Outcome{Score: float32(l.sureness(float64(h.Novelty[row]))), True: slices.Contains(h.LabelsOf[row], int32(l.label))}
+		outcomes[i] = Outcome{Score: float32(c.sureness(l, float64(h.Novelty[row]))), True: slices.Contains(h.LabelsOf[row], int32(l.label))}
 	}
 	typical := Sigmoid{Level: 1.5, Slope: 4}
 	fitted, _ := FitSigmoid(typical, outcomes)
@@ -47,7 +51,7 @@ func (c *Calibration) bestProbability(shifted []float64, novelty float64) (best 
 	const tieSharpness = 30
 	l := leadOf(shifted)
 	tie := Sigmoid{Slope: tieSharpness}.Probability(l.top - l.second)
-	return l.label, min(c.Best.Probability(l.sureness(novelty)), tie, 1-1e-12)
+	return l.label, min(c.Best.Probability(c.sureness(l, novelty)), tie, 1-1e-12)
 }
 
 // giveBest gives the best label a probability of p, or as much more as keeps it

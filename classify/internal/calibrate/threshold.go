@@ -37,22 +37,39 @@ func Cuts(outcomes []Outcome) (cuts []Cut) {
 // 2014). The F1 is far less noisy than the place where it is reached, so the
 // threshold is the mean of the two estimates.
 func ForF1(cuts []Cut, positives int) float64 {
-	threshold, best := 0.5, 0.0
+	threshold, _ := bestF1(cuts, positives)
+	return threshold
+}
+
+func bestF1(cuts []Cut, positives int) (threshold, best float64) {
+	threshold = 0.5
 	for _, cut := range cuts {
 		if f1 := 2 * float64(cut.Hits) / float64(positives+cut.Given); f1 > best {
 			threshold, best = (f1/2+cut.Threshold)/2, f1
 		}
 	}
-	return threshold
+	return threshold, best
 }
 
 // FitThreshold sets the threshold for the best F1 on outcomes, which it reorders.
+//
+// Where a label is hardly ever found, that is close to 0, and gives it to most texts for
+// a few chance hits. So it is drawn towards a sound threshold, which counts as one hit, and
+// may give the label to only a few more texts than have it. These were chosen on samples
+// of three sets, from 200 rows up, and checked on the whole of goemotions.
 func (s *Sigmoid) FitThreshold(outcomes []Outcome) {
+	const sound, mostGiven = 0.25, 1.3
 	cuts := Cuts(outcomes)
 	for i := range cuts {
 		cuts[i].Threshold = s.Probability(cuts[i].Threshold)
 	}
-	s.Threshold = ForF1(cuts, cuts[len(cuts)-1].Hits)
+	positives := cuts[len(cuts)-1].Hits
+	threshold, f1 := bestF1(cuts, positives)
+	hits := f1 * float64(positives)
+	s.Threshold = (float64(hits*threshold) + sound) / (hits + 1)
+	if at := slices.IndexFunc(cuts, func(c Cut) bool { return float64(c.Given) >= mostGiven*float64(positives) }); at >= 0 {
+		s.Threshold = max(s.Threshold, cuts[at].Threshold)
+	}
 }
 
 // A threshold that just meets a target on held-out rows would miss it on half of
@@ -61,7 +78,7 @@ func (s *Sigmoid) FitThreshold(outcomes []Outcome) {
 var margins = [...]float64{1, 0}
 
 // ForPrecision returns the lowest cut that has the target's precision, and whether
-// it has a margin. If none has it, it returns the one that is surest to be precise.
+// it has a margin. If none has it, it returns the most precise.
 func ForPrecision(cuts []Cut, target float64) (chosen Cut, hasMargin bool) {
 	atLeast := func(c Cut, z float64) float64 {
 		low, _ := Wilson(c.Hits, c.Given, z)
@@ -74,7 +91,7 @@ func ForPrecision(cuts []Cut, target float64) (chosen Cut, hasMargin bool) {
 			}
 		}
 	}
-	return slices.MaxFunc(cuts, func(a, b Cut) int { return cmp.Compare(atLeast(a, 1), atLeast(b, 1)) }), false
+	return slices.MaxFunc(cuts, func(a, b Cut) int { return cmp.Compare(atLeast(a, 0), atLeast(b, 0)) }), false
 }
 
 // ForRecall returns the highest cut that has the target's recall, and whether it

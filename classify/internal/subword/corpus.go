@@ -23,6 +23,10 @@ type Corpus struct {
 	texts     lists // the distinct words and pairs of each text
 	wordGrams lists // the n-grams of each word, with repeats
 	df        []uint32
+	holders   []uint32 // as df, without the copies
+	isCopy    []bool
+	distinct  int     // the texts that are no copies
+	typical   float64 // novelty
 	columns   columns
 	values    []float32 // of each term in a text, before the norm
 	masses    []float32 // the squared length of each term's vector
@@ -49,13 +53,15 @@ func (l *lists) at(i int) []int32 {
 	return l.items[l.ends[i-1]:l.ends[i]]
 }
 
-// NewCorpus finds the terms of texts. More than maxWords distinct words are an error.
-func NewCorpus(ctx context.Context, analyzer *lex.Analyzer, texts []string, maxWords int) (*Corpus, error) {
-	c := &Corpus{analyzer: analyzer, words: vocab.NewTable(), pairs: newPairTable(nil), grams: vocab.NewTable()}
+// NewCorpus finds the terms of texts. isCopy marks those that repeat an earlier one.
+// More than maxWords distinct words are an error.
+func NewCorpus(ctx context.Context, analyzer *lex.Analyzer, texts []string, isCopy []bool, maxWords int) (*Corpus, error) {
+	c := &Corpus{analyzer: analyzer, isCopy: isCopy, words: vocab.NewTable(), pairs: newPairTable(nil, wholeDigest), grams: vocab.NewTable()}
 	sequences, err := c.findWords(ctx, texts, maxWords)
 	if err != nil {
 		return nil, err
 	}
+	c.replaceByShapes(sequences)
 	c.distance = 1
 	if len(sequences.items) <= shortTextSize*len(texts) {
 		c.distance = maxDistance
@@ -141,7 +147,7 @@ func (c *Corpus) findGrams() {
 	var cutter gramCutter
 	first := c.firstGram()
 	for word := range int32(c.words.Len()) {
-		for _, place := range cutter.cut(c.words.Key(word)) {
+		for _, place := range cutter.cutShape(c.words.Key(word)) {
 			if id := c.grams.Add(cutter.gram(place)); id != vocab.None {
 				c.wordGrams.items = append(c.wordGrams.items, first+id)
 			}
@@ -158,28 +164,33 @@ func (c *Corpus) gramsOf(term int32) []int32 {
 	return c.wordGrams.at(int(term))
 }
 
-// countTexts sets df, and returns for each term a hash of its count in every text.
+// countTexts sets df and holders, and returns for each term a hash of its count in every text.
 func (c *Corpus) countTexts() (patterns []uint64) {
 	first := c.firstGram()
 	c.df, patterns = make([]uint32, int(first)+c.grams.Len()), make([]uint64, int(first)+c.grams.Len())
+	c.holders = make([]uint32, len(c.df))
 	type count struct {
-		df, lastText uint32
-		pattern      uint64
+		df, holders, lastText uint32
+		pattern               uint64
 	}
 	grams, random := make([]count, c.grams.Len()), rand.NewPCG(1, 2)
 	for text := range c.texts.len() {
 		stamp, mark := uint32(text+1), random.Uint64()
+		original := uint32(oneIf(!c.isCopy[text]))
+		c.distinct += int(original)
 		for _, term := range c.texts.at(text) {
 			c.df[term]++
+			c.holders[term] += original
 			patterns[term] += mark
 			for _, gram := range c.gramsOf(term) {
 				g := &grams[gram-first]
-				*g = count{g.df + uint32(oneIf(g.lastText != stamp)), stamp, g.pattern + mark}
+				isFirst := uint32(oneIf(g.lastText != stamp))
+				*g = count{g.df + isFirst, g.holders + isFirst&original, stamp, g.pattern + mark}
 			}
 		}
 	}
 	for i, g := range grams {
-		c.df[int(first)+i], patterns[int(first)+i] = g.df, g.pattern
+		c.df[int(first)+i], c.holders[int(first)+i], patterns[int(first)+i] = g.df, g.holders, g.pattern
 	}
 	return patterns
 }

@@ -2,6 +2,7 @@ package subword
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -10,33 +11,36 @@ import (
 
 // Encoder finds the terms of one text at a time, on one goroutine.
 type Encoder struct {
-	*Vocabulary
+	speller
 	scanner *lex.Scanner
 	receive func([]lex.Word)
 
-	cutter     gramCutter
 	finder     vocab.Finder
 	pairFinder pairFinder
 	stems      []byte
 	stemPlaces []lex.Word
 
-	sequence []int32 // the text's words between two edges, None where unknown
+	sequence []int32 // the text's words between two edges; unknown ones are numbered after the others
 	terms    []int32
 	seen     []uint64     // a bit for each word and pair in terms
 	unknown  *vocab.Table // the text's unknown words
 	missing  float64      // the mass of its terms that the vocabulary lacks
+	known    int          // its distinct known words
+	rarities rarities
+	repeats  pairFilter
 }
 
 // NewEncoder returns an Encoder for v.
 func (v *Vocabulary) NewEncoder() *Encoder {
-	e := &Encoder{Vocabulary: v, scanner: v.analyzer.NewScanner(), seen: make([]uint64, v.Len()/64+1), unknown: vocab.NewTable()}
+	e := &Encoder{speller: speller{Vocabulary: v}, scanner: v.analyzer.NewScanner(), seen: make([]uint64, v.Len()/64+1), unknown: vocab.NewTable()}
 	e.receive = e.addWords
 	return e
 }
 
 // Encode returns the terms of text, which last until the next call, and the value
 // that they all have. An n-gram may repeat. A text with no known word or n-gram has none.
-// Novelty is about the share of its squared length that no training text had.
+// Novelty is the mean rarity of its words. In the first edition it is about the share of
+// its squared length that no training text had.
 func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 	e.reset()
 	e.scanner.Reset(text)
@@ -53,12 +57,17 @@ func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 		seen[uint32(term)/64] = 0
 	}
 	mass = max(mass, 1)
-	return e.terms, e.settings.Gain / math.Sqrt(mass), e.missing/mass - e.settings.Pruned
+	novelty = e.rarities.novelty(e.settings.Typical)
+	if e.settings.Edition == 0 {
+		novelty = e.missing/mass - e.settings.Pruned
+	}
+	return e.terms, e.settings.Gain / math.Sqrt(mass), novelty
 }
 
 func (e *Encoder) reset() {
 	const slowToClear = 512
 	e.sequence, e.terms, e.missing = append(e.sequence[:0], edge), e.terms[:0], 0
+	e.rarities, e.known = rarities{}, 0
 	if e.unknown.Len() > slowToClear {
 		e.unknown = vocab.NewTable()
 	} else if e.unknown.Len() > 0 {
@@ -94,17 +103,43 @@ func (e *Encoder) addWords(words []lex.Word) {
 	}
 	e.sequence = append(e.sequence, e.finder.Find(e.words, text, words)...)
 	ids := e.sequence[len(e.sequence)-len(words):]
-	if e.addOnce(0, ids) == 0 {
+	if e.addKnown(ids) == 0 {
 		return
 	}
 	for i, id := range ids {
 		if id != vocab.None {
 			continue
 		}
-		if word, before := text[words[i].Start:words[i].End], e.unknown.Len(); int(e.unknown.Add(word)) == before {
-			e.addUnknown(word)
+		id, unknown := e.standIn(text[words[i].Start:words[i].End])
+		if id != vocab.None {
+			ids[i] = id
+			e.addKnown(ids[i : i+1])
+			continue
+		}
+		before := e.unknown.Len()
+		number := e.unknown.Add(unknown)
+		if int(number) == before {
+			e.addUnknown(unknown)
+		}
+		if number != vocab.None {
+			ids[i] = int32(e.words.Len()) + number
 		}
 	}
+}
+
+// addKnown is addOnce for words.
+func (e *Encoder) addKnown(ids []int32) (missing int) {
+	before := len(e.terms)
+	missing = e.addOnce(0, ids)
+	steps, count := 0, 0
+	for _, word := range e.terms[before:] {
+		stored := int(e.Vocabulary.rarities[word])
+		steps, count = steps+stored, count+oneIf(stored != 0)
+	}
+	e.known += len(e.terms) - before
+	e.rarities.sum += float64(steps-count) / raritySteps
+	e.rarities.count += float64(count)
+	return missing
 }
 
 // filter returns the stems of words, without stop words.
@@ -120,7 +155,7 @@ func (e *Encoder) filter(words []lex.Word) ([]byte, []lex.Word) {
 }
 
 func (e *Encoder) addUnknown(word []byte) {
-	ids := e.finder.Find(e.grams, e.cutter.padded[:], e.cutter.cut(word))
+	ids := e.finder.Find(e.grams, e.cutter.padded[:], e.cut(word))
 	firstGram, before := int32(e.Phrases()), len(e.terms)
 	terms, n := slices.Grow(e.terms, len(ids))[:before+len(ids)], before
 	for _, id := range ids {
@@ -128,6 +163,9 @@ func (e *Encoder) addUnknown(word []byte) {
 		n += oneIf(id != vocab.None)
 	}
 	e.terms = terms[:n]
+	if startsWithLetter(word) {
+		e.rarities.add(1)
+	}
 	e.addMissing(1 + float64(len(terms)-n)*gramValue*gramValue)
 }
 
@@ -138,7 +176,12 @@ func (e *Encoder) addMissing(squares float64) {
 }
 
 func (e *Encoder) addPairs() {
-	const wordsAtOnce = pairBatch / maxDistance
+	const wordsAtOnce, edges = pairBatch / maxDistance, 2
+	// A pair can repeat only if its words do.
+	mayRepeat := e.settings.Edition > 0 && len(e.sequence)-edges-e.known-e.unknown.Len() >= 2
+	if mayRepeat {
+		e.repeats.reset(len(e.sequence) * e.settings.Distance)
+	}
 	for start := 0; start < len(e.sequence); start += wordsAtOnce {
 		end, n, neighbours := min(start+wordsAtOnce, len(e.sequence)), 0, 0
 		for d := 1; d <= e.settings.Distance; d++ {
@@ -151,7 +194,38 @@ func (e *Encoder) addPairs() {
 			}
 		}
 		ids, firstPair := e.pairFinder.find(e.pairs, n), int32(e.words.Len())
-		e.addMissing(float64(e.addOnce(firstPair, ids[:neighbours])))
-		e.addMissing(float64(e.addOnce(firstPair, ids[neighbours:])) * gappedValue * gappedValue)
+		near, gapped := e.addOnce(firstPair, ids[:neighbours]), e.addOnce(firstPair, ids[neighbours:])
+		if mayRepeat {
+			near = e.repeats.countNew(e.pairFinder.wanted[:neighbours], ids)
+			gapped = e.repeats.countNew(e.pairFinder.wanted[neighbours:n], ids[neighbours:])
+		}
+		e.addMissing(float64(near))
+		e.addMissing(float64(gapped) * gappedValue * gappedValue)
 	}
+}
+
+// pairFilter remembers a text's unknown pairs, with a bit for each hash. It takes under
+// one new pair in a hundred for a repeat, and the same ones on every run.
+type pairFilter struct {
+	bits  []uint64
+	width int // of a hash
+}
+
+func (f *pairFilter) reset(pairs int) {
+	const largest = 20 // 8 MiB
+	size := min(bits.Len(uint(pairs)), largest)
+	f.bits, f.width = slices.Grow(f.bits[:0], 1<<size)[:1<<size], size+6
+	clear(f.bits)
+}
+
+// countNew returns how many of the pairs whose id is None it had not met.
+func (f *pairFilter) countNew(pairs []pair, ids []int32) (count int) {
+	ids = ids[:len(pairs)]
+	for i, p := range pairs {
+		at := p.digest(f.width)
+		word, bit := &f.bits[at/64], uint64(oneIf(ids[i] == vocab.None))<<(at%64)
+		count += oneIf(bit&^*word != 0)
+		*word |= bit
+	}
+	return count
 }

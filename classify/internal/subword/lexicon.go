@@ -35,7 +35,7 @@ func (c *Corpus) Match(list []string, skip func(place int) bool) *Lexicon {
 		count = 0
 		scanner.Reset(entry)
 		scanner.Words(receive)
-		if count != 1 || len(word) == 0 || len(word) > maxWordBytes || skip(place) {
+		if count != 1 || len(word) == 0 || len(word) > maxWordBytes || formOf(word) != ordinary || skip(place) {
 			continue
 		}
 		if term := c.words.Find(word); term == vocab.None {
@@ -84,7 +84,7 @@ func (c *Corpus) Adopt(l *Lexicon, folding *linear.Matrix) {
 	rare := float32(c.idfs[1] * c.idfs[1])
 	for i, place := range places {
 		mass := rare
-		for _, gram := range cutter.cut(l.unseen.Key(int32(i))) {
+		for _, gram := range cutter.cutShape(l.unseen.Key(int32(i))) {
 			if id := c.grams.Find(cutter.gram(gram)); id == vocab.None {
 				mass += float32(rare * gramValue * gramValue)
 			} else {

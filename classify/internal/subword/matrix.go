@@ -164,22 +164,3 @@ func (c *Corpus) measureReach() {
 	}
 	c.reach = reach
 }
-
-// Novelty returns what an Encoder would say of each text if the corpus lacked it.
-func (c *Corpus) Novelty() []float32 {
-	novelty := make([]float32, c.texts.len())
-	for text := range novelty {
-		for _, term := range c.texts.at(text) {
-			if c.df[term] > 1 || c.isListed(term) {
-				continue
-			}
-			novelty[text] += c.values[term] * c.values[term]
-			for _, gram := range c.gramsOf(term) {
-				novelty[text] += c.masses[gram] * float32(oneIf(c.df[gram] == 1))
-			}
-		}
-		scale := c.scale(text)
-		novelty[text] *= scale * scale
-	}
-	return novelty
-}

@@ -27,6 +27,18 @@ func (p pair) first() int32  { return int32(p << 1 >> 33) }
 func (p pair) second() int32 { return int32(uint32(p) >> 1) }
 func (p pair) gapped() bool  { return p&1 != 0 }
 
+// A pair that is hidden is kept as its digest, which is a number without the top bit.
+func (p pair) isDigest() bool { return p>>63 == 0 }
+
+// wholeDigest is the most bits that a digest has.
+const wholeDigest = 63
+
+// digest returns so many bits of a hash. Files depend on it.
+func (p pair) digest(width int) pair {
+	high, low := bits.Mul64(uint64(p), 0x9E3779B97F4A7C15)
+	return pair((high ^ low) * 0x9E3779B97F4A7C15 >> ((64 - width) & 63))
+}
+
 func (p pair) value() float64 {
 	if p.gapped() {
 		return gappedValue
@@ -36,17 +48,21 @@ func (p pair) value() float64 {
 
 // pairTable numbers pairs in the order they are added. Most pairs that a text asks
 // for are missing, so the slots are small enough to stay in cache and to say so alone.
+//
+// A pair's slot follows from its digest, so one look finds it whether it is hidden or not.
+// The digest of a hidden pair is that of no other in the table.
 type pairTable struct {
 	pairs []pair
 	// slots are a power of two, at most half full. Each is 0, or has a pair's id+1 in
 	// the bits of mask and a part of its hash in the others.
-	slots []uint32
-	mask  uint32
-	seed  uint64 // keeps chosen texts from colliding; no number depends on it
+	slots      []uint32
+	mask       uint32
+	digestBits int
+	seed       uint64 // keeps chosen texts from colliding; no number depends on it
 }
 
-func newPairTable(pairs []pair) *pairTable {
-	t := &pairTable{pairs: pairs, seed: rand.Uint64()}
+func newPairTable(pairs []pair, digestBits int) *pairTable {
+	t := &pairTable{pairs: pairs, digestBits: digestBits, seed: rand.Uint64() | 1}
 	t.index()
 	return t
 }
@@ -64,17 +80,26 @@ func (t *pairTable) index() {
 }
 
 // hash gives a pair's first slot in the bits of mask, and its tag in the others.
-func (t *pairTable) hash(p pair) uint32 {
-	high, low := bits.Mul64(uint64(p)^t.seed, 0x9E3779B97F4A7C15)
-	return uint32((high ^ low) * 0x9E3779B97F4A7C15 >> 32)
+func (t *pairTable) hash(digest pair) uint32 {
+	return uint32(uint64(digest) * t.seed >> 32)
 }
 
 // probe returns the slot of p, or the empty one where it belongs, and its tag.
 func (t *pairTable) probe(p pair) (slot *uint32, tag uint32) {
-	at := t.hash(p)
+	digest := p
+	if !p.isDigest() {
+		digest = p.digest(t.digestBits)
+	}
+	at := t.hash(digest)
 	for tag = at &^ t.mask; ; at++ {
 		slot = &t.slots[at&t.mask]
-		if *slot == 0 || *slot&^t.mask == tag && t.pairs[*slot&t.mask-1] == p {
+		if *slot == 0 {
+			return slot, tag
+		}
+		if *slot&^t.mask != tag {
+			continue
+		}
+		if found := t.pairs[*slot&t.mask-1]; found == p || found == digest {
 			return slot, tag
 		}
 	}
@@ -104,16 +129,17 @@ const pairBatch = 256
 // pairFinder looks up many pairs at once. Its loops have no branch that depends on
 // the table, so their cache misses overlap.
 type pairFinder struct {
-	wanted, found  [pairBatch]pair
-	hashes, slots  [pairBatch]uint32
-	ids            [pairBatch]int32
-	likely, others [pairBatch]uint8
+	wanted, digests, found [pairBatch]pair
+	hashes, slots          [pairBatch]uint32
+	ids                    [pairBatch]int32
+	likely, others         [pairBatch]uint8
 }
 
 // find returns the id, or features.None, of the first n of f.wanted.
 func (f *pairFinder) find(t *pairTable, n int) []int32 {
 	for i, p := range f.wanted[:n] {
-		f.hashes[i] = t.hash(p)
+		f.digests[i] = p.digest(t.digestBits)
+		f.hashes[i] = t.hash(f.digests[i])
 	}
 	slots, mask := t.slots, t.mask
 	for i, hash := range f.hashes[:n] {
@@ -131,7 +157,7 @@ func (f *pairFinder) find(t *pairTable, n int) []int32 {
 	}
 	for _, i := range f.likely[:likely] {
 		f.others[uint8(others)] = i
-		others += oneIf(f.found[i] != f.wanted[i])
+		others += oneIf(f.found[i] != f.wanted[i]) & oneIf(f.found[i] != f.digests[i])
 	}
 	for _, i := range f.others[:others] {
 		f.ids[i] = t.find(f.wanted[i])

@@ -9,6 +9,8 @@
 package subword
 
 import (
+	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -27,6 +29,9 @@ const (
 	// Words form a gapped pair up to this far apart, if texts are short.
 	maxDistance   = 3
 	shortTextSize = 80 // words, on average
+
+	// A model spells a term only if so many distinct texts have it.
+	fewestHolders = 2
 )
 
 // edge is the word, spelt "", that stands before and after every text in pairs.
@@ -37,6 +42,26 @@ type gramCutter struct {
 	// padded is the word with a space on each side, and room for a table to read past its end.
 	padded [1 + maxGramBytes + 1 + 16]byte
 	places [(maxGram - minGram + 1) * (maxGramBytes + 1)]lex.Word
+	shapes shaper
+}
+
+// cutShape is cut, except that a number has the n-grams of its shape, each once.
+func (c *gramCutter) cutShape(word []byte) []lex.Word {
+	word = c.shapes.of(word)
+	if string(word) == hashShape {
+		return nil
+	}
+	places := c.cut(word)
+	if len(places) == 0 || word[0] != digitShape {
+		return places
+	}
+	distinct := places[:0]
+	for _, place := range places {
+		if !slices.ContainsFunc(distinct, func(other lex.Word) bool { return bytes.Equal(c.gram(other), c.gram(place)) }) {
+			distinct = append(distinct, place)
+		}
+	}
+	return distinct
 }
 
 // cut returns the places of a word's n-grams in c.padded. A single character has none.

@@ -34,7 +34,7 @@ func TestGrams(t *testing.T) {
 }
 
 func TestPairTableMatchesAMap(t *testing.T) {
-	random, table, want := rand.New(rand.NewPCG(1, 1)), newPairTable(nil), map[pair]int32{}
+	random, table, want := rand.New(rand.NewPCG(1, 1)), newPairTable(nil, wholeDigest), map[pair]int32{}
 	draw := func() pair { return makePair(random.Int32N(300), random.Int32N(300), random.IntN(2) == 0) }
 	for range 100_000 {
 		p := draw()
@@ -65,7 +65,7 @@ func newTestCorpus(t *testing.T, texts []string) (*Corpus, *Vocabulary, []int32)
 	if err != nil {
 		t.Fatal(err)
 	}
-	corpus, err := NewCorpus(t.Context(), analyzer, texts, 100)
+	corpus, err := NewCorpus(t.Context(), analyzer, texts, make([]bool, len(texts)), 100)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,21 +106,21 @@ func TestFoldedScoresMatchTheMatrix(t *testing.T) {
 	for i, text := range texts {
 		var want, row linear.Lanes
 		matrix.Dot(&want, i, weights)
-		found, value, novelty := encoder.Encode(text)
+		found, value, _ := encoder.Encode(text)
 		got := 0.0
 		for _, term := range found {
 			folding.Dot(&row, int(terms[term]), weights)
 			got += value * float64(row[0])
 		}
 		// Masses are rounded by up to 3%, and a score depends on their root.
-		if math.Abs(got-float64(want[0])) > 0.015*got || text != "" && novelty != 0 {
-			t.Errorf("%.20q scores %g with novelty %g, want %g", text, got, novelty, want[0])
+		if math.Abs(got-float64(want[0])) > 0.015*got {
+			t.Errorf("%.20q scores %g, want %g", text, got, want[0])
 		}
 	}
 }
 
 func TestEncodeNewText(t *testing.T) {
-	_, vocabulary, _ := newTestCorpus(t, []string{"the cat sat down", "dogs bark"})
+	_, vocabulary, _ := newTestCorpus(t, []string{"the cat sat down", "dogs bark", "the cat sat down", "dogs bark"})
 	encoder := vocabulary.NewEncoder()
 	terms, _, novelty := encoder.Encode("The cats sat, cats")
 	var phrases []string
@@ -133,10 +133,23 @@ func TestEncodeNewText(t *testing.T) {
 		t.Errorf("got %q, want %q", phrases, want)
 	}
 	// Of "cats", once: " c", " ca", " cat", "ca", "cat", "at" and "s ".
-	if grams := len(terms) - len(phrases); grams != 7 || novelty < 0.3 || novelty > 0.9 {
+	want := (2*(1-math.Log(2.2/0.2)/math.Log(4.2/0.2)) + 1) / (3 + typicalWords)
+	if grams := len(terms) - len(phrases); grams != 7 || math.Abs(novelty-want) > 0.002 {
 		t.Errorf("got %d n-grams and novelty %g", grams, novelty)
 	}
 	if terms, _, _ := encoder.Encode("привет um"); len(terms) > 0 {
 		t.Errorf("a foreign text has the terms %v", terms)
+	}
+}
+
+func TestShapes(t *testing.T) {
+	var shapes shaper
+	for word, want := range map[string]string{
+		"14.03.2021": "##.##.####", "7": "#", "3,000": "#,###", "a3f9c01": hashShape, "0x7ffe0010": hashShape, "6y1x2zr21n": hashShape,
+		"utf8": "utf8", "i18n": "i18n", "ed25519": "ed25519", "12th": "12th", "deadbeef": "deadbeef", "v1.2.3": "v1.2.3", "où": "où",
+	} {
+		if got := string(shapes.of([]byte(word))); got != want {
+			t.Errorf("%q has the shape %q, want %q", word, got, want)
+		}
 	}
 }

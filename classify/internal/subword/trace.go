@@ -25,19 +25,24 @@ func (v *Vocabulary) Trace(text string, weight func(term int32) float64, visit f
 	count := 0 // A list that grew would take several times the memory.
 	scanner.Words(func(words []lex.Word) { count += len(words) })
 	sequence, distinct := make([]int32, 1, count+2), vocab.NewTable()
+	s, unknown := speller{Vocabulary: v}, vocab.NewTable()
 	var weights, repeats []float64 // of the distinct words
 	eachWord(func(term []byte, _ lex.Word) {
-		sequence = append(sequence, v.words.Find(term))
-		number := distinct.Add(term)
+		id := s.find(term)
+		if id == vocab.None { // It is numbered as in an Encoder, so that the same pairs are found.
+			id = int32(v.words.Len()) + unknown.Add(s.identity(term))
+		}
+		sequence = append(sequence, id)
+		number := distinct.Add(s.identity(term))
 		if int(number) == len(weights) {
-			weights, repeats = append(weights, v.wordWeight(term, weight)), append(repeats, 0)
+			weights, repeats = append(weights, s.wordWeight(term, weight)), append(repeats, 0)
 		}
 		repeats[number]++
 	})
 	pairShare, place := v.pairShares(append(sequence, edge), weight), 0
 	eachWord(func(term []byte, word lex.Word) {
 		place++
-		number := distinct.Find(term)
+		number := distinct.Find(s.identity(term))
 		start, end := scanner.Origin(word.Start, word.End)
 		visit(min(start, end), end, pairShare(place)+weights[number]/repeats[number])
 	})
@@ -76,15 +81,26 @@ func (v *Vocabulary) pairShares(sequence []int32, weight func(term int32) float6
 	}
 }
 
-func (v *Vocabulary) wordWeight(word []byte, weight func(term int32) float64) float64 {
-	if id := v.words.Find(word); id != vocab.None {
+// identity is the same for words that a text counts once, as two numbers of one shape are.
+func (s *speller) identity(word []byte) []byte {
+	if s.words.Find(word) != vocab.None {
+		return word
+	}
+	id, unknown := s.standIn(word)
+	if id != vocab.None {
+		return s.words.Key(id)
+	}
+	return unknown
+}
+
+func (s *speller) wordWeight(word []byte, weight func(term int32) float64) float64 {
+	if id := s.find(word); id != vocab.None {
 		return weight(id)
 	}
-	var cutter gramCutter
 	sum := 0.0
-	for _, place := range cutter.cut(word) {
-		if id := v.grams.Find(cutter.gram(place)); id != vocab.None {
-			sum += weight(int32(v.Phrases()) + id)
+	for _, place := range s.cut(s.identity(word)) {
+		if id := s.grams.Find(s.cutter.gram(place)); id != vocab.None {
+			sum += weight(int32(s.Phrases()) + id)
 		}
 	}
 	return sum

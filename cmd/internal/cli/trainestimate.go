@@ -24,9 +24,6 @@ func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 		if c.in.GroupColumn != "" {
 			method += " that keeps each group together"
 		}
-		if info.Config.MaxSize > 0 {
-			method += ", before pruning to --max-size"
-		}
 	}
 	if trained.Validation != nil {
 		details = trained.Validation

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
@@ -96,7 +95,7 @@ func (t *Train) Run(ctx context.Context, host Host, data Examples) (*Trained, er
 	if trained.Model, err = t.withRejection(trained.Model); err != nil {
 		return nil, err
 	}
-	warnAboutTraining(host, trained, data.Validation != nil)
+	warnAboutTraining(host, trained)
 	return trained, later.score(ctx, host, trained)
 }
 
@@ -252,13 +251,6 @@ func (t *Train) checkOutcome(trained *Trained, data Examples) error {
 		}
 		if t.rejects() {
 			return badOption("reject-rate", tooFew+"give %s in its place", n, fault.Option("min-confidence"))
-		}
-	}
-	if tuning := trained.Model.Info().Tuning; tuning != nil {
-		for _, label := range tuning.Labels {
-			if goal := goalOf(label); label.Missed {
-				return fmt.Errorf("a %s of %g for %q cannot be met; the best that can be had is %.3f. Lower the target, or add examples", goal.measure, goal.target, label.Label, goal.reached)
-			}
 		}
 	}
 	return nil

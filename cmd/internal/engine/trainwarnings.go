@@ -12,11 +12,12 @@ import (
 	"github.com/gramsift/gramsift/fault"
 )
 
-func warnAboutTraining(host Host, trained *Trained, isValidated bool) {
+func warnAboutTraining(host Host, trained *Trained) {
 	warnAboutExamples(host, trained.Report, trained.Examples)
 	if slices.Contains(trained.Model.Labels(), UnknownLabel) {
 		warnf(host, AmbiguousLabel, "the label %q is also what the predict command prints for a text that gets no label", UnknownLabel)
 	}
+	warnAboutEmptyColumns(host, trained.Model)
 	if trained.Report.Unconverged {
 		warnf(host, Unconverged, "the solver stopped short of the optimum; a lower %s or %s l2 helps it", fault.Option("cost"), fault.Option("norm"))
 	}
@@ -29,8 +30,20 @@ func warnAboutTraining(host Host, trained *Trained, isValidated bool) {
 			warnf(host, DoubtfulTarget, "the %s of %g for %q rests on too few examples (%d), and new texts may well fall short of it", goal.measure, goal.target, label.Label, goal.examples)
 		}
 	}
-	if c := info.Config; !isValidated && c.MaxSize > 0 && len(c.TargetPrecision)+len(c.TargetRecall) > 0 {
-		warnf(host, DoubtfulTarget, "thresholds are chosen before pruning to %s, so a model that is pruned hard may miss its targets; check it on other texts", fault.Option("max-size"))
+}
+
+// warnAboutEmptyColumns is for a table with a column for each label.
+func warnAboutEmptyColumns(host Host, model *classify.Model) {
+	columns, labels := model.Info().Config.LabelColumns, model.Labels()
+	if len(columns) < 2 {
+		return
+	}
+	empty := slices.DeleteFunc(columns, func(column string) bool {
+		return slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, column) })
+	})
+	if n := len(empty); n > 0 {
+		warnf(host, FewExamples, "%s no example, so the model never gives %s: %s",
+			english.Plural(n, "label column has", "label columns have"), english.PluralWord(n, "it", "them"), ListSome(empty, strconv.Quote))
 	}
 }
 
@@ -55,18 +68,18 @@ func warnAboutExamples(host Host, report *classify.Report, all []Example) {
 	}
 }
 
-// goal is a label's target, and what its threshold gives.
+// goal is a label's target, and how many examples it rests on.
 type goal struct {
-	measure         string
-	target, reached float64
-	examples        int
+	measure  string
+	target   float64
+	examples int
 }
 
 func goalOf(l classify.TunedLabel) goal {
 	if l.TargetRecall > 0 {
-		return goal{"recall", l.TargetRecall, l.After.Recall, l.After.Support}
+		return goal{"recall", l.TargetRecall, l.After.Support}
 	}
-	return goal{"precision", l.TargetPrecision, l.After.Precision, l.After.Predicted}
+	return goal{"precision", l.TargetPrecision, l.After.Predicted}
 }
 
 func warnAboutForeignLabels(host Host, knows func(label string) bool, labels []classify.LabelScores) {
