@@ -48,6 +48,9 @@ func (a Algorithm) scale() calibrate.Scale {
 // Config says how to train a Model. The zero Config needs no tuning.
 type Config struct {
 	Algorithm Algorithm `json:"algorithm"`
+	// Numeric learns each Example's Value, by ridge regression, in place of its labels. Cost is
+	// then 1/(2α) for scikit-learn's α. The options about labels and algorithms cannot apply.
+	Numeric bool `json:"numeric,omitzero"`
 
 	// Analysis says how the built-in features find words. They keep punctuation
 	// unless it says otherwise, and form their own n-grams, so it must ask for none.
@@ -154,7 +157,7 @@ func (c Config) Validate() error {
 func inRange(x float64) bool { return x >= 1e-10 && x <= 1e10 }
 
 func (c Config) check() error {
-	return cmp.Or(c.checkAlgorithm(), c.checkLimits(), c.checkFeatures(), c.checkVectors(), c.checkWeights(), c.checkThresholds())
+	return cmp.Or(c.checkNumeric(), c.checkAlgorithm(), c.checkLimits(), c.checkFeatures(), c.checkVectors(), c.checkWeights(), c.checkThresholds())
 }
 
 func (c Config) checkAlgorithm() error {

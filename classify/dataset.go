@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/gramsift/gramsift/classify/internal/calibrate"
 )
 
 // Example is a text with its label.
@@ -18,6 +20,8 @@ type Example struct {
 	// Labels, in place of Label, is any number of labels. If some example has none or
 	// several, the model is multi-label. An example with none needs an empty list, not nil.
 	Labels []string
+	// Value, in place of labels, is the number to learn with Config.Numeric.
+	Value float64
 	// Group, if not empty, keeps the examples that share it in one fold of
 	// cross-validation. The estimate is then for new groups: new authors, say.
 	Group string
@@ -40,13 +44,15 @@ func Examples(examples []Example) iter.Seq2[Example, error] {
 func (e Example) labels() ([]string, error) {
 	labels := e.Labels
 	switch {
+	case e.Value != 0:
+		return nil, errors.New("has a Value, which only a numeric model takes")
 	case labels == nil:
 		labels = []string{e.Label}
 	case e.Label != "":
 		return nil, errors.New("has both Label and Labels; give one of them")
 	}
-	if e.Weight != 0 && !inRange(e.Weight) {
-		return nil, fmt.Errorf("has the weight %g; give one from 1e-10 to 1e10", e.Weight)
+	if err := e.checkWeight(); err != nil {
+		return nil, err
 	}
 	for _, label := range labels {
 		if label == "" || !utf8.ValidString(label) {
@@ -54,6 +60,13 @@ func (e Example) labels() ([]string, error) {
 		}
 	}
 	return labels, nil
+}
+
+func (e Example) checkWeight() error {
+	if e.Weight != 0 && !inRange(e.Weight) {
+		return fmt.Errorf("has the weight %g; give one from 1e-10 to 1e10", e.Weight)
+	}
+	return nil
 }
 
 // dataset is the examples, with their labels numbered in order.
@@ -65,6 +78,25 @@ type dataset struct {
 	multiLabel bool
 	weights    []float64        // nil if all are 1
 	groups     map[string][]int // the rows of each Example.Group
+
+	// Numeric examples have values. The targets are those on the scale of a score, and line leads back.
+	values  []float64
+	targets []float32
+	line    *calibrate.Line
+}
+
+// add takes all of an example but its labels or value.
+func (d *dataset) add(example Example) {
+	if example.Group != "" {
+		d.groups[example.Group] = append(d.groups[example.Group], len(d.texts))
+	}
+	d.texts, d.weights = append(d.texts, example.Text), append(d.weights, cmp.Or(example.Weight, 1))
+}
+
+func (d *dataset) dropEqualWeights() {
+	if !slices.ContainsFunc(d.weights, func(weight float64) bool { return weight != 1 }) {
+		d.weights = nil
+	}
 }
 
 // collect reads the examples. Their labels are added to those known.
@@ -92,14 +124,10 @@ func collect(ctx context.Context, examples iter.Seq2[Example, error], known []st
 			}
 			row[i] = ids[label]
 		}
-		if example.Group != "" {
-			d.groups[example.Group] = append(d.groups[example.Group], len(d.texts))
-		}
-		d.texts, d.labelsOf, d.weights = append(d.texts, example.Text), append(d.labelsOf, row), append(d.weights, cmp.Or(example.Weight, 1))
+		d.add(example)
+		d.labelsOf = append(d.labelsOf, row)
 	}
-	if !slices.ContainsFunc(d.weights, func(weight float64) bool { return weight != 1 }) {
-		d.weights = nil
-	}
+	d.dropEqualWeights()
 	d.labels = slices.Sorted(maps.Keys(ids))
 	if err := checkEnough(int64(len(d.texts)), d.labels); err != nil {
 		return nil, err

@@ -268,6 +268,9 @@ func (v *Evaluation) scoresOf(label string) LabelScores {
 
 // Evaluate scores the model on examples that it was not trained on. It uses one core.
 func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]) (*Evaluation, error) {
+	if m.Numeric() {
+		return nil, errNumeric
+	}
 	var evaluator Evaluator
 	var all []Prediction
 	w := m.workers.Get().(*worker)

@@ -25,6 +25,7 @@ type Contribution struct {
 }
 
 // Explain takes apart text's score for a label, which must be one of the model's.
+// For a numeric model the label is "", and the score is the Value before it is held to the range.
 func (m *Model) Explain(text, label string) (Explanation, error) {
 	var words []Contribution
 	e, err := m.ExplainEach(text, label, func(c Contribution) { words = append(words, c) })
@@ -35,6 +36,11 @@ func (m *Model) Explain(text, label string) (Explanation, error) {
 // ExplainEach is Explain for a text too long to list. It passes each word to visit,
 // in place of adding it to Words.
 func (m *Model) ExplainEach(text, label string, visit func(Contribution)) (Explanation, error) {
+	if m.Numeric() && label == "" {
+		return m.explainNumber(text, visit), nil
+	} else if m.Numeric() {
+		return Explanation{}, errNumeric
+	}
 	index, known := m.facts.labelIndex(label)
 	if !known {
 		return Explanation{}, fmt.Errorf("the model has no label %q", label)
@@ -50,20 +56,39 @@ func (m *Model) ExplainEach(text, label string, visit func(Contribution)) (Expla
 		e.Base += mean(w.scores) - mean(m.facts.Bias)
 	}
 	if hasTerms {
-		weight := func(term int32) float64 { return m.termWeights(w.scores, term)[index] }
-		m.features.trace(text, w.vector, weight, func(c Contribution) {
-			if c.Weight != 0 {
-				visit(c)
-			}
-		})
+		m.trace(w, text, index, visit)
 	}
 	return e, nil
+}
+
+func (m *Model) explainNumber(text string, visit func(Contribution)) Explanation {
+	w, line := m.workers.Get().(*worker), m.facts.Line
+	defer m.workers.Put(w)
+	if !m.score(w, text) {
+		return Explanation{Score: line.Mean, Base: line.Mean}
+	}
+	e := Explanation{Score: line.Unheld(w.scores[higher]), Base: line.Unheld(m.facts.Bias[0])}
+	m.trace(w, text, higher, visit)
+	return e
+}
+
+// trace visits the words of the text that w has scored. It overwrites the scores.
+func (m *Model) trace(w *worker, text string, label int, visit func(Contribution)) {
+	weight := func(term int32) float64 { return m.termWeights(w.scores, term)[label] }
+	m.features.trace(text, w.vector, weight, func(c Contribution) {
+		if c.Weight != 0 {
+			visit(c)
+		}
+	})
 }
 
 // termWeights sets row to how far a term pushes for each label, and returns it.
 func (m *Model) termWeights(row []float64, term int32) []float64 {
 	clear(row)
 	m.weights.Add(row[:len(m.facts.Bias)], []int32{term}, []float64{1})
+	if m.Numeric() {
+		row[0] *= m.facts.Line.Slope
+	}
 	if len(m.facts.Bias) < len(row) {
 		row[0], row[1] = -row[0], row[0]
 	}
@@ -92,7 +117,8 @@ type Term struct {
 }
 
 // StrongestTerms returns, for each of Labels, up to n terms that push most for it,
-// strongest first. Hashed features have none to show.
+// strongest first. A numeric model has two lists: the terms that lower its value, and those
+// that raise it. Hashed features have none to show, and no term of only one example is shown.
 func (m *Model) StrongestTerms(n int) [][]Term {
 	strongest, row := make([][]Term, len(m.facts.Labels)), make([]float64, len(m.facts.Labels))
 	for term := int32(0); int(term) < m.features.len() && n > 0; term++ {

@@ -155,6 +155,9 @@ func (f *facts) check() error {
 	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):
 		return modelfile.Damaged("bad confidences")
 	}
+	if f.Config.Numeric != (f.Line != nil) || f.Line != nil && (f.Line.Verify() != nil || f.MultiLabel() || !slices.Equal(f.Labels, sides)) {
+		return modelfile.Damaged("bad line")
+	}
 	if err := f.Verify(labels); err != nil {
 		return modelfile.Damaged("%v", err)
 	}

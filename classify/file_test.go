@@ -66,6 +66,24 @@ func TestOpensFormat3(t *testing.T) {
 	}
 }
 
+func TestOpensFormat4(t *testing.T) {
+	const text = "The courier charged my card $49 twice, 0x7ffe0010: a superb refund, superb refund, zzz"
+	for name, want := range map[string]string{"svm": "billing 0.9840", "nb": "billing 0.9986", "numeric": "3.6748 1.0000 5.0000"} {
+		file, err := os.ReadFile("testdata/" + name + "-v4.model")
+		check(t, err)
+		model, err := classify.Read(bytes.NewReader(file))
+		check(t, err)
+		p, n := model.Predict(text), model.PredictNumber(text)
+		got := fmt.Sprintf("%s %.4f", p.Label, p.Probability)
+		if model.Numeric() {
+			got = fmt.Sprintf("%.4f %.4f %.4f", n.Value, n.Low, n.High)
+		}
+		if got != want {
+			t.Errorf("%s gives %q", name, got)
+		}
+	}
+}
+
 func TestAModelKeepsItsColumns(t *testing.T) {
 	config := classify.Config{LabelColumns: []string{"a", "b"}, LabelSeparator: ";"}
 	model, _ := train(t, madeUp(1, 6, twoLabels...), config)
@@ -100,7 +118,8 @@ func smallModels(tb testing.TB) (files [][]byte) {
 	tb.Helper()
 	many, _ := train(tb, madeUp(1, 40, manyLabels[:10]...), classify.Config{MaxSize: 6000})
 	tuned, _ := train(tb, overlapping(1, 40, 0.2), classify.Config{MaxSize: 6000, TargetRecall: byLabel{"spam": 0.8}})
-	files = append(files, save(tb, many), save(tb, tuned))
+	numeric, _ := train(tb, valued(1, 30, 1), classify.Config{Numeric: true})
+	files = append(files, save(tb, many), save(tb, tuned), save(tb, numeric))
 	for _, name := range []string{"stemmed", "nb", "complement", "mixed"} {
 		for _, examples := range [][]classify.Example{madeUp(1, 3, twoLabels...), paired(madeUp(1, 4, fourLabels...))} {
 			model, _ := train(tb, examples, configs()[name])
@@ -162,12 +181,14 @@ func use(t *testing.T, model *classify.Model, text string) {
 	if strict, err := model.WithRejectRate(0.999); err == nil {
 		models = append(models, strict)
 	}
-	more := []classify.Example{{Text: text, Label: model.Labels()[0]}, {Text: "apple anew", Label: "anew"}}
+	more := []classify.Example{{Text: text, Label: append(model.Labels(), "any")[0]}, {Text: "apple anew", Label: "anew"}}
 	if updated, err := model.Update(t.Context(), classify.Examples(more)); err == nil {
 		models = append(models, reload(t, updated))
 	}
 	for _, model := range models {
-		checkRanking(t, model, text)
+		if !model.Numeric() {
+			checkRanking(t, model, text)
+		}
 		for _, label := range model.Labels() {
 			e, err := model.Explain(text, label)
 			check(t, err)
@@ -175,6 +196,7 @@ func use(t *testing.T, model *classify.Model, text string) {
 				_ = text[word.Start:word.End]
 			}
 		}
+		model.PredictNumber(text)
 		model.StrongestTerms(2)
 		model.Info()
 	}

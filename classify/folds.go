@@ -30,7 +30,9 @@ func (t *trainer) planFolds(ctx context.Context) error {
 		return errors.New("all the examples are in one group, so none can be held out; check that these are the groups")
 	}
 	t.families = families
-	t.findLoneLabels(families)
+	if !t.config.Numeric {
+		t.findLoneLabels(families)
+	}
 	judged := slices.DeleteFunc(slices.Clone(families), func(rows []int) bool {
 		return !slices.ContainsFunc(rows, func(row int) bool { return !t.isLoneRow(row) })
 	})

@@ -31,6 +31,9 @@ func (t *trainer) newLearner(d *design, width int) learner {
 		if t.config.Algorithm == Logistic {
 			l.workers[i].Loss = linear.Logistic
 		}
+		if t.config.Numeric {
+			l.workers[i].Loss, l.workers[i].Values = linear.Squared, t.targets
+		}
 	}
 	whole := sync.OnceValue(func() *linear.Census { return d.matrix.Census(func(int) bool { return true }) })
 	l.censuses = map[int]func() *linear.Census{noFold: whole}
@@ -76,7 +79,7 @@ type solverWork struct {
 
 // release lets go of w's memory, which is otherwise kept for the next pass.
 func (w *solverWork) release() {
-	*w = solverWork{Binary: linear.Binary{Matrix: w.Matrix, Loss: w.Loss}}
+	*w = solverWork{Binary: linear.Binary{Matrix: w.Matrix, Loss: w.Loss, Values: w.Values}}
 }
 
 // lane is one model of a solver's pass.

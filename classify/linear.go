@@ -36,6 +36,9 @@ func (t *trainer) settings(d *design) []setting {
 	if t.config.Algorithm == Logistic {
 		settings = []setting{{cost: 50}, {cost: 8}}
 	}
+	if t.config.Numeric {
+		settings = []setting{{0.5, false}, {2, false}, {0.125, false}, {1, true}, {0.25, true}, {0.06, true}}
+	}
 	for i := range settings {
 		settings[i].cost *= d.costScale
 		if t.weights != nil {
@@ -190,7 +193,7 @@ func (t *trainer) choose(ctx context.Context, settings []setting, scores []heldO
 	}
 	losses := make([]float64, len(candidates))
 	err := parallel.For(ctx, t.config.threads(), len(candidates), func(_, i int) error {
-		losses[i] = t.facts.Loss(t.forCalibration(pick(scores, candidates[i]), rows))
+		losses[i] = t.loss(pick(scores, candidates[i]), rows)
 		return nil
 	})
 	return candidates[max(0, slices.Index(losses, slices.Min(losses)))], err
@@ -208,9 +211,14 @@ func (t *trainer) describe(settings []setting) string {
 	var parts []string
 	for _, s := range settings {
 		name := "SVM"
-		if s.bayes {
+		switch {
+		case t.config.Numeric && s.bayes:
+			name = "NB-ridge"
+		case t.config.Numeric:
+			name = "ridge regression"
+		case s.bayes:
 			name = "NB-SVM"
-		} else if t.config.Algorithm == Logistic {
+		case t.config.Algorithm == Logistic:
 			name = "logistic regression"
 		}
 		parts = append(parts, fmt.Sprintf("%s (cost %.3g)", name, s.cost))

@@ -3,7 +3,8 @@
 // Train with the zero Config chooses its own settings by cross-validation, which
 // also calibrates the probabilities, estimates the accuracy and finds examples
 // whose labels are probably wrong. Whatever the algorithm, a Model adds up one row
-// of weights for each term of a text. No result depends on the number of threads.
+// of weights for each term of a text. With Config.Numeric it learns a number, such
+// as a rating, in place of labels. No result depends on the number of threads.
 package classify
 
 import (
@@ -16,7 +17,7 @@ import (
 	"github.com/gramsift/gramsift/tfidf"
 )
 
-// Model gives texts labels. It never changes, and is safe for concurrent use.
+// Model gives texts labels or, if it is Numeric, numbers. It never changes, and is safe for concurrent use.
 type Model struct {
 	facts    facts
 	features featurizer
@@ -49,6 +50,9 @@ type facts struct {
 	// Confidences are evenly spaced quantiles of the best probability in cross-validation.
 	Confidences []float32 `json:"confidences,omitempty"`
 	Estimate    *Summary  `json:"estimate,omitempty"`
+	// Line makes the model numeric. Its Labels are then the sides.
+	Line           *calibrate.Line `json:"line,omitempty"`
+	NumberEstimate *NumberScores   `json:"number_estimate,omitempty"`
 	// Vectors, if not nil, says that training was given word vectors.
 	Vectors *vectorFacts `json:"vectors,omitempty"`
 	// FixedTerms says that Update may not add to the vocabulary.
@@ -97,7 +101,7 @@ type Prediction struct {
 func (m *Model) Predict(text string) Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
-	if !m.score(w, text) {
+	if !m.scoreLabels(w, text) {
 		return Prediction{}
 	}
 	p := m.facts.best(w.scores, w.odds, w.novelty)
@@ -112,7 +116,7 @@ func (m *Model) Predict(text string) Prediction {
 func (m *Model) PredictAll(text string) []Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
-	if !m.score(w, text) {
+	if !m.scoreLabels(w, text) {
 		return nil
 	}
 	d := m.facts.decide(w.scores, w.odds, w.novelty)
@@ -133,7 +137,7 @@ func (m *Model) Rank(text string, n int) []Prediction { return m.AppendRank(nil,
 func (m *Model) AppendRank(dst []Prediction, text string, n int) []Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
-	if n < 1 || !m.score(w, text) {
+	if n < 1 || !m.scoreLabels(w, text) {
 		return dst
 	}
 	d := m.facts.decide(w.scores, w.odds, w.novelty)
@@ -145,12 +149,14 @@ func (m *Model) AppendRank(dst []Prediction, text string, n int) []Prediction {
 func (m *Model) AppendProbabilities(dst []Prediction, text string) []Prediction {
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)
-	if !m.score(w, text) {
+	if !m.scoreLabels(w, text) {
 		return dst
 	}
 	d := m.facts.decide(w.scores, w.odds, w.novelty)
 	return d.appendAll(dst)
 }
+
+func (m *Model) scoreLabels(w *worker, text string) bool { return !m.Numeric() && m.score(w, text) }
 
 // score sets w.scores, and reports whether text has a known term.
 func (m *Model) score(w *worker, text string) bool {
@@ -164,7 +170,12 @@ func (m *Model) score(w *worker, text string) bool {
 }
 
 // Labels returns the labels that the model knows, in order.
-func (m *Model) Labels() []string { return slices.Clone(m.facts.Labels) }
+func (m *Model) Labels() []string {
+	if m.Numeric() {
+		return nil
+	}
+	return slices.Clone(m.facts.Labels)
+}
 
 // MultiLabel reports whether the model decides on each label by itself, so that a
 // text may have several and their probabilities need not add up to 1.
@@ -172,6 +183,9 @@ func (m *Model) MultiLabel() bool { return m.facts.MultiLabel() }
 
 // WithMinConfidence returns a Model that gives no label below the given probability.
 func (m *Model) WithMinConfidence(probability float64) (*Model, error) {
+	if m.Numeric() {
+		return nil, notForNumbers(minConfidenceOption)
+	}
 	if !(probability >= 0 && probability <= 1) {
 		return nil, badOption(minConfidenceOption, "must be from 0 to 1")
 	}
@@ -185,6 +199,8 @@ func (m *Model) WithMinConfidence(probability float64) (*Model, error) {
 func (m *Model) WithRejectRate(share float64) (*Model, error) {
 	quantiles := m.facts.Confidences
 	switch {
+	case m.Numeric():
+		return nil, notForNumbers(rejectRateOption)
 	case !(share >= 0 && share < 1):
 		return nil, badOption(rejectRateOption, "must be a share from 0 to below 1, such as 0.05")
 	case len(quantiles) < 2:
@@ -216,6 +232,9 @@ type Info struct {
 	// Estimate is how cross-validation scored, with no MinConfidence.
 	// It is nil if there was none.
 	Estimate *Summary
+	// NumberEstimate takes its place for a numeric model, whose examples' values went from Least to Most.
+	NumberEstimate *NumberScores
+	Least, Most    float64
 }
 
 // Info describes m.
@@ -229,6 +248,12 @@ func (m *Model) Info() Info {
 	}
 	if f.Estimate != nil {
 		info.Estimate = new(*f.Estimate)
+	}
+	if f.Line != nil {
+		info.Least, info.Most = f.Line.Least, f.Line.Most
+	}
+	if f.NumberEstimate != nil {
+		info.NumberEstimate = new(*f.NumberEstimate)
 	}
 	return info
 }

@@ -14,6 +14,8 @@ const (
 	algorithmOption       fault.Option = "algorithm"
 	alphaOption           fault.Option = "alpha"
 	analysisOption        fault.Option = "analysis"
+	calibrateOption       fault.Option = "calibrate"
+	numericOption         fault.Option = "numeric"
 	classWeightOption     fault.Option = "class-weight"
 	costOption            fault.Option = "cost"
 	epochsOption          fault.Option = "epochs"

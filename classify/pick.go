@@ -3,6 +3,7 @@ package classify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -31,6 +32,9 @@ type PickConfig struct {
 // never picks a text without words, nor a near-copy of one that is picked or labelled,
 // so it returns fewer if there are too few others.
 func Pick(ctx context.Context, texts []string, n int, config PickConfig) ([]int, error) {
+	if config.Model != nil && config.Model.Numeric() {
+		return nil, fmt.Errorf("%w to be in doubt about; pick without it", errNumeric)
+	}
 	if err := cmp.Or(notNegative("n", n), notNegative(threadsOption, config.Threads)); err != nil {
 		return nil, err
 	}

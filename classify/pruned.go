@@ -73,6 +73,9 @@ func (t *trainer) without(fold int) *trainer {
 	if t.weights != nil {
 		data.weights = pick(t.weights, rows)
 	}
+	if t.config.Numeric {
+		data.targets = pick(t.targets, rows)
+	}
 	part := &trainer{dataset: data, config: t.config, facts: t.facts}
 	part.config.Progress = nil
 	part.noteDuplicates(data.distinctTexts())

@@ -61,6 +61,8 @@ func (c Config) checkStreamable(epochs int) error {
 	switch {
 	case c.Algorithm.isBayes():
 		return fault.BadOption(algorithmOption, "a stream trains svm or logistic; for naive Bayes on a large corpus, count it and train on the counts")
+	case c.Numeric:
+		return badOption(numericOption, "cannot apply to a stream; train in memory, on a sample if need be")
 	case c.Vectors != nil:
 		return badOption(vectorsOption, "cannot apply to a stream, whose terms are hashed; leave it out, as so many examples gain little from it")
 	case c.Folds > 1:

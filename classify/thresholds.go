@@ -14,6 +14,9 @@ import (
 // Of exclusive labels, a text gets the most probable that reaches its threshold, or
 // else the most probable that has none, or else no label. The probabilities do not change.
 func (m *Model) WithThresholds(thresholds map[string]float64) (*Model, error) {
+	if m.Numeric() && len(thresholds) > 0 {
+		return nil, notForNumbers(thresholdOption)
+	}
 	if err := cmp.Or(checkThresholds(thresholds), checkKnown(thresholdOption, thresholds, m.facts.Labels)); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ type Report struct {
 	// Answers has what such a model gave each example, and FoldOf its part, from 0.
 	Answers []Answer
 	FoldOf  []int
+	// Numbers takes the place of Answers for a numeric model, whose estimate is in its Info.
+	Numbers []Number
 	// LoneLabels are those of which cross-validation can say nothing, as all their
 	// examples must stay in one part: mostly, there is just one. Estimate and Suspects
 	// leave them out, and the LoneRows examples that have no other label.
@@ -62,15 +64,8 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 	if err := config.Validate(); err != nil {
 		return nil, nil, err
 	}
-	maxLabels := config.MaxLabels
-	if maxLabels == 0 && cmp.Or(config.Algorithm, SVM) == SVM {
-		maxLabels = defaultMaxSVMLabels
-	}
-	data, err := collect(ctx, examples, nil, maxLabels)
+	data, err := config.collect(ctx, examples)
 	if err != nil {
-		return nil, nil, err
-	}
-	if err := cmp.Or(config.checkLabels(data.labels), config.checkNotIdentifiers(data)); err != nil {
 		return nil, nil, err
 	}
 	t := newTrainer(data, config)
@@ -85,7 +80,26 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 	if err := cmp.Or(err, t.facts.Tuning.checkMet()); err != nil {
 		return nil, nil, err
 	}
+	if config.Numeric { // The rest is about labels.
+		r := t.report
+		t.report = Report{Folds: r.Folds, Numbers: r.Numbers, FoldOf: r.FoldOf, NearCopies: r.NearCopies, Duplicates: r.Duplicates, Unconverged: r.Unconverged}
+	}
 	return model, &t.report, nil
+}
+
+func (c Config) collect(ctx context.Context, examples iter.Seq2[Example, error]) (*dataset, error) {
+	if c.Numeric {
+		return collectNumbers(ctx, examples)
+	}
+	maxLabels := c.MaxLabels
+	if maxLabels == 0 && cmp.Or(c.Algorithm, SVM) == SVM {
+		maxLabels = defaultMaxSVMLabels
+	}
+	data, err := collect(ctx, examples, nil, maxLabels)
+	if err != nil {
+		return nil, err
+	}
+	return data, cmp.Or(c.checkLabels(data.labels), c.checkNotIdentifiers(data))
 }
 
 // trainer is the state of one call of Train.
@@ -108,6 +122,7 @@ type trainer struct {
 func newTrainer(data *dataset, config Config) *trainer {
 	t := &trainer{dataset: data, config: config, facts: newFacts(config, data.labels, int64(len(data.texts)), data.multiLabel)}
 	t.facts.NeverEmpty = data.multiLabel && !slices.ContainsFunc(data.labelsOf, func(labels []int32) bool { return len(labels) == 0 })
+	t.facts.Line = data.line
 	t.novelty = make([]float32, len(data.texts))
 	for label, size := range data.sizes {
 		if size < fewestOfLabel {

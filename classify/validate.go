@@ -42,6 +42,14 @@ func (t *trainer) forCalibration(b blend, rows []int) *calibrate.HeldOut {
 	return h
 }
 
+// loss is what held-out scores are chosen by.
+func (t *trainer) loss(b blend, rows []int) float64 {
+	if t.config.Numeric {
+		return t.numericLoss(b, rows)
+	}
+	return t.facts.Loss(t.forCalibration(b, rows))
+}
+
 // meanWeights returns how much an example of each exclusive label counts on average.
 func (t *trainer) meanWeights() []float64 {
 	means := t.config.labelWeights(t.labels, t.sizes)
@@ -74,11 +82,15 @@ func (t *trainer) calibrationRows(folds int) []int {
 		}
 		rows, weights = append(rows, row), append(weights, weight)
 	}
-	var resampled []int
+	return resample(rows, weights)
+}
+
+// resample repeats or skips items in proportion to their weights.
+func resample[T any](items []T, weights []float64) (resampled []T) {
 	average, owed := mean(weights), 0.5
-	for i, row := range rows {
+	for i, item := range items {
 		for owed += weights[i] / average; owed >= 1; owed-- {
-			resampled = append(resampled, row)
+			resampled = append(resampled, item)
 		}
 	}
 	return resampled
@@ -93,6 +105,10 @@ func (t *trainer) validate(ctx context.Context, b blend) error {
 	}
 	t.resetCalibration()
 	t.facts.Confidences, t.report.Answers, t.report.FoldOf, t.report.Suspects = nil, nil, nil, nil
+	if t.config.Numeric {
+		t.validateNumbers(b, rows)
+		return nil
+	}
 	fit := t.facts.Fit
 	if t.config.Uncalibrated {
 		fit = t.facts.FitThresholds

@@ -179,7 +179,7 @@ func (t *trainer) weighVectors(ctx context.Context, d *design, matrixAt func(wei
 		if err := t.newLearner(&weighted, width).holdOut(ctx, t.settings(d)[:1], 0, trial, scores, 0.05); err != nil {
 			return 0, err
 		}
-		losses[i] = t.facts.Loss(t.forCalibration(scores, rows))
+		losses[i] = t.loss(scores, rows)
 	}
 	losses[0] -= evidence / float64(len(rows))
 	return weights[slices.Index(losses, slices.Min(losses))], nil

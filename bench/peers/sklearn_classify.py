@@ -1,7 +1,7 @@
 """Time the expert recipe on JSON Lines files.
 
 usage: sklearn_classify.py train MODEL TRAIN TEST | predict MODEL TEST
-                           | calibrated TRAIN TEST
+                           | calibrated TRAIN TEST | ridge TRAIN TEST
 """
 
 import json
@@ -13,7 +13,8 @@ from typing import Any
 
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import accuracy_score, f1_score
+from sklearn.linear_model import RidgeCV
+from sklearn.metrics import accuracy_score, f1_score, root_mean_squared_error
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -41,6 +42,15 @@ def print_calibrated(train_path: str, test_path: str) -> None:
     for _, yes in model.predict_proba(read(test_path)[0]):
         label = "yes" if yes > 0.5 else "no"
         print(json.dumps({"label": label, "probability_yes": yes}))
+
+
+def ridge(train_path: str, test_path: str) -> dict[str, float]:
+    (texts, values), (test_texts, truths) = read(train_path), read(test_path)
+    model, start = on_features(RidgeCV(alphas=[0.1, 0.3, 1, 3, 10, 30])), time.process_time()
+    model.fit(texts, values)
+    seconds = time.process_time() - start
+    rmse = root_mean_squared_error(truths, model.predict(test_texts))
+    return {"train_cpu_seconds": seconds, "rmse": rmse}
 
 
 def train(model_path: str, train_path: str, test_path: str) -> dict[str, float]:
@@ -88,5 +98,5 @@ if __name__ == "__main__":
     if sys.argv[1] == "calibrated":
         print_calibrated(*sys.argv[2:])
     else:
-        step = train if sys.argv[1] == "train" else predict
-        json.dump(step(*sys.argv[2:]), sys.stdout)
+        steps: dict[str, Any] = {"train": train, "predict": predict, "ridge": ridge}
+        json.dump(steps[sys.argv[1]](*sys.argv[2:]), sys.stdout)

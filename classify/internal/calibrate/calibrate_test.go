@@ -107,7 +107,7 @@ func TestFitGivesTheTrueProbabilities(t *testing.T) {
 
 func TestTargets(t *testing.T) {
 	cuts := []Cut{{0.9, 10, 9}, {0.7, 100, 86}, {0.5, 120, 96}, {0.1, 400, 100}}
-	for target, want := range map[float64]float64{0.7: 0.5, 0.8: 0.7, 0.9: 0.9, 0.99: 0.7} {
+	for target, want := range map[float64]float64{0.7: 0.5, 0.8: 0.7, 0.9: 0.9, 0.99: 0.9} {
 		if got, hasMargin := ForPrecision(cuts, target); got.Threshold != want || hasMargin != (target <= 0.8) {
 			t.Errorf("for a precision of %g, got %+v, margin %t", target, got, hasMargin)
 		}

@@ -96,7 +96,11 @@ func FitSoftmax(start Softmax, firmness float64, samples []Sample, tilts ...[]fl
 		f.cues[i], low, high = cue, min(low, cue), max(high, cue)
 		f.centre += cue / float64(len(samples))
 	}
-	best, loss := minimize(parameters{start.Level}, parameters{firmness, 8, 1, 1}, f.evaluate)
+	precision := firmness
+	if len(tilts) > 0 { // Offsets decide answers, so they are not left to make up for a Level that is held back.
+		precision = leastFirmness
+	}
+	best, loss := minimize(parameters{start.Level}, parameters{precision, 8, 1, 1}, f.evaluate)
 	if len(tilts) == 0 {
 		start.Level, start.Slope, start.Low, start.High = best[0]-best[1]*f.centre, best[1], low, high
 		return start, nil, loss / float64(len(samples))
@@ -108,7 +112,7 @@ func FitSoftmax(start Softmax, firmness float64, samples []Sample, tilts ...[]fl
 			sample.Scores[k] += offset
 		}
 	}
-	start.Level = best[0]
+	start.Level += (best[0] - start.Level) * precision / firmness
 	fitted, _, loss = FitSoftmax(start, firmness, samples)
 	return fitted, offsets, loss
 }

@@ -14,6 +14,7 @@ type Loss int
 const (
 	SquaredHinge Loss = iota // max(0, 1-m)²
 	Logistic                 // log(1 + exp(-m))
+	Squared                  // (value − w·x)², for ridge regression
 )
 
 // maxEpochs ends a solver that is still short of its tolerance.
@@ -44,6 +45,9 @@ type Binary struct {
 
 	// Targets holds y × cost for each row. A model leaves out the rows with 0.
 	Targets []Lanes
+	// Values has what the Squared loss aims at, for each row. They should have a variance
+	// of about 1. The sign of a target then matters only to Bayes.
+	Values []float32
 	// Rows, if not nil, are the only ones that Solve looks at. They have all the positive ones.
 	Rows []int32
 	// Bayes makes it NB-SVM: see scaleByBayes. Without it every scale is 1. With it,
@@ -138,10 +142,13 @@ func (b *Binary) epoch(order []int32, left *residual, shrink bool) int {
 			b.Scores[i] = scores
 		}
 		matters := true
-		if b.Loss == SquaredHinge {
+		switch b.Loss {
+		case SquaredHinge:
 			matters = b.hingeStep(i, row, &scores, &step, left)
-		} else {
+		case Logistic:
 			b.logisticStep(i, row, &scores, &step, left)
+		case Squared:
+			b.squaredStep(i, row, &scores, &step, left)
 		}
 		switch {
 		case step == Lanes{}:
@@ -180,6 +187,21 @@ func (b *Binary) hingeStep(i int32, row []Entry, scores, step *Lanes, left *resi
 		step[l], duals[l] = y*(dual-duals[l]), dual
 	}
 	return matters
+}
+
+// squaredStep minimises over row i's dual variables, which may have either sign.
+func (b *Binary) squaredStep(i int32, row []Entry, scores, step *Lanes, left *residual) {
+	duals, curvature := &b.duals[i], b.rowCurvature(i, row)
+	for l, target := range &b.Targets[i] {
+		if target == 0 {
+			continue
+		}
+		ridge := 0.5 / (sign(target) * target)
+		gradient := scores[l] - b.Values[i] + float32(ridge*duals[l])
+		left.add(l, gradient)
+		step[l] = -gradient / (curvature[l] + ridge)
+		duals[l] += step[l]
+	}
 }
 
 // logisticStep minimises over row i's dual variables. At the optimum each is the

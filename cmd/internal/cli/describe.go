@@ -16,7 +16,6 @@ import (
 )
 
 func describeClassifierFile(path string) (report, error) {
-	const termsShown = 10
 	model, err := readModel(path, classify.Read)
 	if err != nil {
 		return nil, err
@@ -26,9 +25,15 @@ func describeClassifierFile(path string) (report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := report{
-		{"recipe", info.Recipe}, {"examples", info.Examples}, {"features", info.Terms},
-		{"labels", labels}, {"multi_label", model.MultiLabel()}, {"min_confidence", fraction(info.MinConfidence)}, {"config", config},
+	r := report{{"recipe", info.Recipe}, {"examples", info.Examples}, {"features", info.Terms}}
+	if model.Numeric() {
+		r, labels = append(r, report{{"numeric", true}, {"least", info.Least}, {"most", info.Most}}...), []string{"down", "up"}
+	} else {
+		r = append(r, report{{"labels", labels}, {"multi_label", model.MultiLabel()}, {"min_confidence", fraction(info.MinConfidence)}}...)
+	}
+	r = append(r, fact{"config", config})
+	if e := info.NumberEstimate; e != nil {
+		r = append(r, fact{"cross_validation", report{{"mae", float32(e.MAE)}, {"rmse", float32(e.RMSE)}, {"rank_correlation", fraction(e.RankCorrelation)}}})
 	}
 	var thresholds report
 	for _, label := range slices.Sorted(maps.Keys(info.Thresholds)) {
@@ -40,6 +45,11 @@ func describeClassifierFile(path string) (report, error) {
 	if e := info.Estimate; e != nil {
 		r = append(r, fact{"cross_validation", report{{"accuracy", fraction(e.Accuracy)}, {"macro_f1", fraction(e.MacroF1)}, {"ece", fraction(e.ECE)}}})
 	}
+	return withStrongestTerms(r, model, labels), nil
+}
+
+func withStrongestTerms(r report, model *classify.Model, labels []string) report {
+	const termsShown = 10
 	var strongest report
 	for label, terms := range model.StrongestTerms(termsShown) {
 		texts := make([]string, len(terms))
@@ -53,7 +63,7 @@ func describeClassifierFile(path string) (report, error) {
 	if len(strongest) > 0 {
 		r = append(r, fact{"strongest_terms", strongest})
 	}
-	return r, nil
+	return r
 }
 
 // fraction prints with four decimals.

@@ -35,7 +35,8 @@ func newEvalCommand() command {
 		long: `Score a classifier or a language detector on labelled texts that it was not trained on.
 
 An answer of "unknown" (or "und") is right only for a text with that label. Without
---model, the built-in detector is scored, and the labels are language tags.`,
+--model, the built-in detector is scored, and the labels are language tags. A model
+of numbers gets its MAE, RMSE and rank correlation, beside those of a constant.`,
 		example: `  gramsift eval --model tickets.model test.csv
   gramsift eval --model tickets.model test.csv --report report.html --format json
   gramsift eval --model tickets.model --model new.model test.csv --differences changed.csv
@@ -61,8 +62,12 @@ func (c *evalCommand) run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
+	if len(models) == 1 && models[0].Numeric() {
+		return c.scoreNumbers(inv, models[0])
+	}
 	if c.differences != "" {
-		if c.job.OnDifference, err = writeDifferences(inv, c.differences, models); err != nil {
+		c.job.OnDifference, err = writeDifferences(inv, c.differences, models)
+		if err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,8 @@ func newTrainCommand() command {
 		use:   "train [FILE...] -o MODEL",
 		short: "Train a classifier on labelled texts",
 		long: `Train a classifier on labelled texts. It needs no tuning: cross-validation chooses
-the settings, calibrates the probabilities and estimates the accuracy.
+the settings, calibrates the probabilities and estimates the accuracy. With
+--numeric, or labels that are plainly continuous, it learns a number in their place.
 
 Flags that say how to find words, such as --strip-html, --stop-words and --stem, adjust
 the built-in features. A preset, or any flag for n-grams, pruning or weighting, replaces
@@ -35,8 +36,9 @@ them with the vectors that vectorize makes from the same flags.`,
 		example: `  gramsift train tickets.csv -o tickets.model
   gramsift train tickets.csv -o tickets.model --suspects check.csv --max-size 1MB
   gramsift train tickets.csv -o tickets.model --target-recall billing=0.9
+  gramsift train reviews.csv -o stars.model --label-column stars --numeric
   gramsift train languages.jsonl -o languages.model --preset letter-ngrams`,
-		everyday: `output text-column label-column label-separator group-column skip-unlabelled suspects predictions validation
+		everyday: `output text-column label-column label-separator numeric group-column skip-unlabelled suspects predictions validation
 			reject-rate target-precision target-recall class-weight max-size vectors stream algorithm preset input-format encoding lenient`,
 		action: new(trainCommand),
 	}
@@ -80,6 +82,9 @@ func (c *trainCommand) run(inv *invocation) error {
 		inv.printf("Wrote %s", table)
 	}
 	c.printEstimate(inv, trained)
+	if trained.MayBeNumeric {
+		inv.printf("The labels are numbers. If they are amounts, such as stars, and not codes, --numeric learns them as such")
+	}
 	if trained.VectorsWouldHelp {
 		inv.printf("With so few examples, word vectors are likely to help: see --vectors")
 	}
@@ -94,7 +99,8 @@ func (c *trainCommand) train(inv *invocation) (_ *engine.Trained, err error) {
 		Grouped: c.in.GroupColumn != "", Weighted: c.in.WeightColumn != "", HeldOutFor: inv.flags.Given("suspects", "predictions"),
 	}
 	if c.update != "" {
-		if data.Base, err = readModel(c.update, classify.Read); err != nil {
+		data.Base, err = readModel(c.update, classify.Read)
+		if err != nil {
 			return nil, err
 		}
 		c.in.follow(data.Base)
@@ -150,7 +156,11 @@ func (c *trainCommand) save(inv *invocation, model *classify.Model) error {
 	if model.MultiLabel() {
 		labels = "labels (multi-label)"
 	}
-	inv.printf("Trained on %d examples of %d %s: %s", info.Examples, len(model.Labels()), labels, info.Recipe)
+	target := fmt.Sprint(len(model.Labels()), " ", labels)
+	if model.Numeric() {
+		target = fmt.Sprintf("a number from %g to %g", info.Least, info.Most)
+	}
+	inv.printf("Trained on %d examples of %s: %s", info.Examples, target, info.Recipe)
 	inv.printf("Wrote %s: %d features, %s", c.output, info.Terms, humanize.Bytes(uint64(size)))
 	if info.MinConfidence > 0 {
 		inv.printf("It answers unknown below a probability of %.4f", info.MinConfidence)

@@ -18,16 +18,14 @@ const tooFewToEstimate = "There are too few examples to estimate the accuracy or
 // printEstimate says how well the model will do.
 func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 	model, report, info := trained.Model, trained.Report, trained.Model.Info()
-	summary, details, method := info.Estimate, report.Estimate, "on a held-out sample"
-	if details != nil {
-		method = fmt.Sprintf("by %d-fold cross-validation", report.Folds)
-		if c.in.GroupColumn != "" {
-			method += " that keeps each group together"
-		}
+	if model.Numeric() {
+		c.printNumberEstimate(inv, trained)
+		return
 	}
+	summary, details, validated := info.Estimate, report.Estimate, 0
 	if trained.Validation != nil {
 		details = trained.Validation
-		summary, method = &details.Summary, fmt.Sprintf("on the %s of %s", english.Plural(details.Examples, "example", ""), c.validation)
+		summary, validated = &details.Summary, details.Examples
 	}
 	if summary == nil {
 		if info.Config.Folds != 1 && c.update == "" {
@@ -39,14 +37,12 @@ func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 	if model.MultiLabel() {
 		measure = "accuracy (all of a text's labels right)"
 	}
-	inv.printf("Estimated %s %s, macro-F1 %.3f, %s", measure, spellAccuracy(*summary), summary.MacroF1, method)
+	inv.printf("Estimated %s %s, macro-F1 %.3f, %s", measure, spellAccuracy(*summary), summary.MacroF1, c.method(trained, validated))
 	if n := len(report.LoneLabels); n > 0 && c.validation == "" {
 		inv.printf("That leaves out %s and %s, as a label cannot be tested on its only example or group: %s",
 			english.Plural(n, "label", ""), english.Plural(report.LoneRows, "row", ""), engine.ListSome(report.LoneLabels, strconv.Quote))
 	}
-	if trained.Seen > 0 {
-		inv.printf("That leaves out %s of it that the model was also trained on", engine.Plural(trained.Seen, "text"))
-	}
+	printSeen(inv, trained)
 	if details != nil {
 		printRareLabel(inv, details, model.MultiLabel(), info.Tuning != nil)
 	}
@@ -55,6 +51,25 @@ func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 		c.printTuning(inv, info, details)
 	case info.Config.Optimize != "" && model.MultiLabel():
 		inv.printf("The thresholds of a multi-label model are chosen for macro-F1 with or without --optimize")
+	}
+}
+
+// method says where an estimate is from, given how many examples any --validation scored.
+func (c *trainCommand) method(trained *engine.Trained, validated int) string {
+	switch {
+	case c.validation != "":
+		return fmt.Sprintf("on the %s of %s", english.Plural(validated, "example", ""), c.validation)
+	case trained.Report.Folds == 0:
+		return "on a held-out sample"
+	case c.in.GroupColumn != "":
+		return fmt.Sprintf("by %d-fold cross-validation that keeps each group together", trained.Report.Folds)
+	}
+	return fmt.Sprintf("by %d-fold cross-validation", trained.Report.Folds)
+}
+
+func printSeen(inv *invocation, trained *engine.Trained) {
+	if trained.Seen > 0 {
+		inv.printf("That leaves out %s of it that the model was also trained on", engine.Plural(trained.Seen, "text"))
 	}
 }
 

@@ -13,10 +13,11 @@ import (
 // writeTables writes what cross-validation found about the rows, and returns a line on each file.
 func (c *trainCommand) writeTables(inv *invocation, trained *engine.Trained) (written []string, _ error) {
 	if c.suspects != "" {
-		if err := writeSuspects(inv, c.suspects, trained); err != nil {
+		rows, err := writeSuspects(inv, c.suspects, trained)
+		if err != nil {
 			return nil, err
 		}
-		written = append(written, c.suspects+": "+engine.Plural(len(trained.Report.Suspects), "row")+", the likeliest to be mislabelled first")
+		written = append(written, c.suspects+": "+engine.Plural(rows, "row")+", the likeliest to be mislabelled first")
 	}
 	if c.predictions != "" {
 		if err := writePredictions(inv, c.predictions, trained); err != nil {
@@ -62,7 +63,16 @@ func addLabels(r *result.Result, name string, labels []string, multiLabel bool, 
 	r.End()
 }
 
-func writeSuspects(inv *invocation, path string, trained *engine.Trained) error {
+// writeSuspects returns how many there are.
+func writeSuspects(inv *invocation, path string, trained *engine.Trained) (int, error) {
+	if trained.Model.Numeric() {
+		rows := suspectNumbers(trained)
+		return len(rows), writeNumbers(inv, path, trained, rows)
+	}
+	return len(trained.Report.Suspects), writeSuspectLabels(inv, path, trained)
+}
+
+func writeSuspectLabels(inv *invocation, path string, trained *engine.Trained) error {
 	report, all := trained.Report, trained.Examples
 	table, err := createRecordTable(inv, path, "label", "probability", "suggested", "suggested_probability")
 	if err != nil {
@@ -83,6 +93,13 @@ func writeSuspects(inv *invocation, path string, trained *engine.Trained) error 
 }
 
 func writePredictions(inv *invocation, path string, trained *engine.Trained) error {
+	if trained.Model.Numeric() {
+		rows := make([]int, len(trained.Examples))
+		for row := range rows {
+			rows[row] = row
+		}
+		return writeNumbers(inv, path, trained, rows)
+	}
 	report, all, multiLabel := trained.Report, trained.Examples, trained.Model.MultiLabel()
 	table, err := createRecordTable(inv, path, "fold", "label", "predicted", "probability", "right")
 	if err != nil {

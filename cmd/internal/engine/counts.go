@@ -37,7 +37,7 @@ func (t *Train) FromCounts(ctx context.Context, host Host, header *counts.Header
 		t.given.Algorithm = classify.NaiveBayes
 	}
 	if err := refuseBeside(t.table, "counts", "which has no examples to go through; leave one of them out",
-		"vectors", "stream", "reject-rate", "target-precision", "target-recall", "optimize"); err != nil {
+		"vectors", "stream", "numeric", "reject-rate", "target-precision", "target-recall", "optimize"); err != nil {
 		return nil, err
 	}
 	config, err := t.plan(host, Examples{})

@@ -105,6 +105,8 @@ func (e *Evaluate) subjects(models []NamedModel) (subjects []*subject, err error
 		switch {
 		case m.Detector != nil:
 			subjects[i], err = e.detectorSubject(m.Name, m.Detector)
+		case m.Numeric():
+			err = fault.BadOption("model", "a model of numbers cannot be compared with another; score each by itself")
 		case m.Classifier != nil:
 			subjects[i], err = e.classifierSubject(m.Name, m.Classifier)
 		default:

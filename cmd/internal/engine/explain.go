@@ -19,13 +19,10 @@ func (w *predictor) writeExplanation(r *result.Result, text, label string) {
 	if err != nil {
 		label = UnknownLabel
 	}
-	// More decimals than elsewhere, so that a long text's weights still add up.
-	exact := func(name string, x float64) { r.Number(name, strconv.FormatFloat(x, 'f', 8, 64)) }
 	summary := "no known term"
 	if err == nil {
-		summary = words.summarize(label, e)
+		summary = label + " " + words.summarize(e, usualDecimals-1)
 	}
-	words.keepHeaviest()
 	r.Show(result.InJSON)
 	r.Object("explanation")
 	if err != nil && w.NullLabel {
@@ -33,10 +30,18 @@ func (w *predictor) writeExplanation(r *result.Result, text, label string) {
 	} else {
 		r.String("label", label)
 	}
+	words.write(r, text, e, summary, 2*usualDecimals)
+}
+
+// write ends the object of an explanation. It has more decimals than other fields, so
+// that a long text's weights still add up.
+func (t *wordTally) write(r *result.Result, text string, e classify.Explanation, summary string, decimals int) {
+	exact := func(name string, x float64) { r.Number(name, strconv.FormatFloat(x, 'f', decimals, 64)) }
+	t.keepHeaviest()
 	exact("score", e.Score)
-	exact("base", e.Base+words.dropped)
+	exact("base", e.Base+t.dropped)
 	r.List("words")
-	for _, word := range words.kept {
+	for _, word := range t.kept {
 		r.Object("")
 		r.String("text", text[word.Start:word.End])
 		r.Int("start", word.Start)
@@ -66,7 +71,8 @@ type part struct {
 }
 
 func (t *wordTally) add(text string, c classify.Contribution) {
-	if t.kept = append(t.kept, c); len(t.kept) == 4*mostWords {
+	t.kept = append(t.kept, c)
+	if len(t.kept) == 4*mostWords {
 		t.keepHeaviest()
 	}
 	if t.position == nil {
@@ -94,7 +100,7 @@ func (t *wordTally) keepHeaviest() {
 }
 
 // summarize writes the sum with its largest parts by name.
-func (t *wordTally) summarize(label string, e classify.Explanation) string {
+func (t *wordTally) summarize(e classify.Explanation, decimals int) string {
 	const shown = 8
 	parts := t.parts
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(math.Abs(b.weight), math.Abs(a.weight)) })
@@ -102,17 +108,17 @@ func (t *wordTally) summarize(label string, e classify.Explanation) string {
 	slices.SortStableFunc(named, func(a, b part) int { return cmp.Compare(b.weight, a.weight) })
 
 	var line strings.Builder
-	fmt.Fprintf(&line, "%s %.3f =", label, e.Score)
+	fmt.Fprintf(&line, "%.*f =", decimals, e.Score)
 	for _, p := range named {
-		fmt.Fprintf(&line, " %+.3f %s ", p.weight, p.word)
+		fmt.Fprintf(&line, " %+.*f %s ", decimals, p.weight, p.word)
 	}
 	if len(others) > 0 {
 		rest := 0.0
 		for _, p := range others {
 			rest += p.weight
 		}
-		fmt.Fprintf(&line, " %+.3f (%d more) ", rest, len(others))
+		fmt.Fprintf(&line, " %+.*f (%d more) ", decimals, rest, len(others))
 	}
-	fmt.Fprintf(&line, " %+.3f (base)", e.Base)
+	fmt.Fprintf(&line, " %+.*f (base)", decimals, e.Base)
 	return line.String()
 }

@@ -46,7 +46,7 @@ func (m *Model) Kind() kind.Kind {
 }
 
 // Answers returns the labels or languages that m can give, after the word for none.
-// An index finds something or nothing, with no confidence. A vectorizer has no answers.
+// An index finds something or nothing, with no confidence. A vectorizer and a model of numbers have no answers.
 func (m *Model) Answers() (answers []string) {
 	switch {
 	case m.Detector != nil:
@@ -54,7 +54,7 @@ func (m *Model) Answers() (answers []string) {
 		for _, language := range m.Detector.Languages() {
 			answers = append(answers, language.Tag)
 		}
-	case m.Classifier != nil:
+	case m.Classifier != nil && !m.Numeric():
 		answers = append([]string{UnknownLabel}, m.Classifier.Labels()...)
 	case m.Index != nil:
 		answers = []string{noHits, someHits}

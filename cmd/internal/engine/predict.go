@@ -15,7 +15,7 @@ import (
 // UnknownLabel stands for the label of a text that the model gives none.
 const UnknownLabel = "unknown"
 
-// Predict asks for each text's label. docs/classification.md lists the fields.
+// Predict asks for each text's label, or number. docs/classification.md and docs/numbers.md list the fields.
 type Predict struct {
 	Top     int // candidates to list, if above 0
 	Explain bool
@@ -91,6 +91,9 @@ func (p *Predict) prepare(m *Model) (Job, error) {
 	model, err := p.Configure(m.Classifier)
 	if err != nil {
 		return nil, err
+	}
+	if model.Numeric() {
+		return p.prepareNumbers(model)
 	}
 	if p.ExplainLabel != "" && !slices.Contains(model.Labels(), p.ExplainLabel) {
 		return nil, fault.BadOption("explain-label", "the model has no label %.100q for %s", p.ExplainLabel, fault.Option("explain-label"))

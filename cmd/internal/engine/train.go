@@ -19,12 +19,14 @@ type Train struct {
 	rejection   Rejection
 	vectors     string
 	vectorWords int
+	numeric     *bool // nil leaves it to the labels
 	stream      bool
 	epochs      int
 }
 
 // Declare implements [Settings].
 func (t *Train) Declare(table *option.Table) {
+	table.Add("numeric", option.Optional(&t.numeric, option.Switch), "learn a number, such as a rating, in place of labels (default if the labels are plainly continuous)")
 	table.Add("vectors", option.Input(&t.vectors), "`FILE` of word vectors, as fastText, GloVe and word2vec publish them, to learn from few examples")
 	table.Add("vector-words", option.Count(&t.vectorWords), "read only the first N words of --vectors (default 100000)")
 	table.Add("stream", option.Switch(&t.stream), "train svm or logistic on hashed features, keeping the examples on disk")
@@ -55,8 +57,11 @@ type Trained struct {
 	Report   *classify.Report
 	Examples []Example
 	// Validation is the scores on the examples of that name, less the Seen ones that were also trained on.
-	Validation *classify.Evaluation
-	Seen       int
+	Validation       *classify.Evaluation
+	NumberValidation *classify.NumberScores // in its place, for a numeric model
+	Seen             int
+	// MayBeNumeric says that the labels are all numbers, and that nothing said whether to learn them as such.
+	MayBeNumeric bool
 	// VectorsWouldHelp says that there are few examples, and vectors could have been given.
 	VectorsWouldHelp bool
 }
@@ -70,7 +75,8 @@ func (t *Train) Run(ctx context.Context, host Host, data Examples) (*Trained, er
 	if err != nil {
 		return nil, err
 	}
-	if config.Vectors, err = t.readVectors(ctx, host); err != nil {
+	config.Vectors, err = t.readVectors(ctx, host)
+	if err != nil {
 		return nil, err
 	}
 	all, stop, err := peek(data.All)
@@ -92,7 +98,8 @@ func (t *Train) Run(ctx context.Context, host Host, data Examples) (*Trained, er
 	if err := t.checkOutcome(trained, data); err != nil {
 		return nil, err
 	}
-	if trained.Model, err = t.withRejection(trained.Model); err != nil {
+	trained.Model, err = t.withRejection(trained.Model)
+	if err != nil {
 		return nil, err
 	}
 	warnAboutTraining(host, trained)
@@ -105,6 +112,7 @@ func (t *Train) plan(host Host, data Examples) (classify.Config, error) {
 	if err != nil {
 		return config, err
 	}
+	config.Numeric = t.numeric != nil && *t.numeric
 	if data.Base == nil {
 		config.Thresholds = t.rejection.Thresholds
 	}
@@ -112,7 +120,26 @@ func (t *Train) plan(host Host, data Examples) (classify.Config, error) {
 	if t.vectors != "" { // Reading them takes seconds, so first see whether any could apply.
 		withVectors.Vectors = new(classify.Vectors)
 	}
-	return config, cmp.Or(t.rejection.check(), t.checkMethod(data), t.checkHeldOut(config, data), blameOptions(withVectors.Validate()), t.checkStream(config))
+	return config, cmp.Or(t.rejection.check(), t.checkNumeric(config), t.checkMethod(data), t.checkHeldOut(config, data), blameOptions(withVectors.Validate()), t.checkStream(config))
+}
+
+func (t *Train) checkNumeric(config classify.Config) error {
+	if !config.Numeric {
+		return nil
+	}
+	return refuseBeside(t.table, numericOption, "which learns no labels; leave one of them out", "min-confidence", "reject-rate", "max-labels", "algorithm", "stream")
+}
+
+// settleNumeric makes config numeric, if that was left open and the examples are plainly so.
+func (t *Train) settleNumeric(config *classify.Config, examples []Example) error {
+	if t.numeric != nil || !areContinuous(soleLabels(examples)) {
+		return nil
+	}
+	config.Numeric = true
+	if err := cmp.Or(t.checkNumeric(*config), config.Validate()); err != nil {
+		return badOption(numericOption, "is taken as given, as the labels are continuous, unless you set it to false; %w", err)
+	}
+	return nil
 }
 
 func (t *Train) checkMethod(data Examples) error {
@@ -131,7 +158,7 @@ func (t *Train) checkMethod(data Examples) error {
 	case t.given.MaxLabels != 0:
 		return badOption("max-labels", "cannot apply with %s, which takes up to 2000 new labels", update)
 	}
-	return refuseBeside(t.table, update, "whose model holds its own settings; leave one of them out", append(t.shaping(), "vectors", "stream")...)
+	return refuseBeside(t.table, update, "whose model holds its own settings; leave one of them out", append(t.shaping(), "vectors", "stream", "numeric")...)
 }
 
 // checkStream starts a stream, to hear what it says of the options before it reads.
@@ -183,24 +210,44 @@ func (t *Train) readVectors(ctx context.Context, host Host) (vectors *classify.V
 
 func (t *Train) learn(ctx context.Context, host Host, config classify.Config, base *classify.Model, all iter.Seq2[Example, error], later *validation) (_ *Trained, err error) {
 	trained := &Trained{Report: new(classify.Report)}
-	examples := plain(all, func(e Example) {
-		later.exclude(e.Text)
-		if base == nil && !t.stream {
-			trained.Examples = append(trained.Examples, e)
-		}
-	})
+	examples := plain(all, func(e Example) { later.exclude(e.Text) })
 	switch {
 	case base != nil:
 		trained.Model, err = t.update(ctx, base, examples)
 	case t.stream:
 		trained.Model, err = t.learnStream(ctx, host, config, examples)
 	default:
-		defer heap.KeepTight()()
-		defer showTraining(host, &config)()
-		trained.Model, trained.Report, err = classify.Train(ctx, examples, config)
-		trained.VectorsWouldHelp = err == nil && vectorsWouldHelp(trained.Model, config)
+		err = t.learnInMemory(ctx, host, config, all, later, trained)
 	}
-	return trained, err
+	if err != nil || t.numeric != nil || base != nil {
+		return trained, err
+	}
+	if t.stream && !trained.Model.MultiLabel() && areContinuous(trained.Model.Labels()) {
+		return nil, badOption("stream", "cannot learn a number, and the labels are continuous; leave it out, or set %s to false to learn them as labels", numericOption)
+	}
+	trained.MayBeNumeric = !trained.Model.MultiLabel() && couldBeNumbers(trained.Model.Labels())
+	return trained, nil
+}
+
+func (t *Train) learnInMemory(ctx context.Context, host Host, config classify.Config, all iter.Seq2[Example, error], later *validation, trained *Trained) (err error) {
+	defer heap.KeepTight()()
+	for example, err := range all {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		later.exclude(example.Text)
+		trained.Examples = append(trained.Examples, example)
+	}
+	if err := t.settleNumeric(&config, trained.Examples); err != nil {
+		return err
+	}
+	defer showTraining(host, &config)()
+	trained.Model, trained.Report, err = classify.Train(ctx, inLibrary(trained.Examples, config.Numeric), config)
+	if errors.Is(err, fault.ErrLimit) && t.numeric == nil && !config.Numeric && couldBeNumbers(soleLabels(trained.Examples)) {
+		return fault.OverLimit(numericOption, "%w; to learn them as a number, give %s", err, numericOption)
+	}
+	trained.VectorsWouldHelp = err == nil && vectorsWouldHelp(trained.Model, config)
+	return err
 }
 
 func (t *Train) update(ctx context.Context, base *classify.Model, examples iter.Seq2[classify.Example, error]) (*classify.Model, error) {
@@ -235,7 +282,7 @@ func showTraining(host Host, config *classify.Config) (done func()) {
 
 func vectorsWouldHelp(model *classify.Model, config classify.Config) bool {
 	const fewOfLabel = 100
-	if config.Vectors != nil || model.Info().Examples >= int64(fewOfLabel*len(model.Labels())) {
+	if config.Vectors != nil || model.Info().Examples >= int64(fewOfLabel*max(len(model.Labels()), 2)) {
 		return false
 	}
 	config.Vectors = new(classify.Vectors)
@@ -244,7 +291,7 @@ func vectorsWouldHelp(model *classify.Model, config classify.Config) bool {
 
 // checkOutcome refuses a model that does not do what was asked of it.
 func (t *Train) checkOutcome(trained *Trained, data Examples) error {
-	if n := len(trained.Examples); n > 0 && trained.Report.Estimate == nil {
+	if n := len(trained.Examples); n > 0 && trained.Report.Folds == 0 {
 		const tooFew = "needs cross-validation, which %d examples are too few for; "
 		if data.HeldOutFor != "" {
 			return badOption(data.HeldOutFor, tooFew+"leave it out", n)

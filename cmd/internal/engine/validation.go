@@ -5,14 +5,12 @@ import (
 	"iter"
 	"slices"
 	"strings"
-
-	"github.com/gramsift/gramsift/classify"
 )
 
 // validation is the examples to estimate on. One that is also trained on would
 // flatter the estimate, and is left out. A nil validation has none.
 type validation struct {
-	examples []classify.Example
+	examples []Example
 	isSeen   map[string]bool // by folded text
 }
 
@@ -27,7 +25,7 @@ func readValidation(examples iter.Seq2[Example, error]) (*validation, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.examples = append(v.examples, example.plain())
+		v.examples = append(v.examples, example)
 		v.isSeen[foldText(example.Text)] = false
 	}
 	if len(v.examples) == 0 {
@@ -52,12 +50,17 @@ func (v *validation) score(ctx context.Context, host Host, trained *Trained) (er
 		return nil
 	}
 	all := len(v.examples)
-	unseen := slices.DeleteFunc(v.examples, func(e classify.Example) bool { return v.isSeen[foldText(e.Text)] })
+	unseen := slices.DeleteFunc(v.examples, func(e Example) bool { return v.isSeen[foldText(e.Text)] })
 	if len(unseen) == 0 {
 		return badOption("validation", "needs texts that are not trained on, and has none")
 	}
 	trained.Seen = all - len(unseen)
-	if trained.Validation, err = trained.Model.Evaluate(ctx, classify.Examples(unseen)); err != nil {
+	if trained.Model.Numeric() {
+		trained.NumberValidation, _, err = trained.Model.EvaluateNumbers(ctx, inLibrary(unseen, true))
+		return err
+	}
+	trained.Validation, err = trained.Model.Evaluate(ctx, inLibrary(unseen, false))
+	if err != nil {
 		return err
 	}
 	labels := trained.Model.Labels()

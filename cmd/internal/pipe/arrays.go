@@ -60,3 +60,22 @@ func (j judge) verdicts(texts []string) (verdicts, error) {
 	}
 	return v, nil
 }
+
+// listValues gives a frame with a numeric model's value for each text, unrounded.
+func listValues(c *Call) (any, error) {
+	if err := c.configure(threadsOption{&c.threads}); err != nil {
+		return nil, err
+	}
+	predict := func(texts []string) ([]float64, error) {
+		values := make([]float64, len(texts))
+		for i, text := range texts {
+			values[i] = c.Model.Classifier.PredictNumber(text).Value
+		}
+		return values, nil
+	}
+	c.frames = make([]pieces, 1)
+	return nil, parallel.Map(context.Background(), c.threads, c.batches, func() func([]string) ([]float64, error) { return predict }, func(values []float64) error {
+		c.frames[0] = append(c.frames[0], bytesOf(values))
+		return nil
+	})
+}

@@ -82,7 +82,7 @@ func train(c *Call) (any, error) {
 		return nil, err
 	}
 	report := trained.Report
-	heldOut, err := json.Marshal(map[string]any{"answers": report.Answers, "folds": report.FoldOf})
+	heldOut, err := json.Marshal(map[string]any{"answers": report.Answers, "numbers": report.Numbers, "folds": report.FoldOf})
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +90,7 @@ func train(c *Call) (any, error) {
 	facts, err := c.Hold(&engine.Model{Classifier: trained.Model})
 	return map[string]any{
 		"facts": facts, "estimate": cmp.Or(trained.Validation, report.Estimate), "suspects": report.Suspects, "seen": trained.Seen,
+		"number_validation": trained.NumberValidation,
 	}, err
 }
 
@@ -117,13 +118,17 @@ func evaluate(c *Call) (any, error) {
 		differences = append(differences, difference{e.Number - 1, d})
 		return nil
 	}
-	scores, err := job.Run(context.Background(), c, models, each(c.Texts(), func(i int, text string) engine.Trial {
+	trials := each(c.Texts(), func(i int, text string) engine.Trial {
 		trial := engine.Trial{Example: data.example(i, text), LastText: text}
 		if data.Texts != nil {
 			trial.LastText = data.Texts[i]
 		}
 		return trial
-	}))
+	})
+	if !data.Compare && c.Model.Numeric() {
+		return evaluateNumbers(c, &job, models[0], trials, data.Report)
+	}
+	scores, err := job.Run(context.Background(), c, models, trials)
 	if err != nil {
 		return nil, err
 	}
@@ -135,4 +140,17 @@ func evaluate(c *Call) (any, error) {
 	return map[string]any{
 		"evaluation": scores.Evaluation, "comparison": scores.Comparison, "differences": differences, "multi_label": scores.MultiLabel,
 	}, err
+}
+
+func evaluateNumbers(c *Call, job *engine.Evaluate, model engine.NamedModel, trials iter.Seq2[engine.Trial, error], withReport bool) (any, error) {
+	trial, err := job.Numbers(context.Background(), model, trials)
+	if err != nil {
+		return nil, err
+	}
+	if withReport {
+		var page bytes.Buffer
+		err = evalpage.Numbers{NumberTrial: trial, Data: "the given texts"}.Write(&page)
+		c.frames = append(c.frames, pieces{page.Bytes()})
+	}
+	return map[string]any{"evaluation": trial.NumberScores}, err
 }

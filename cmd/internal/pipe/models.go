@@ -67,6 +67,7 @@ func factsOf(model *engine.Model) map[string]any {
 		info := model.Classifier.Info()
 		return map[string]any{
 			"kind": model.Kind(), "labels": model.Classifier.Labels(), "multi_label": model.Classifier.MultiLabel(), "recipe": info.Recipe,
+			"numeric": model.Numeric(), "least": info.Least, "most": info.Most, "number_estimate": info.NumberEstimate,
 			"thresholds": info.Thresholds, "min_confidence": info.MinConfidence, "estimate": info.Estimate,
 			"text_columns": info.Config.TextColumns, "label_columns": info.Config.LabelColumns, "label_separator": info.Config.LabelSeparator,
 		}

@@ -16,6 +16,7 @@ from ._evaluation import Bin, Confusion, Evaluation, LabelScores
 from ._folds import HeldOut, Suspect
 from ._load import load
 from ._model import Model
+from ._regress import Number, NumberExplanation, NumberScores, Regressor
 from ._results import Lists, Results
 from ._search import Hit, Index, MatchedWord, index, search
 from ._similar import Member, Pair, dedupe, match
@@ -54,10 +55,14 @@ __all__ = [
     "Member",
     "Model",
     "ModelFileError",
+    "Number",
+    "NumberExplanation",
+    "NumberScores",
     "OptionError",
     "Pair",
     "Prediction",
     "ProcessError",
+    "Regressor",
     "Results",
     "Share",
     "Span",

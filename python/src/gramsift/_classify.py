@@ -189,7 +189,7 @@ class Classifier(Labeller):
         if isinstance(texts, str):
             fields = self._answer_one("predict", texts, options)
             if "explanation" in fields:
-                _place_words(fields["explanation"], texts)
+                place_words(fields["explanation"], texts)
             fields = self._labels.restore(fields)
             if options.get("probabilities"):
                 fields["probability_of"] = self._gather_probabilities(fields)
@@ -200,7 +200,7 @@ class Classifier(Labeller):
         columns = self._answer_each("predict", texts, options)
         if "explanation" in columns.lists:
             for explanation, text in zip(columns["explanation"], texts.items, strict=True):
-                _place_words(explanation, text)
+                place_words(explanation, text)
         if not self._labels.are_names:
             columns.lists = {name: self._labels.restore(columns[name], name) for name in columns.lists}
         if options.get("probabilities"):
@@ -230,7 +230,7 @@ class Classifier(Labeller):
         return f"<Classifier of {len(self._facts['labels'])} labels: {self._facts['recipe']}>"
 
 
-def _place_words(explanation: dict[str, Any] | None, text: str) -> None:
+def place_words(explanation: dict[str, Any] | None, text: str) -> None:
     if explanation is not None:
         explanation["text"] = text
         count_in_characters(explanation["words"], text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal, overload
 
 from ._classify import Classifier
 from ._errors import OptionError, UnknownOptionError, warn
@@ -13,9 +13,14 @@ from ._folds import Folds
 from ._labels import Labels
 from ._model import call, keywords_of, stored_of
 from ._pool import Stored
+from ._regress import Regressor
 from ._texts import Texts
 
 
+@overload
+def train(texts: Iterable[Any], labels: Iterable[Any], *, numeric: Literal[True], **options: Any) -> Regressor: ...
+@overload
+def train(texts: Iterable[Any], labels: Iterable[Any], **options: Any) -> Classifier: ...
 def train(
     texts: Iterable[Any],
     labels: Iterable[Any],
@@ -27,8 +32,10 @@ def train(
     label_separator: str | None = None,
     skip_unlabelled: bool = False,
     **options: Any,
-) -> Classifier:
+) -> Classifier | Regressor:
     """Train a classifier. It needs no tuning: cross-validation chooses the settings.
+
+    With `numeric=True`, or labels that are plainly continuous, it learns a number and returns a `Regressor`.
 
     Args:
         labels: A label for each text. For several, a list for each, or a table with a column of 1 and 0 a label.
@@ -46,7 +53,8 @@ def train(
     column = update._read(texts) if update else Texts(texts)
     rows = names.read(column, labels, skip_unlabelled=skip_unlabelled)
     examples = Examples(column, rows, read_weights(column, weights, "weights"), read_groups(column, groups))
-    return train_on(examples, names, options, validation, update, skip_unlabelled)
+    model: Classifier | Regressor = train_on(examples, names, options, validation, update, skip_unlabelled)
+    return model
 
 
 def train_on(
@@ -56,7 +64,7 @@ def train_on(
     validation: Any = None,
     base: Classifier | None = None,
     skip_unlabelled: bool = False,
-) -> Classifier:
+) -> Any:
     for name, attribute in ("predictions", "held_out"), ("suspects", "suspects"):
         if name in options:
             raise UnknownOptionError(f"there is no option {name!r}; a trained model has them as its {attribute}")
@@ -75,12 +83,16 @@ def train_on(
     )
     if base is None:  # A file leaves out the usual name, "text".
         value["facts"]["text_columns"] = texts.columns
+    if value["seen"]:
+        warn(f"{value['seen']} of the texts of validation are also trained on, and so are not scored", "duplicates")
+    if value["facts"]["numeric"]:
+        regressor = Regressor(stored, value["facts"])
+        regressor._note_training(value["number_validation"], frames[0], examples.rows(), len(examples.labels))
+        return regressor
     model = Classifier(stored, value["facts"], labels)
     if value["estimate"] is not None:
         model.estimate = evaluation_of(value["estimate"], scored)
         model._folds = Folds(examples, value["suspects"] or [], frames[0])
-    if value["seen"]:
-        warn(f"{value['seen']} of the texts of validation are also trained on, and so are not scored", "duplicates")
     return model
 
 

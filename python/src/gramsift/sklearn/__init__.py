@@ -6,6 +6,7 @@ if find_spec("sklearn") is None:
     raise ModuleNotFoundError("gramsift.sklearn needs scikit-learn; install gramsift with its extra [sklearn]")
 
 from ._classifier import TextClassifier
+from ._regressor import TextRegressor
 from ._vectorizer import TfidfVectorizer
 
-__all__ = ["TextClassifier", "TfidfVectorizer"]
+__all__ = ["TextClassifier", "TextRegressor", "TfidfVectorizer"]

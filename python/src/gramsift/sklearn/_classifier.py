@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
 from .._classify import Classifier
-from .._errors import DataError, OptionError
-from .._examples import Examples, read_groups, read_weights
+from .._errors import DataError
+from .._examples import Examples, read_groups
 from .._labels import Labels
 from .._texts import Texts
 from .._train import train_on
 from .._values import columns_of, is_table
+from ._estimator import TextEstimator, read_sample_weight
 
 
-class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """A classifier of raw texts, which chooses its own features and cost, and calibrates its probabilities.
 
     The arguments are flags of `gramsift train`, and None leaves each at its default.
@@ -89,18 +90,14 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("model_", None)
         texts, labels = self._read(X), Labels()
         classes, has_class, rows = _read_target(texts, labels, y)
-        examples = Examples(texts, rows, groups=read_groups(texts, groups))
-        weights = np.ones(len(texts))
-        if sample_weight is not None:
-            given = np.full(len(texts), sample_weight) if np.isscalar(sample_weight) else np.asarray(sample_weight)
-            examples.weights = read_weights(texts, given, "sample_weight")
-            weights = np.array(examples.weights)
+        examples = Examples(texts, rows, read_sample_weight(texts, sample_weight), read_groups(texts, groups))
+        weights = np.ones(len(texts)) if examples.weights is None else np.array(examples.weights)
         totals = weights @ has_class if has_class.ndim == 2 else np.bincount(has_class, weights)
         if np.count_nonzero(totals) == 1:
             raise DataError("y has only one class with any weight; a classifier needs at least two")
         options = self._training_options()
         validation = options.pop("validation", None)
-        self.model_ = train_on(examples, labels, options, validation)
+        self.model_ = train_on(examples, labels, {**options, "numeric": False}, validation)
         self.classes_, self._is_matrix = classes, has_class.ndim == 2
         self._target_type = has_class.dtype
         self._priors = totals / weights.sum()
@@ -137,34 +134,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return scores - _log(1 - probabilities)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return "model_" in vars(self)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = True
         return tags
-
-    def _read(self, X: Iterable[str]) -> Texts:
-        if issparse(X):
-            raise TypeError("X is a sparse matrix; TextClassifier takes raw texts, with no vectorizer before it")
-        if isinstance(X, str):
-            raise DataError("X is one string; give a list of texts")
-        read = self.model_._read if self.__sklearn_is_fitted__() else Texts
-        return read(X, "X").refuse_nulls()
-
-    def _training_options(self) -> dict[str, Any]:
-        own = self.get_params(deep=False)
-        others = dict(own.pop("options") or {})
-        for name in others:
-            if name in own:
-                raise OptionError(f"{name} is an argument of TextClassifier; give it outside options")
-            if name in ("weights", "groups", "update", "label_separator", "skip_unlabelled"):
-                raise OptionError(f"{name} cannot be among options, as fit takes all that describes the examples")
-            if name in ("min_confidence", "reject_rate"):
-                raise OptionError(f"{name} cannot apply, as predict always gives a class; use predict_proba")
-        return {**own, **others}
 
     def _judge(self, X: Iterable[str]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Return each class's probability, and whether the model gives it."""
