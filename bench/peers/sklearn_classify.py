@@ -46,7 +46,10 @@ def print_calibrated(train_path: str, test_path: str) -> None:
 
 def ridge(train_path: str, test_path: str) -> dict[str, float]:
     (texts, values), (test_texts, truths) = read(train_path), read(test_path)
-    model, start = on_features(RidgeCV(alphas=[0.1, 0.3, 1, 3, 10, 30])), time.process_time()
+    model, start = (
+        on_features(RidgeCV(alphas=[0.1, 0.3, 1, 3, 10, 30])),
+        time.process_time(),
+    )
     model.fit(texts, values)
     seconds = time.process_time() - start
     rmse = root_mean_squared_error(truths, model.predict(test_texts))

@@ -33,7 +33,9 @@ def test_continuous_labels_give_a_regressor(tmp_path: Path) -> None:
     assert model.estimate.mae == pytest.approx(mean_absolute_error(values[1:], [n.value for n in model.held_out[1:]]))
     answer = model.predict("the café was superb", explain=True)
     assert answer.low < answer.value < answer.high
-    assert answer.explanation.base + sum(w.weight for w in answer.explanation.words) == pytest.approx(answer.value, abs=1e-3)
+    assert answer.explanation.base + sum(w.weight for w in answer.explanation.words) == pytest.approx(
+        answer.value, abs=1e-3
+    )
     assert [w.text for w in answer.explanation.words] == ["the", "café", "was", "superb"]
     assert model.strongest_terms(1).to_pandas()["term"].tolist() == ["awful", "superb"]
 

@@ -77,7 +77,9 @@ class Regressor(Model):
         self.estimate: NumberScores | None = facts["number_estimate"] and build(NumberScores, facts["number_estimate"])
         self.held_out: Sequence[Number | None] | None = None
 
-    def _note_training(self, validation: Mapping[str, Any] | None, frame: bytearray, rows: list[int], size: int) -> None:
+    def _note_training(
+        self, validation: Mapping[str, Any] | None, frame: bytearray, rows: list[int], size: int
+    ) -> None:
         if validation is not None:
             self.estimate = build(NumberScores, validation)
         if numbers := json.loads(frame)["numbers"]:

@@ -31,7 +31,9 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _read(self, X: Iterable[str]) -> Texts:
         if issparse(X):
-            raise TypeError(f"X is a sparse matrix; {type(self).__name__} takes raw texts, with no vectorizer before it")
+            raise TypeError(
+                f"X is a sparse matrix; {type(self).__name__} takes raw texts, with no vectorizer before it"
+            )
         if isinstance(X, str):
             raise DataError("X is one string; give a list of texts")
         read = self.model_._read if self.__sklearn_is_fitted__() else Texts
