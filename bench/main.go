@@ -34,6 +34,7 @@ func suites() []suite {
 		{"serve", "The server beside an empty handler", benchServe},
 		{"serve-reloads", "A million requests, with models reloading", benchServeReloads},
 		{"classify", "Classifiers beside the expert recipe", benchClassify},
+		{"numbers", "Numbers as targets, beside RidgeCV", benchNumbers},
 		{"rare", "Classifiers of a rare label", benchRare},
 		{"train-scale", "Training with many labels, and its memory", benchTrainingScale},
 		{"fasttext-classify", "fastText on the same data", benchFastText},

@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import estimator_checks_generator
 from sklearn.utils.validation import validate_data
 
 import gramsift
-from gramsift.sklearn import TextClassifier, TfidfVectorizer
+from gramsift.sklearn import TextClassifier, TextRegressor, TfidfVectorizer
 
 NEW = ["I was charged twice", "The courier never came", "I forgot my password"]
 ODD = [
@@ -316,6 +316,10 @@ class NumericClassifier(OnNumbers, TextClassifier):
     pass
 
 
+class NumericRegressor(OnNumbers, TextRegressor):
+    pass
+
+
 class NumericVectorizer(OnNumbers, TfidfVectorizer):
     pass
 
@@ -326,7 +330,7 @@ NOT_FOR_TEXT = ("array_api", "complex", "dtype_object", "empty_data", "1d", "n_f
 NOT_PROMISED = ("sample_weight_equivalence",)
 CHECKS = [
     pytest.param(estimator, check, id=f"{estimator}-{check.func.__name__}")
-    for subject in (NumericClassifier(), NumericVectorizer())
+    for subject in (NumericClassifier(), NumericRegressor(), NumericVectorizer())
     for estimator, check in estimator_checks_generator(subject)
     if not any(part in check.func.__name__ for part in NOT_FOR_TEXT + NOT_PROMISED)
 ]

@@ -14,7 +14,8 @@ type form int
 const (
 	ordinary form = iota
 	number        // digits, with any marks between them
-	hash          // a commit, a key, an address in memory
+	hash          // hexadecimal: a commit, an address in memory
+	code          // another jumble of letters and digits: a key, a part's number
 )
 
 const (
@@ -34,13 +35,16 @@ func formOf(word []byte) form {
 		isHex = isHex && (isDigit || b|0x20-'a' < 6 || at == 1 && b == 'x' && word[0] == '0')
 		wasDigit = isDigit
 	}
+	isJumble := changes >= fewestChanges && len(word) >= shortestMixed
 	switch {
 	case digits == 0:
 		return ordinary
 	case letters == 0:
 		return number
-	case digits+letters == len(word) && (changes >= fewestChanges && len(word) >= shortestMixed || isHex && len(word) >= shortestHex):
+	case isHex && (isJumble || len(word) >= shortestHex):
 		return hash
+	case isJumble && digits+letters == len(word):
+		return code
 	}
 	return ordinary
 }
@@ -51,7 +55,7 @@ type shaper struct{ shape []byte }
 // of returns the shape of a number or a hash, as ##.##.#### is of a date, and any other word as it is.
 func (s *shaper) of(word []byte) []byte {
 	switch formOf(word) {
-	case hash:
+	case hash, code:
 		s.shape = append(s.shape[:0], hashShape...)
 	case number:
 		s.shape = append(s.shape[:0], word...)
@@ -72,8 +76,8 @@ func startsWithLetter(word []byte) bool {
 	return unicode.IsLetter(first)
 }
 
-// replaceByShapes puts its shape in the place of each hash, and of each number that only
-// one text has. That is what an Encoder does with those that it does not know, so the
+// replaceByShapes puts its shape in the place of each hash, and of each number or code that
+// only one text has. That is what an Encoder does with those that it does not know, so the
 // shapes are learnt from just such words. A number that recurs, such as 404, stays.
 func (c *Corpus) replaceByShapes(sequences *lists) {
 	holders, lastText := make([]int32, c.words.Len()), make([]int32, c.words.Len())
@@ -88,7 +92,7 @@ func (c *Corpus) replaceByShapes(sequences *lists) {
 	for word := range int32(len(holders)) {
 		replacements[word] = word
 		key := c.words.Key(word)
-		if f := formOf(key); f == hash || f == number && holders[word] < fewestHolders {
+		if f := formOf(key); f == hash || f != ordinary && holders[word] < fewestHolders {
 			if shape := c.words.Add(shapes.of(key)); shape != vocab.None {
 				replacements[word] = shape
 			}

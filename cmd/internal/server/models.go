@@ -89,6 +89,7 @@ func (m *model) describe(r *result.Result) {
 		r.Int("documents", info.Documents)
 		addStrings(r, "column_names", info.Columns)
 	case kind.Classifier:
+		r.Bool("numeric", m.Numeric())
 		r.Bool("multi_label", m.Classifier.MultiLabel())
 		addStrings(r, "labels", m.Classifier.Labels())
 	}

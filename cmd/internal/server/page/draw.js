@@ -99,7 +99,17 @@ export function showLanguages(card, text, result) {
   }));
 }
 
+function showNumber(card, text, { value, low, high, explanation }) {
+  const round = (number) => `${Number(number.toPrecision(4))}`;
+  card.say("");
+  card.setVerdict(round(value), `90% sure to be from ${round(low)} to ${round(high)}`);
+  if (!explanation) return card.remark.replaceChildren("The text is too long to show which words decided.");
+  if (explanation.words.length === 0) return card.remark.replaceChildren("The model knows none of these words, so this is the mean.");
+  showExplanation(card, text, explanation, false);
+}
+
 export function showLabels(card, text, result) {
+  if ("value" in result) return showNumber(card, text, result);
   if (result.candidates.length === 0) return card.say("The model knows none of these words.");
   const given = result.labels ?? result.candidates.map(({ label }) => label).filter((label) => label === result.label);
   if (given.length > 1) {
@@ -138,7 +148,7 @@ function labelButton(label, explanation) {
 function showExplanation(card, text, { label, words }, isGiven) {
   const size = (word) => Math.abs(word.weight);
   const side = (word) => (word.weight > 0 ? "for" : "against");
-  const weight = (word) => `${word.weight > 0 ? "+" : "−"}${size(word).toFixed(2)}`;
+  const weight = (word) => `${word.weight > 0 ? "+" : "−"}${label === undefined ? Number(size(word).toPrecision(2)) : size(word).toFixed(2)}`;
   const ranked = words.filter((word) => size(word) > 0).sort((a, b) => size(b) - size(a));
   // Nearly every word has some weight. Marking them all would hide those that matter.
   const deciding = ranked.slice(0, MOST_MARKS).filter((word) => size(word) >= size(ranked[0]) / 5);
@@ -149,8 +159,8 @@ function showExplanation(card, text, { label, words }, isGiven) {
 
   card.detail.hidden = deciding.length === 0;
   card.legend.replaceChildren(
-    element("li", "", element("mark", "for", "for ", isolated(label))),
-    element("li", "", element("mark", "against", "against it")));
+    element("li", "", element("mark", "for", ...label === undefined ? ["raises it"] : ["for ", isolated(label)])),
+    element("li", "", element("mark", "against", label === undefined ? "lowers it" : "against it")));
   card.marked.replaceChildren(marked(text, deciding.toSorted((a, b) => a.start - b.start), (word, part) => {
     const mark = element("mark", side(word), part);
     mark.style.setProperty("--strength", 0.4 + 1.4 * size(word) / size(ranked[0]));

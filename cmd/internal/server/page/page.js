@@ -146,7 +146,8 @@ const languages = new Panel({
 });
 const labels = new Panel({
   id: "#labels", kind: "classifier", show: showLabels,
-  ask({ name, labels }, text) {
+  ask({ name, labels, numeric }, text) {
+    if (numeric) return [`v1/models/${name}/predict`, [{ top: undefined, explain: true }, { top: undefined }]];
     const { explained } = state;
     const applies = explained?.text === text && explained.name === name && labels.includes(explained.label);
     return [`v1/models/${name}/predict`, [applies ? { explain_label: explained.label } : { explain: true }, {}]];
