@@ -15,7 +15,7 @@ from sklearn.model_selection import cross_val_score
 import gramsift
 from gramsift.sklearn import TextRegressor
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*duplicate")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(duplicate|conflicting|too few)")
 
 WORTH = {"awful": -2.0, "poor": -1.0, "fine": 0.5, "good": 1.0, "superb": 2.0, "the": 0.0, "café": 0.0, "was": 0.0}
 

@@ -72,6 +72,8 @@ class TextRegressor(RegressorMixin, TextEstimator):  # type: ignore[misc]
             raise DataError("TextRegressor requires y to be passed, but the target y is None")
         target = column_or_1d(y, dtype=np.float64, warn=True)
         assert_all_finite(target, input_name="y")
+        if len(target) == 1:
+            raise DataError("y has only one sample; there must be at least two to learn from")
         rows = labels.read(texts, y if hasattr(y, "to_list") and np.asarray(y).dtype != bool else target, "y")
         examples = Examples(texts, rows, read_sample_weight(texts, sample_weight), read_groups(texts, groups))
         options = self._training_options()
