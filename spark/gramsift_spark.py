@@ -29,7 +29,7 @@ import pyarrow as pa
 import pyarrow.json
 from pyspark import RDD, SparkFiles, StorageLevel, TaskContext, cloudpickle
 from pyspark.ml.linalg import VectorUDT
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import (
@@ -69,6 +69,9 @@ _Columns = str | Sequence[str] | None
 _Piece = tuple[int, tuple[int, bytes]]
 _PIECE_BYTES = 1 << 20
 _PIECES_PER_FETCH = 128
+
+# The table of so many row numbers takes a few hundred MB on each executor.
+_MOST_BROADCAST = 10_000_000
 
 
 class GramsiftError(RuntimeError):
@@ -119,6 +122,51 @@ class Gramsift:
         command: list[_Argument] = [self._binary, "vectorize", "--model", shipped, "--format=jsonl", *_READ_JSON]
         fields = [StructField("features", VectorUDT())]
         return _add_answers(data, self._line(data, text_column), command, fields, partial(_vectors, facts["columns"]))
+
+    def dedupe(
+        self,
+        data: DataFrame,
+        *,
+        text_column: _Columns = None,
+        same: _Columns = None,
+        flags: Sequence[str] = (),
+        order_by: Sequence[Column] = (),
+    ) -> DataFrame:
+        """Return the rows that are no copies of earlier ones, as dedupe --keep-one does.
+
+        Rows are in their present order, or first by order_by. They are stored on the executors' disks meanwhile.
+        """
+        fields, keys = self._compared_columns(data, text_column, same)
+        cells = {f"text{i}": _as_texts(data, name) for i, name in enumerate(fields)}
+        columns = [f"--text-column={name}" for name in cells] + [f"--same=same{i}" for i in range(len(keys))]
+        cells |= {f"same{i}": _find(data, name)[0] for i, name in enumerate(keys)}
+        command: list[_Argument] = [self._binary, "dedupe", "--keep-one", "--input-format=jsonl", *flags]
+        sign = [*command, "--signatures=print", *columns]
+        _run(sign, json.dumps(dict.fromkeys(cells, "")).encode())  # A trial finds wrong flags.
+
+        width = len(data.columns)
+        # Numbers would change if Spark computed the rows again in another order.
+        numbered = data.select("*", F.struct(*order_by, F.monotonically_increasing_id().alias("row")))
+        rows = _by_position(numbered).withColumnRenamed(f"c{width}", "place").persist(StorageLevel.DISK_ONLY)
+        line = F.to_json(F.struct(*(cell.alias(name) for name, cell in cells.items())), {"ignoreNullFields": "false"})
+        signed = _find_signatures(rows.select("place", line.alias("line")), sign)
+        copies = _find_copies(signed, [*command, "--signatures=read"])
+        # Sent to every executor, the numbers of the copies spare the texts a shuffle.
+        dropped = F.broadcast(copies) if copies.count() <= _MOST_BROADCAST else copies
+        signed.unpersist()
+        return rows.join(dropped, rows.place.row == copies.row, "left_anti").select(*_cast(data, list(data.schema)))
+
+    def _compared_columns(self, data: DataFrame, text_column: _Columns, same: _Columns) -> tuple[list[str], list[str]]:
+        keys = [same] if isinstance(same, str) else list(same or ())
+        if text_column is not None:
+            return [text_column] if isinstance(text_column, str) else list(text_column), keys
+        text = self._usual_text_column(data)
+        others = [name for name in data.columns if _fold(name) not in map(_fold, ["id", text, *keys])]
+        if others:
+            raise GramsiftError(
+                f"comparing only {text!r} could drop rows that differ in {others[0]!r}; name each column to compare"
+            )
+        return [text], keys
 
     def count(
         self,
@@ -521,6 +569,49 @@ def _vectors(size: int, lines: bytes) -> list[pa.Array]:
     sizes = pa.repeat(pa.scalar(size, pa.int32()), len(columns))
     names = ["type", "size", "indices", "values"]
     return [pa.StructArray.from_arrays([sparse, sizes, columns, values], names)]
+
+
+def _find_signatures(lines: DataFrame, command: Sequence[_Argument]) -> DataFrame:
+    """Put the columns signature and keys in place of the last, line."""
+    added = cast(StructType, StructType.fromDDL("signature string, keys array<long>"))
+    schema = StructType([*lines.schema.fields[:-1], *added])
+    answer = partial(_answer_partition, command, partial(_parse, to_arrow_schema(added)), schema.names)
+    return lines.mapInArrow(answer, schema).persist(StorageLevel.DISK_ONLY)
+
+
+def _find_copies(signed: DataFrame, command: Sequence[_Argument]) -> DataFrame:
+    """Return the numbers of the copies. Rows that are linked by keys go to one child, in order."""
+    by_key, by_row = Window.partitionBy("key"), Window.partitionBy("row")
+    keys = signed.select("place.row", F.explode("keys").alias("key"))
+    shared = keys.withColumn("rows", F.count("*").over(by_key)).where("rows > 1")
+    # Each row takes the least label of those that share a key with it, until none changes.
+    links, total = shared.select("row", "key", F.col("row").alias("label")), None
+    while True:
+        spread = links.withColumn("label", F.min("label").over(by_key)).withColumn("label", F.min("label").over(by_row))
+        before, total_before = links, total
+        links = spread.persist(StorageLevel.DISK_ONLY)
+        total = links.agg(F.sum(F.col("label").cast("decimal(38)"))).collect()[0][0]
+        before.unpersist()
+        if total == total_before:
+            break
+    labelled = signed.withColumn("row", F.col("place.row")).join(links.select("row", "label").distinct(), "row")
+    ordered = labelled.repartition("label").sortWithinPartitions("place")
+    lines = ordered.select(F.to_json(F.struct(F.col("row").alias("id"), F.col("signature").alias("text"))))
+    copies = lines.mapInArrow(partial(_judge_partition, command), "row long").persist(StorageLevel.DISK_ONLY)
+    copies.count()
+    links.unpersist()
+    return copies
+
+
+def _judge_partition(command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    with _task_folder() as folder:
+        kept, copies = Path(folder, "kept.jsonl"), Path(folder, "copies.jsonl")
+        with _child([*command, "--output", str(kept), "--rejected", str(copies)]) as child:
+            for batch in batches:
+                _send(batch.columns[0], _pipes(child)[0])
+        with copies.open("rb") as lines:
+            rows = pa.array((json.loads(line)["id"] for line in lines), pa.int64())
+    yield pa.record_batch([rows], ["row"])
 
 
 def _count_partition(command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

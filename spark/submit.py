@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from py4j.protocol import Py4JJavaError  # type: ignore[import-untyped]
 from pyspark import RDD
-from pyspark.sql import DataFrame, Row, SparkSession
+from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
@@ -43,6 +43,7 @@ def parse_arguments() -> argparse.Namespace:
         "detect": "add each text's language",
         "predict": "add each text's label",
         "vectorize": "add each text's TF-IDF as a Spark ML vector",
+        "dedupe": "drop the copies of earlier rows",
         "count": "write a counts file",
         "fit-tfidf": "write a TF-IDF model",
         "fit-bayes": "write a naive Bayes model",
@@ -53,11 +54,14 @@ def parse_arguments() -> argparse.Namespace:
         job.add_argument("--gramsift", default="gramsift", help="the binary (default the Python package's, or on PATH)")
         job.add_argument("--input-format", choices=FORMATS, help="(default by extension, else parquet)")
         job.add_argument("--text-column", action="append", help="repeat it to join several (default by name)")
-        if name in ("detect", "predict", "vectorize"):
+        if name in ("detect", "predict", "vectorize", "dedupe"):
             job.add_argument("--output-format", choices=FORMATS, help="(default by extension, else parquet)")
-            job.add_argument("--model", required=name != "detect")
         else:
             job.add_argument("--fan-in", type=int, default=32, help="parts to merge in one task")
+        if name in ("detect", "predict", "vectorize"):
+            job.add_argument("--model", required=name != "detect")
+        if name == "dedupe":
+            job.add_argument("--same", action="append", help="a column that must agree; repeatable")
         if name in ("count", "fit-bayes"):
             job.add_argument("--label-column", default="label" if name == "fit-bayes" else None)
         if name != "vectorize":
@@ -91,6 +95,11 @@ def read(spark: SparkSession, inputs: list[str], given_format: str | None = None
         if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}|__HIVE_DEFAULT_PARTITION__", value) for value in values):
             data = data.withColumn(name, F.col(quote(name)).cast("long"))
     return data
+
+
+def file_order() -> list[Column]:
+    """Order rows as the command reads them. Spark takes the largest files first."""
+    return [F.input_file_name(), F.input_file_block_start()]
 
 
 def quote(name: str) -> str:
@@ -179,6 +188,8 @@ def main() -> None:
         try:
             run = getattr(Gramsift(spark, options.pop("gramsift")), job.replace("-", "_"))
             data = read(spark, inputs, options.pop("input_format"))
+            if job == "dedupe":
+                options["order_by"] = file_order()
             if "output_format" in options:
                 output_format = options.pop("output_format")
                 write(run(data, **options), output, output_format)

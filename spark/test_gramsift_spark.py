@@ -77,6 +77,7 @@ def standalone(tmp_path_factory):
 def spark(standalone):
     with standalone.session() as session:
         session.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 64)
+        session.conf.set("spark.sql.shuffle.partitions", 3)
         yield session
 
 
@@ -102,6 +103,29 @@ def assert_answers(result, wanted):
 class TestDataFrames:
     def test_both_workers_take_part(self, spark):
         assert len(set(spark.sparkContext.range(8, numSlices=8).map(lambda _: os.getcwd()).collect())) == 2
+
+    def test_dedupe(self, gramsift, data, alone):
+        kept = gramsift.dedupe(data.union(data), text_column="text", same="label").collect()
+        wanted = [ROWS[row["id"]] for row in alone("dedupe", "--keep-one", "--text-column=text", "--same=label")]
+        assert list(map(tuple, kept)) == wanted + [row for row in ROWS if not row[1]]
+        with pytest.raises(GramsiftError, match="could drop rows that differ in 'label'"):
+            gramsift.dedupe(data)
+        with pytest.raises(GramsiftError, match="--min-score cannot apply"):
+            gramsift.dedupe(data, text_column="text", flags=["--min-score=0.8"])
+
+    def test_dedupe_of_files(self, spark, gramsift, binary, tmp_path):
+        """The pages are overlapping stretches of a few long texts, so copies form chains across the files."""
+        chance = random.Random(1)
+        books = [[f"w{chance.randrange(10**6)}" for _ in range(400)] for _ in range(20)]
+        pages = [" ".join(chance.choice(books)[chance.randrange(100) :][:300]) for _ in range(300)]
+        lines = [json.dumps({"id": i, "text": text}) + "\n" for i, text in enumerate([*pages, "Acme", "", "ACME.", ""])]
+        for name, part in {"a": lines[:20], "b": lines[20:200], "c": lines[200:]}.items():
+            (tmp_path / f"{name}.jsonl").write_text("".join(part))
+        flags = ["--min-overlap=0.75"]
+        printed = subprocess.check_output([binary, "dedupe", tmp_path, "--keep-one", *flags])
+        wanted = [json.loads(line)["id"] for line in printed.splitlines()]
+        kept = gramsift.dedupe(submit.read(spark, [str(tmp_path)]), flags=flags, order_by=submit.file_order())
+        assert sorted(row.id for row in kept.collect()) == wanted and 30 < len(wanted) < 80
 
     def test_detect(self, gramsift, data, alone):
         flags = ["--top", "2", "--spans"]
