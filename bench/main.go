@@ -30,6 +30,7 @@ func suites() []suite {
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},
 		{"search", "Indexing and searching a million short documents", benchSearch},
 		{"dedupe", "Grouping near-duplicate names", benchDedupe},
+		{"copies", "Dropping near copies from 100,000 pages", benchCopies},
 		{"similar", "Quality of search, match, dedupe and phrases", benchSimilar},
 		{"serve", "The server beside an empty handler", benchServe},
 		{"serve-reloads", "A million requests, with models reloading", benchServeReloads},

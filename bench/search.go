@@ -17,9 +17,9 @@ var oneThread = []string{"GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THRE
 
 // similarPeer returns the command for a function of peers/similar.py.
 func (l *lab) similarPeer(args ...string) command {
-	venv := l.once("similar", func(dir string) {
+	venv := l.once("similar-peers", func(dir string) {
 		setUp(l.python(), "-m", "venv", "--system-site-packages", dir)
-		setUp(filepath.Join(dir, "bin", "pip"), "install", "--quiet", "bm25s==0.3.17", "PyStemmer==3.1.0", "string_grouper==0.8.0", "yake==0.7.3")
+		setUp(filepath.Join(dir, "bin", "pip"), "install", "--quiet", "bm25s==0.3.17", "PyStemmer==3.1.0", "rensa==0.5.0", "string_grouper==0.8.0", "yake==0.7.3")
 	})
 	return command{args: append([]string{filepath.Join(venv, "bin", "python"), "peers/similar.py"}, args...), env: oneThread}
 }
@@ -131,7 +131,9 @@ func benchDedupe(l *lab) {
 		output, used := l.output(command{args: []string{l.gramsift, "dedupe", l.write("names.txt", []byte(strings.Join(names, "\n")))}, env: oneThread})
 		var groups []int
 		for line := range strings.Lines(string(output)) {
-			groups = append(groups, must(strconv.Atoi(strings.Split(line, "\t")[1])))
+			var row struct{ Group int }
+			check(json.Unmarshal([]byte(line), &row))
+			groups = append(groups, row.Group)
 		}
 		add("gramsift", used, groups)
 		if n <= 200_000 {

@@ -1,4 +1,4 @@
-"""Run bm25s, string_grouper or YAKE, and print JSON.
+"""Run bm25s, string_grouper, rensa or YAKE, and print JSON.
 
 The first argument names a function below, and the rest are its arguments.
 """
@@ -67,6 +67,20 @@ def dedupe(names: str) -> list[int]:
     return groups["group_rep_index"].tolist()
 
 
+def drop_copies(threshold: str, pages: str) -> None:
+    """Print the pages that are no copies, by 128 hashes of their runs of five words."""
+    from rensa import RMinHash, RMinHashDeduplicator
+
+    seen = RMinHashDeduplicator(float(threshold), 128, use_lsh=True)
+    with Path(pages).open("rb") as file:
+        for number, line in enumerate(file):
+            words = json.loads(line)["text"].lower().split()
+            signature = RMinHash(128, 42)
+            signature.update(list(map(" ".join, zip(*(words[i:] for i in range(5)), strict=False))))
+            if seen.add(str(number), signature):
+                sys.stdout.buffer.write(line)
+
+
 def phrases(documents: str) -> list[list[str]]:
     import yake
 
@@ -75,8 +89,10 @@ def phrases(documents: str) -> list[list[str]]:
 
 
 def main() -> None:
-    tasks = {f.__name__: f for f in (time_bm25s, search, match, dedupe, phrases)}
-    json.dump(tasks[sys.argv[1]](*sys.argv[2:]), sys.stdout)
+    tasks = {f.__name__: f for f in (time_bm25s, search, match, dedupe, drop_copies, phrases)}
+    answer = tasks[sys.argv[1]](*sys.argv[2:])
+    if answer is not None:
+        json.dump(answer, sys.stdout)
 
 
 if __name__ == "__main__":
