@@ -207,3 +207,18 @@ func TestGroupsDependOnNeitherThreadsNorOrder(t *testing.T) {
 		}
 	}
 }
+
+// A quarter of the names are another with a slip. Many of the rest share a word or two by chance.
+func TestNamesThatShareWordsByChanceStayApart(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	words := drawWords(random, 1500)
+	word := func() string { return words[random.IntN(len(words))] }
+	var names []string
+	for len(names) < 8000 {
+		name := word() + " " + word()
+		names = append(names, name, "x"+name, word()+" "+word(), word()+" "+word())
+	}
+	groups := dedupe(t, names, rank.DedupeConfig{})
+	atLeast(t, "the groups for each company", float64(slices.Max(groups)+1)/6000, 0.97)
+	atMost(t, "the groups for each company", float64(slices.Max(groups)+1)/6000, 1.03)
+}

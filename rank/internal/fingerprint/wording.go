@@ -16,6 +16,7 @@ type wording struct {
 	halves int    // its length in half words: a character of a script without spaces is one
 
 	afterInitial bool
+	normal       []byte
 }
 
 type class uint8
@@ -63,7 +64,7 @@ func classify(char rune) class {
 
 func (w *wording) read(text string) {
 	w.text, w.starts, w.halves, w.afterInitial = w.text[:0], w.starts[:0], 0, false
-	text = normalize(text)
+	text = w.normalize(text)
 	before := space
 	for rest := text; rest != ""; {
 		if rest[0] == ' ' {
@@ -174,23 +175,38 @@ func (w *wording) isPlain(before class, marks, rest string) bool {
 }
 
 // normalize gives one spelling to each letter, dash and quote, and drops what cannot be seen.
-func normalize(text string) string {
-	if isASCII(text) {
+func (w *wording) normalize(text string) string {
+	at := firstNonASCII(text)
+	if at == len(text) {
 		return text
 	}
+	normal := w.normal[:0]
+	for at < len(text) {
+		start, end := max(at-1, 0), len(text) // A mark may join the letter before it.
+		if next := strings.IndexByte(text[at:], ' '); next >= 0 {
+			end = at + next
+		}
+		normal = appendNormal(append(normal, text[:start]...), text[start:end])
+		text = text[end:]
+		at = firstNonASCII(text)
+	}
+	w.normal = append(normal, text...)
+	return string(w.normal)
+}
+
+func appendNormal(normal []byte, text string) []byte {
 	// NFKC would make 105 of 10⁵.
-	isRaised := func(char rune) bool { return char >= '²' && !unicode.IsLetter(char) && unicode.Is(unicode.No, char) }
-	var normal []byte
+	isRaised := func(char rune) bool { return char >= '²' && unicode.Is(unicode.No, char) }
 	for text != "" {
 		end := strings.IndexFunc(text, isRaised)
 		if end < 0 {
 			end = len(text)
 		}
 		_, size := utf8.DecodeRuneInString(text[end:])
-		normal = append(append(normal, norm.NFKC.String(text[:end])...), text[end:end+size]...)
+		normal = append(append(normal, strings.Map(plainForm, norm.NFKC.String(text[:end]))...), text[end:end+size]...)
 		text = text[end+size:]
 	}
-	return strings.Map(plainForm, string(normal))
+	return normal
 }
 
 func plainForm(char rune) rune {
@@ -209,11 +225,11 @@ func plainForm(char rune) rune {
 	return char
 }
 
-func isASCII(text string) bool {
+func firstNonASCII(text string) int {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
-			return false
+			return i
 		}
 	}
-	return true
+	return len(text)
 }

@@ -2,28 +2,26 @@ package similar
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gramsift/gramsift/internal/parallel"
 )
 
-// A link's bar is the score that it needs. docs/dedupe.md gives the reasons, and what
-// the panel of data sets loses without each term.
+// A link's bar is the score that it needs. docs/dedupe.md gives the reasons, how the
+// values were chosen, and what the panel of data sets loses without each term.
 const (
 	leastNeighbour = 0.4 // Lower scores say nothing of a crowd.
 	lowestBar      = 0.5
-	documentBar    = 0.7 // for texts too long for single words to matter
+	// highScore is that of a respelling, of a clear pair, and of texts too long for single words to matter.
+	highScore = 0.7
+	clearLead = 0.1 // of a clear pair, over its rows' other neighbours
 
-	scarceRise   = 0.4 // in a file with no clear duplicates
-	conflictRise = 0.3 // shared among the words, as one matters more in a short name
-	numberRise   = 0.15
+	scarceRise   = 0.4
+	conflictRise = 0.15
 
-	leastRespelling = 0.6
-	// A clear pair that is no respelling scores so much, leads its rows' other
-	// neighbours by so much, and has so many words.
-	leastClear, clearLead, clearWords = 0.7, 0.1, 4
 	// A file is wholly untidy, or rich in duplicates, once this share of its linked rows shows it.
-	plenty = 0.3
+	plenty = 0.25
 	// A few rows show little, so so many others are supposed, tidy and rich in duplicates.
 	unseenRows = 20
 )
@@ -68,7 +66,7 @@ func withoutLongFields(text []token) (name []token) {
 }
 
 func isRespelt(l Link, d difference) bool {
-	return d.words > 0 && d.sides == 0 && !d.numbersConflict && !d.lacksNumber && l.Score > leastRespelling
+	return d.words > 0 && d.sides == 0 && !d.numbersConflict && !d.lacksNumber && l.Score > highScore
 }
 
 // survey is what a file's links say of it.
@@ -108,7 +106,7 @@ func surveyOf(rows int, links []Link, differences []difference) survey {
 	}
 	for i, l := range links {
 		d, runnerUp := differences[i], leastNeighbour+max(nearest[l.A][1], nearest[l.B][1])
-		if l.Score > leastClear && l.Score-runnerUp >= clearLead && d.words >= clearWords && !d.numbersConflict {
+		if l.Score > highScore && l.Score-runnerUp >= clearLead && chanceOf(d, rows) == 0 && !d.numbersConflict {
 			obvious[l.A], obvious[l.B] = true, true
 		}
 	}
@@ -125,19 +123,24 @@ func surveyOf(rows int, links []Link, differences []difference) survey {
 func (s *survey) barOf(l Link, d difference) float64 {
 	switch {
 	case d.words == 0:
-		return documentBar
+		return highScore
 	case isRespelt(l, d):
 		return lowestBar
 	}
 	doubt := (s.crowds[l.A].mean() + s.crowds[l.B].mean()) / 2
-	if d.sides == 2 || d.numbersConflict {
-		doubt += conflictRise / float64(d.words)
-	}
 	if d.numbersConflict {
-		doubt += numberRise
+		doubt += conflictRise
+	} else if d.sides == 2 { // One word matters more in a short name.
+		doubt += conflictRise / float64(d.words)
 	}
 	if d.sides == 0 && (d.numbersConflict || d.lacksNumber) { // as Episode 4 and Episode 5
 		doubt += 1 - lowestBar
 	}
-	return lowestBar + scarceRise*s.scarce + s.tidy*doubt
+	return lowestBar + scarceRise*s.scarce + s.tidy*doubt + (1-lowestBar)*chanceOf(d, len(s.crowds))
+}
+
+// chanceOf falls from 1 to 0 as the words that two rows share become too rare for any two
+// of the rows to share by chance. That takes log(rows²) of information.
+func chanceOf(d difference, rows int) float64 {
+	return max(0, 1-float64(d.shared)/(2*math.Log(float64(rows+unseenTexts))))
 }

@@ -12,6 +12,8 @@ import (
 type difference struct {
 	// words is the length of the shorter name, up to 255.
 	words uint8
+	// shared is the information in the explained words, on the side that has less.
+	shared float32
 	// sides is how many of the two have an unexplained word: 0 for a respelling, 1 for an
 	// omission and 2 for a conflict.
 	sides uint8
@@ -21,7 +23,9 @@ type difference struct {
 
 func (c *corpus) differenceOf(a, b []token) (d difference) {
 	d.words = uint8(min(lengthOf(a), lengthOf(b), math.MaxUint8))
-	d.sides = uint8(oneIf(c.hasUnexplained(a, b)) + oneIf(c.hasUnexplained(b, a)))
+	sharedA, hasOwnA := c.explain(a, b)
+	sharedB, hasOwnB := c.explain(b, a)
+	d.shared, d.sides = float32(min(sharedA, sharedB)), uint8(oneIf(hasOwnA)+oneIf(hasOwnB))
 	for len(a) > 0 && len(b) > 0 {
 		field := min(a[0].field, b[0].field)
 		var x, y []token
@@ -54,13 +58,17 @@ func (c *corpus) hasOwnNumber(a, b []token) bool {
 	return false
 }
 
-func (c *corpus) hasUnexplained(a, b []token) bool {
+// explain returns the information in those words of a that b explains, and whether any
+// other is no number.
+func (c *corpus) explain(a, b []token) (shared float64, hasOwn bool) {
 	for i, t := range a {
-		if !c.isNumber[t.word] && !c.isExplained(a, i, b) {
-			return true
+		if c.isExplained(a, i, b) {
+			shared += c.information[t.word]
+		} else if !c.isNumber[t.word] {
+			hasOwn = true
 		}
 	}
-	return false
+	return shared, hasOwn
 }
 
 func (c *corpus) isExplained(a []token, at int, b []token) bool {

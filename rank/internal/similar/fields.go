@@ -26,12 +26,11 @@ func (c *corpus) weighFields(fields int) (w fieldWeights) {
 		hash  uint64
 	}
 	var values []value
-	counts, filled, uses := map[value]float64{}, make([]float64, fields), make([]float64, c.words.Len())
+	counts, filled := map[value]float64{}, make([]float64, fields)
 	for _, text := range c.texts {
 		for field := range fieldsOf(text) {
 			v := value{field: field[0].field}
 			for _, t := range field {
-				uses[t.word]++
 				v.hash = (v.hash + uint64(t.word) + 1) * 0x9E3779B97F4A7C15
 			}
 			values = append(values, v)
@@ -43,9 +42,7 @@ func (c *corpus) weighFields(fields int) (w fieldWeights) {
 	for _, v := range values {
 		w.entropy[v.field] += math.Log((filled[v.field]+1)/counts[v]) / filled[v.field]
 	}
-	for _, n := range uses {
-		w.information = append(w.information, math.Log(1+float64(len(c.texts))/n))
-	}
+	w.information = c.information
 	return w
 }
 

@@ -30,8 +30,9 @@ type corpus struct {
 	texts [][]token
 
 	// By word:
-	spellings []string // abbreviated
-	isNumber  []bool
+	spellings   []string // abbreviated
+	isNumber    []bool
+	information []float64 // minus the logarithm of its chance to be in a text
 }
 
 func split(ctx context.Context, rows [][]string) (*corpus, error) {
@@ -53,6 +54,15 @@ func split(ctx context.Context, rows [][]string) (*corpus, error) {
 	for word := range int32(c.words.Len()) {
 		spelling := abbreviate(string(c.words.Key(word)))
 		c.spellings, c.isNumber = append(c.spellings, spelling), append(c.isNumber, hasDigit(spelling) || isSign(spelling))
+	}
+	c.information = make([]float64, c.words.Len())
+	for _, text := range c.texts {
+		for _, t := range text {
+			c.information[t.word]++
+		}
+	}
+	for word, uses := range c.information {
+		c.information[word] = math.Log(1 + float64(len(c.texts)+unseenTexts)/max(uses, 1))
 	}
 	return c, nil
 }
