@@ -24,6 +24,15 @@ func (l *lab) similarPeer(args ...string) command {
 	return command{args: append([]string{filepath.Join(venv, "bin", "python"), "peers/similar.py"}, args...), env: oneThread}
 }
 
+// tantivy returns the command that times it, through its own bindings for Python.
+func (l *lab) tantivy(args ...string) []string {
+	venv := l.once("tantivy", func(dir string) {
+		setUp(l.python(), "-m", "venv", dir)
+		setUp(filepath.Join(dir, "bin", "pip"), "install", "--quiet", "tantivy==0.27.0")
+	})
+	return append([]string{filepath.Join(venv, "bin", "python"), "peers/search_tantivy.py"}, args...)
+}
+
 // wordDrawer returns a function that draws English words as often as the web has them, but for the commonest few.
 func (l *lab) wordDrawer(random *rand.Rand, skip int) func() string {
 	var words []string
@@ -64,7 +73,10 @@ func benchSearch(l *lab) {
 		name string
 		args []string
 	}{
-		{"gramsift", []string{ours, corpus, asked}},
+		{"gramsift, with titles", []string{ours, corpus, asked, "titled"}},
+		{"tantivy, with titles, stems and fuzzy terms", l.tantivy(corpus, asked, "fuzzy")},
+		{"tantivy, with titles and stems", l.tantivy(corpus, asked)},
+		{"gramsift, exact words", []string{ours, corpus, asked, "exact"}},
 		{"bm25s", l.similarPeer("time_bm25s", corpus, asked).args},
 		{"gramsift, without stop words", []string{ours, corpus, asked, "en"}},
 		{"bm25s, without stop words", l.similarPeer("time_bm25s", corpus, asked, "en_plus").args},

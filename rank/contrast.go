@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/parallel"
+	"github.com/gramsift/gramsift/rank/internal/phrase"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -40,12 +42,71 @@ type Group struct {
 // Contrast returns, for each group in order of name, the terms of v that set its texts
 // apart from all the others. A weight is Dunning's log-likelihood ratio, G², for the
 // term's share of the group's terms against its share of the rest's. A term counts
-// once in a text, so no one text decides.
+// once in a text, so no one text decides. In scripts without spaces, whole words that recur
+// stand in for characters and their pairs, and such texts are held in memory to find them.
 func Contrast(ctx context.Context, v *tfidf.Vectorizer, members iter.Seq2[Member, error], config ContrastConfig) ([]Group, error) {
 	if err := cmp.Or((&Query{Top: config.Top}).check(), checkComparison(0, 0, config.Threads)); err != nil {
 		return nil, err
 	}
-	find := finder(config.Phrases)
+	c := &contrast{v: v, config: config, whole: newCensus(), groups: map[string]*census{}}
+	// The words of scripts without spaces show only once all such texts are known.
+	var held []Member
+	var texts []string
+	analyzer := lex.Of(v.Analyzer())
+	hasOnlyWords := analyzer.Words.Max == 1 && !analyzer.Mixed()
+	holds := analyzer.Split == lex.SplitStandard && analyzer.Pattern == "" && (hasOnlyWords || config.Phrases)
+	err := c.count(ctx, nil, func(yield func(Member, error) bool) {
+		for member, err := range members {
+			if err == nil && holds && phrase.IsUnspaced(member.Text) {
+				held, texts = append(held, Member{member.Text, slices.Clone(member.Groups)}), append(texts, member.Text)
+			} else if !yield(member, err) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = c.count(ctx, phrase.LearnWords(analyzer, texts), func(yield func(Member, error) bool) {
+		for _, member := range held {
+			if !yield(member, nil) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	var contrasts []Group
+	for _, name := range slices.Sorted(maps.Keys(c.groups)) {
+		ranked := c.groups[name].against(c.whole)
+		contrasts = append(contrasts, Group{name, c.groups[name].documents, chooseBest(ranked, cmp.Or(config.Top, DefaultTop), config.Phrases)})
+	}
+	return contrasts, nil
+}
+
+// contrast counts the terms of all texts, and of each group's.
+type contrast struct {
+	v      *tfidf.Vectorizer
+	config ContrastConfig
+	whole  *census
+	groups map[string]*census
+}
+
+// find returns the distinct terms or phrases of text. Words, unless nil, stand in for characters and their pairs.
+func (c *contrast) find(text string, words phrase.Words) []Keyword {
+	if c.config.Phrases {
+		return phrasesOf(c.v, text, words)
+	}
+	terms := termsOf(c.v, text)
+	if words == nil {
+		return terms
+	}
+	terms = slices.DeleteFunc(terms, func(k Keyword) bool { return phrase.IsUnspaced(k.Term) })
+	return append(terms, slices.DeleteFunc(phrasesOf(c.v, text, words), func(k Keyword) bool { return !words[k.Term] })...)
+}
+
+func (c *contrast) count(ctx context.Context, words phrase.Words, members iter.Seq2[Member, error]) error {
 	type analysed struct {
 		groups []string
 		terms  []Keyword
@@ -54,35 +115,25 @@ func Contrast(ctx context.Context, v *tfidf.Vectorizer, members iter.Seq2[Member
 		return func(batch []Member) ([]analysed, error) {
 			all := make([]analysed, len(batch))
 			for i, member := range batch {
-				all[i] = analysed{slices.Compact(slices.Sorted(slices.Values(member.Groups))), find(v, member.Text)}
+				all[i] = analysed{slices.Compact(slices.Sorted(slices.Values(member.Groups))), c.find(member.Text, words)}
 			}
 			return all, nil
 		}
 	}
 	const batchBytes, overhead = 64 << 10, 64
 	batches := parallel.Batches(members, batchBytes, func(m Member) int { return len(m.Text) + overhead })
-	whole, groups := newCensus(), map[string]*census{}
-	err := parallel.Map(ctx, config.Threads, batches, newWorker, func(all []analysed) error {
+	return parallel.Map(ctx, c.config.Threads, batches, newWorker, func(all []analysed) error {
 		for _, text := range all {
-			whole.add(text.terms)
+			c.whole.add(text.terms)
 			for _, name := range text.groups {
-				if groups[name] == nil {
-					groups[name] = newCensus()
+				if c.groups[name] == nil {
+					c.groups[name] = newCensus()
 				}
-				groups[name].add(text.terms)
+				c.groups[name].add(text.terms)
 			}
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	var contrasts []Group
-	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		ranked := groups[name].against(whole)
-		contrasts = append(contrasts, Group{name, groups[name].documents, chooseBest(ranked, cmp.Or(config.Top, DefaultTop), config.Phrases)})
-	}
-	return contrasts, nil
 }
 
 // census counts the texts that have each term.

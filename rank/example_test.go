@@ -35,7 +35,7 @@ func ExampleFindKeywords() {
 		log.Fatal(err)
 	}
 	fmt.Println(keywords[0][0].Text, keywords[2][1].Text)
-	// Output: Bees on
+	// Output: Bees harbour
 }
 
 func ExampleCollection_Search() {

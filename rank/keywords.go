@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/fault"
@@ -14,6 +15,7 @@ import (
 	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/rank/internal/phrase"
 	"github.com/gramsift/gramsift/rank/internal/postings"
+	"github.com/gramsift/gramsift/rank/internal/stops"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -38,7 +40,7 @@ type KeywordConfig struct {
 }
 
 // KeywordWeighting returns the weighting of FindKeywords. It brings words that are
-// in most texts near to zero, so that no language needs a list of stop words.
+// in most texts near to zero, in any language.
 func KeywordWeighting() tfidf.Weighting {
 	return tfidf.Weighting{TF: tfidf.SublinearTF, IDF: tfidf.BM25IDF}
 }
@@ -57,9 +59,12 @@ func FindKeywords(ctx context.Context, texts []string, config KeywordConfig) ([]
 		const phrases fault.Option = "phrases"
 		return nil, fault.BadOption(phrases, "%s are weighed by their words, so the terms must include single words", phrases)
 	}
-	find, found := finder(config.Phrases), make([][]Keyword, len(texts))
+	find, found := Keywords, make([][]Keyword, len(texts))
+	if config.Phrases {
+		find = Phrases
+	}
 	err = parallel.For(ctx, config.Threads, len(texts), func(_, i int) error {
-		found[i] = chooseBest(find(v, texts[i]), cmp.Or(config.Top, DefaultTop), config.Phrases)
+		found[i] = find(v, texts[i], cmp.Or(config.Top, DefaultTop))
 		return nil
 	})
 	if err != nil {
@@ -69,24 +74,56 @@ func FindKeywords(ctx context.Context, texts []string, config KeywordConfig) ([]
 }
 
 // Keywords returns up to n of the terms of text that weigh most in v, heaviest
-// first; of equal weights, the earlier in the text. Placeholders are left out.
+// first; of equal weights, the earlier in the text. Placeholders are left out. So are
+// the built-in stop words that best fit the text, if v has none of its own, and either
+// has the TF and IDF of KeywordWeighting or was fitted to only one text.
 func Keywords(v *tfidf.Vectorizer, text string, n int) []Keyword {
-	return chooseBest(termsOf(v, text), n, false)
+	terms := termsOf(v, text)
+	if needsStopWords(v) {
+		terms = withoutStopWords(terms)
+	}
+	return chooseBest(terms, n, false)
+}
+
+func needsStopWords(v *tfidf.Vectorizer) bool {
+	if analyzer := lex.Of(v.Analyzer()); len(analyzer.StopWords) > 0 || analyzer.Chars.Max > 0 {
+		return false
+	}
+	own, usual := v.Config().Weighting, KeywordWeighting()
+	return v.Documents() == 1 || own.TF == usual.TF && own.IDF == usual.IDF
+}
+
+// withoutStopWords leaves out the terms that start or end with one, but for such as US and IT.
+func withoutStopWords(terms []Keyword) []Keyword {
+	var tally stops.Tally
+	lists, capitals := make([]stops.Languages, len(terms)), 0
+	isCapitals := func(text string) bool { return len(text) > 1 && text == strings.ToUpper(text) }
+	for i, term := range terms {
+		words := strings.ReplaceAll(strings.ToLower(term.Text), "’", "'")
+		first, _, _ := strings.Cut(words, " ")
+		lists[i] = stops.Of(first) | stops.Of(words[strings.LastIndexByte(words, ' ')+1:])
+		tally.Add(lists[i])
+		if isCapitals(term.Text) {
+			capitals++
+		}
+	}
+	languages, _ := tally.Best()
+	kept, isShouted := terms[:0], 2*capitals > len(terms)
+	for i, term := range terms {
+		if lists[i]&languages.First() == 0 || isCapitals(term.Text) && !isShouted {
+			kept = append(kept, term)
+		}
+	}
+	return kept
 }
 
 // Phrases is Keywords for whole phrases, such as "solar panels" and "Wi-Fi". None
-// crosses punctuation, starts or ends with a stop word, or lies inside another. If
+// crosses punctuation, starts or ends with a stop word, or lies inside another. In
+// scripts without spaces, such as Chinese and Thai, they are whole words. If
 // v has no stop words, the built-in list that best fits the text is used. There are
 // no phrases unless v's terms include single words, by which they are weighed.
 func Phrases(v *tfidf.Vectorizer, text string, n int) []Keyword {
-	return chooseBest(phrasesOf(v, text), n, true)
-}
-
-func finder(phrases bool) func(*tfidf.Vectorizer, string) []Keyword {
-	if phrases {
-		return phrasesOf
-	}
-	return termsOf
+	return chooseBest(phrasesOf(v, text, nil), n, true)
 }
 
 // termsOf returns the distinct terms of text that weigh anything, in order.
@@ -102,8 +139,8 @@ func termsOf(v *tfidf.Vectorizer, text string) []Keyword {
 	return terms
 }
 
-func phrasesOf(v *tfidf.Vectorizer, text string) (phrases []Keyword) {
-	for _, p := range phrase.Find(v, text) {
+func phrasesOf(v *tfidf.Vectorizer, text string, words phrase.Words) (phrases []Keyword) {
+	for _, p := range phrase.Find(v, text, words) {
 		phrases = append(phrases, Keyword{text[p.Start:p.End], p.Term, p.Weight, p.Start, p.End})
 	}
 	return phrases

@@ -47,7 +47,7 @@ func TestPhrasesEndAtPunctuationAndStopWords(t *testing.T) {
 
 func TestPhrasesAreAsWrittenAndApart(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	pieces := strings.Split("red |Wine |the |of |, |. |-|'s |<b>|&amp;|ﬃ|İ|我|们|7|\n|\xff|a@b.org |é ", "|")
+	pieces := strings.Split("red |Wine |the |of |, |. |-|'s |<b>|&amp;|ﬃ|İ|我|们|书|เก|า|ー|Go 7|7|\n|\xff|a@b.org |é ", "|")
 	texts := make([]string, 300)
 	for i := range texts {
 		for range random.IntN(40) {
@@ -68,6 +68,85 @@ func TestPhrasesAreAsWrittenAndApart(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestPhrasesKeepNamesAndWordsWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"We moved to Debian 12 in the spring":   "Debian 12|spring",
+		"It is a sign of stage 3 cancer":        "sign|stage 3 cancer",
+		"They sold 40 goats, and Anna 5% of it": "Anna|goats|sold",
+		"Er gab dem Bauern 40 Ziegen":           "Bauern|Ziegen|gab",
+		"电动汽车越来越便宜，许多家庭购买电动汽车":                  "电动汽车",
+		"東京タワーに登った。東京タワーのカフェは高い":                "カフェ|東京タワー",
+		"มหาวิทยาลัยเปิดเทอมวันจันทร์ นักศึกษากลับมหาวิทยาลัย": "มหาวิทยาลัย",
+	} {
+		got := textsOf(rank.Phrases(fitForKeywords(t, analysis.Config{}, text), text, 10))
+		slices.Sort(got)
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q gives %q, want %s", text, got, want)
+		}
+	}
+}
+
+func TestNoPhraseCutsAThaiVowelFromItsConsonant(t *testing.T) {
+	random, letters := rand.New(rand.NewPCG(2, 2)), []rune("กมนาะำเไัี่")
+	found := 0
+	for range 50 {
+		var text string
+		for range 300 {
+			text += string(letters[random.IntN(len(letters))])
+		}
+		for _, phrase := range rank.Phrases(fitForKeywords(t, analysis.Config{}, text), text, 100) {
+			runes := []rune(phrase.Text)
+			if strings.ContainsRune("าะำัี่", runes[0]) || strings.ContainsRune("เไ", runes[len(runes)-1]) {
+				t.Fatalf("%q in %q", phrase.Text, text)
+			}
+			found++
+		}
+	}
+	if found == 0 {
+		t.Error("there are no phrases")
+	}
+}
+
+func TestPhraseAnswers(t *testing.T) {
+	for _, c := range readLines[struct{ Text, Want string }](t, "cases/answers/phrases") {
+		got := textsOf(rank.Phrases(fitForKeywords(t, analysis.Config{}, c.Text), c.Text, 5))
+		if !strings.Contains(strings.ToLower(" "+strings.Join(got, " | ")+" "), strings.ToLower(" "+c.Want+" ")) {
+			t.Errorf("%+v gives %q", c, got)
+		}
+	}
+}
+
+func TestOneDocumentsKeywordsAreNoStopWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"The river of the US is the river of the people": "river|US|people",
+		"THE END OF THE WAR":                             "END|WAR",
+		"Die Brücke war in der Stadt, die der Rhein hat": "Brücke|Stadt|Rhein",
+	} {
+		found, err := rank.FindKeywords(t.Context(), []string{text}, rank.KeywordConfig{})
+		must(t, err)
+		if got := textsOf(found[0]); strings.Join(got, "|") != want {
+			t.Errorf("%q gives %q, want %s", text, got, want)
+		}
+	}
+}
+
+func TestGroupsGetWholeWordsThatRecurAcrossTexts(t *testing.T) {
+	texts := []string{"今天信用卡丢失", "申请信用卡要几天", "冻结信用卡吧", "图书馆周一开门", "请到图书馆还书", "新图书馆真大"}
+	for _, phrases := range []bool{false, true} {
+		groups, err := rank.Contrast(t.Context(), fitForKeywords(t, analysis.Config{}, texts...), func(yield func(rank.Member, error) bool) {
+			for i, text := range texts {
+				if !yield(rank.Member{Text: text, Groups: []string{"ab"[i/3:][:1]}}, nil) {
+					return
+				}
+			}
+		}, rank.ContrastConfig{Phrases: phrases})
+		must(t, err)
+		if got := textsOf(slices.Concat(groups[0].Keywords, groups[1].Keywords)); !slices.Equal(got, []string{"信用卡", "图书馆"}) {
+			t.Errorf("got %q", got)
 		}
 	}
 }

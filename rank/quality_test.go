@@ -77,5 +77,5 @@ func TestPhraseQuality(t *testing.T) {
 		shared := len(got) + len(wanted) - len(distinct(slices.Concat(got, wanted)))
 		sum += 2 * float64(shared) / float64(len(got)+len(wanted))
 	}
-	atLeast(t, "F1 of ten phrases", sum/float64(len(abstracts)), 0.22)
+	atLeast(t, "F1 of ten phrases", sum/float64(len(abstracts)), 0.2505)
 }

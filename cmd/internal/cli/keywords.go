@@ -32,7 +32,7 @@ func newKeywordsCommand() command {
 		long: `Print each document's id or number, then its most telling terms as it writes them.
 
 Without a preset, weights are --tf sublinear --idf bm25, which brings words that are
-in most documents near to zero in any language.`,
+in most documents near to zero in any language, and built-in stop words are left out.`,
 		example: `  gramsift keywords news.jsonl --top 5
   gramsift keywords articles/ --stop-words en --stem en --ngrams 1-2 --format jsonl
   gramsift keywords news.jsonl --phrases

@@ -39,8 +39,8 @@ func (f *Finder) Expand(splitter *Splitter, query string) ([]Wanted, error) {
 	for _, term := range terms {
 		tally.Add(stops.Of(term.key) & f.vocabulary.Languages)
 	}
-	language, _ := tally.Best()
-	language &= f.vocabulary.Languages
+	languages, _ := tally.Best()
+	language := languages.First() & f.vocabulary.Languages
 
 	f.err = nil
 	wanted, heaviest := make([]Wanted, 0, len(terms)), 0.0

@@ -43,13 +43,15 @@ func (b *Builder) AddDocument(terms []int32) {
 	for _, term := range terms {
 		tally.Add(b.signs[term])
 	}
-	language, fits := tally.Best()
-	if !fits || len(terms) == 0 {
-		language = unknown
+	languages, fits := tally.Best()
+	if !fits {
+		languages = unknown
 	}
-	b.documentsIn[bits.TrailingZeros32(uint32(language))]++
+	for rest := languages; rest != 0; rest &= rest - 1 {
+		b.documentsIn[bits.TrailingZeros32(uint32(rest))]++
+	}
 	for _, term := range terms {
-		b.usedIn[term] |= language
+		b.usedIn[term] |= languages
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/tfidf"
@@ -25,14 +26,16 @@ var byLength = [...]float64{1: 0.55, 2: 1, 3: 0.85, 4: 0.55}
 
 const longest = len(byLength) - 1
 
-// Find returns the distinct phrases of text, in order.
-func Find(v *tfidf.Vectorizer, text string) []Phrase {
+// Find returns the distinct phrases of text, in order. In scripts without spaces they
+// are among words, or if that is nil, those that the text itself shows.
+func Find(v *tfidf.Vectorizer, text string, words Words) []Phrase {
 	if lex.Of(v.Analyzer()).Words.Min != 1 {
 		return nil
 	}
 	f := finder{v: v, vector: v.Transform(text), placeOf: map[string]int{}}
 	tokens := tokenize(lex.Of(v.Analyzer()), text)
-	markStops(v, tokens)
+	tokens = joinNumbers(tokens, markStops(v, tokens))
+	f.addUnspaced(tokens, words)
 	for len(tokens) > 0 {
 		n := runLength(tokens)
 		f.addRun(tokens[:n])
@@ -53,7 +56,7 @@ func Find(v *tfidf.Vectorizer, text string) []Phrase {
 
 // runLength returns how many of the first tokens have nothing but spaces between them, and are no stop words.
 func runLength(tokens []token) (n int) {
-	for n < len(tokens) && !tokens[n].isStop && (n == 0 || tokens[n].follows && tokens[n].unspaced == tokens[0].unspaced) {
+	for n < len(tokens) && !tokens[n].isStop && !tokens[n].unspaced && (n == 0 || tokens[n].follows) {
 		n++
 	}
 	return n
@@ -70,14 +73,6 @@ type finder struct {
 }
 
 func (f *finder) addRun(run []token) {
-	if len(run) > 0 && run[0].unspaced {
-		// Nothing shows where such words end, so the phrases are the analysis's own pairs.
-		for i := range len(run) - 1 {
-			term := run[i].terms[0] + run[i+1].terms[0]
-			f.add(term, f.weightOf(term), run[i:i+2])
-		}
-		return
-	}
 	// A run that is too long for a phrase is cut from its end, where an English head noun is.
 	var pieces [][]token
 	for len(run) > 0 {
@@ -180,8 +175,20 @@ func (s *Set) AddIfApart(term string) bool {
 	return true
 }
 
-// partsOf returns every stretch of a term's words.
+// No word of a script without spaces has more characters.
+const longestUnspaced = 64
+
+// partsOf returns every stretch of a term's words, or of its characters in a script without spaces.
 func partsOf(term string) (parts []string) {
+	if IsUnspaced(term) && !strings.Contains(term, " ") && utf8.RuneCountInString(term) <= longestUnspaced {
+		for start := range term {
+			for size := range term[start:] {
+				parts = append(parts, term[start:start+size])
+			}
+			parts = append(parts, term[start:])
+		}
+		return parts
+	}
 	for rest, more := term, true; more; _, rest, more = strings.Cut(rest, " ") {
 		for end := range len(rest) + 1 {
 			if end == len(rest) || rest[end] == ' ' {

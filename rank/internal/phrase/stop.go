@@ -2,13 +2,12 @@ package phrase
 
 import (
 	_ "embed"
-	"math/bits"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/internal/lex"
+	"github.com/gramsift/gramsift/rank/internal/stops"
 	"github.com/gramsift/gramsift/tfidf"
 )
 
@@ -18,70 +17,46 @@ import (
 //go:embed fillers.txt
 var fillers string
 
-const english = 0 // It comes first, and so wins a tie.
-
-type lists struct {
-	languagesOf map[string]uint32 // a bit for each built-in list that has the word
-	isFiller    map[string]bool
-}
-
-var builtIn = sync.OnceValue(func() lists {
-	l := lists{map[string]uint32{}, map[string]bool{}}
-	for i, language := range lex.Languages() {
-		bit := uint32(1) << (i + 1)
-		if language.Code == "en" {
-			bit = 1 << english
-		}
-		words, _ := analysis.StopWords(language.Code) // Some languages have no list.
-		for _, word := range words {
-			l.languagesOf[word] |= bit
-		}
-	}
+var isFiller = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
 	for word := range strings.FieldsSeq(fillers) {
-		l.isFiller[word] = true
+		set[word] = true
 	}
-	return l
+	return set
 })
 
-// markStops marks the tokens that part phrases, beyond the stop words of v.
-func markStops(v *tfidf.Vectorizer, tokens []token) {
-	lists, hasOwn := builtIn(), len(lex.Of(v.Analyzer()).StopWords) > 0
-	language, fits := lists.bestFit(tokens)
+// markStops marks the tokens that part phrases, beyond the stop words of v, and returns the languages that they may be in.
+func markStops(v *tfidf.Vectorizer, tokens []token) stops.Languages {
+	hasOwn := len(lex.Of(v.Analyzer()).StopWords) > 0
+	var tally stops.Tally
+	for _, t := range tokens {
+		if t.words == 1 {
+			tally.Add(stops.Of(t.spelling))
+		} else {
+			tally.Add(0)
+		}
+	}
+	languages, fits := tally.Best()
+	language := languages.First()
 	for i := range tokens {
 		t := &tokens[i]
-		if t.words > 1 || t.isStop {
+		if t.words > 1 || t.isStop || t.unspaced {
 			continue
 		}
 		if !hasOwn {
-			t.isStop = lists.languagesOf[t.spelling]>>language&1 == 1 || !fits && isEverywhere(v, t.terms[0])
+			t.isStop = stops.Of(t.spelling)&language != 0 || !fits && isEverywhere(v, t.terms[0])
 		}
-		if language == english {
-			t.isStop, t.cannotEnd = t.isStop || lists.isFiller[t.spelling] && !startsName(tokens[i:]), isParticipleOrAdverb(t.spelling)
+		if language == stops.English {
+			t.isStop, t.cannotEnd = t.isStop || isFiller()[t.spelling] && !startsName(tokens[i:]), isParticipleOrAdverb(t.spelling)
 		}
 	}
+	return languages
 }
 
 // startsName is true of New York, and not of Using Neural Networks.
 func startsName(tokens []token) bool {
 	isVerb := func(ending string) bool { return strings.HasSuffix(tokens[0].spelling, ending) }
 	return len(tokens) > 1 && tokens[0].isCapital && tokens[1].isCapital && tokens[1].follows && !isVerb("ing") && !isVerb("ed") && !isVerb("s")
-}
-
-// bestFit returns the list that has most of the tokens, and whether it has as many as a language's own would.
-func (l lists) bestFit(tokens []token) (language int, fits bool) {
-	var hits [32]int
-	for _, t := range tokens {
-		for set := l.languagesOf[t.spelling]; set != 0 && t.words == 1; set &= set - 1 {
-			hits[bits.TrailingZeros32(set)]++
-		}
-	}
-	for i, n := range hits {
-		if n > hits[language] {
-			language = i
-		}
-	}
-	const tokensPerStopWord = 8
-	return language, hits[language]*tokensPerStopWord >= len(tokens)
 }
 
 // isEverywhere tells the stop words of a language that has no list, given enough

@@ -19,6 +19,8 @@ type token struct {
 
 	follows   bool // only white space parts it from the token before
 	unspaced  bool // it is a character of a script without spaces
+	joined    bool // and directly follows another
+	isNumber  bool
 	isCapital bool
 	isStop    bool
 	cannotEnd bool
@@ -38,12 +40,11 @@ func tokenize(analyzer *lex.Analyzer, text string) (tokens []token) {
 			from, to := scanner.Origin(word.Start, word.End)
 			from = min(from, to)
 			gap, last := text[min(end, from):from], len(tokens)-1
-			if last >= 0 && word.Joined {
-				tokens[last].unspaced = true
-			}
-			if last < 0 || word.Joined || !joins(text[:end], gap, text[from:]) {
+			first, _ := utf8.DecodeRune(normal)
+			unspaced := first >= utf8.RuneSelf && analyzer.Split == lex.SplitStandard && analyzer.Pattern == "" && lex.IsUnspaced(first)
+			if last < 0 || unspaced || tokens[last].unspaced || !joins(text[:end], gap, text[from:]) {
 				follows := word.Joined || word.Start > normalEnd && isOnlySpace(gap, text[from:])
-				tokens, last = append(tokens, token{start: from, follows: follows, unspaced: word.Joined}), last+1
+				tokens, last = append(tokens, token{start: from, follows: follows, unspaced: unspaced, joined: word.Joined}), last+1
 			}
 			tokens[last].add(normal, scanner.Filter(normal), to)
 			end, normalEnd = max(end, to), word.End
@@ -54,6 +55,7 @@ func tokenize(analyzer *lex.Analyzer, text string) (tokens []token) {
 		t := &tokens[i]
 		first, _ := utf8.DecodeRuneInString(text[t.start:])
 		t.isCapital = unicode.IsUpper(first)
+		t.isNumber = !t.isStop && isNumber(t, text)
 		t.isStop = t.isStop || len(t.terms) == 0 || t.words > mostWordsInToken || !strings.ContainsFunc(text[t.start:t.end], unicode.IsLetter)
 	}
 	return tokens

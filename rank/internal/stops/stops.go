@@ -79,17 +79,20 @@ func (t *Tally) Add(signs Languages) {
 	}
 }
 
-// Best returns the language with most of the words, and whether it has as many as a text in it would.
-func (t *Tally) Best() (language Languages, fits bool) {
+// Best returns the languages that tie for most of the words, and whether they have as many as a text in one would.
+func (t *Tally) Best() (languages Languages, fits bool) {
 	const wordsPerStopWord = 8
-	best := 0
+	most := int32(0)
+	languages = English
 	for i, n := range &t.hits {
-		if n > t.hits[best] {
-			best = i
+		if n > most {
+			most, languages = n, 1<<i
+		} else if n == most && n > 0 {
+			languages |= 1 << i
 		}
 	}
-	return 1 << best, int(t.hits[best])*wordsPerStopWord >= t.words
+	return languages, most > 0 && int(most)*wordsPerStopWord >= t.words
 }
 
-// Hits returns how many words the best language has.
-func (t *Tally) Hits() int { return int(slices.Max(t.hits[:])) }
+// First returns the first language of a set.
+func (set Languages) First() Languages { return set & -set }
