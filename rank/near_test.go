@@ -34,6 +34,7 @@ func TestAnExactWordOutranksANearOne(t *testing.T) {
 		"3.11":     "3.11.4 v3.11",
 		"도서관":      "도서관에서",
 		"βιβλίο":   "βιβλιο βιβλία",
+		"พยาบาล":   "พยบาล",
 		"किताब":    "किताबें",
 		"książka":  "ksiazka książki",
 	} {
@@ -49,8 +50,8 @@ func TestAnExactWordOutranksANearOne(t *testing.T) {
 }
 
 func TestAQueryThatIsLikeNothingFindsNothing(t *testing.T) {
-	c := collect(t, rank.CollectionConfig{}, documentsOf("The station and the education of a cart", "Version 12.45 of 1990, and XR500")...)
-	for query := range strings.FieldsSeq("zzqqx sandwich theory vacation cot 2.4 12.4 1991 199 xr50 xr600 1245 我 - _") {
+	c := collect(t, rank.CollectionConfig{}, documentsOf("The station and the education of a cart", "Version 12.45 of 1990, and XR500", "โรงพยาบาล コーヒー")...)
+	for query := range strings.FieldsSeq("zzqqx sandwich theory vacation cot 2.4 12.4 1991 199 xr50 xr600 1245 ลง ヒコ 我 - _") {
 		if hits := find(t, c, rank.Query{Text: query, Matches: true}); len(hits) > 0 {
 			t.Errorf("%s finds %+v", query, hits[0])
 		}

@@ -182,6 +182,13 @@ func (c *indexCommand) run(inv *invocation) error {
 	return nil
 }
 
+// onlyDeletes is true unless something points to documents. A script's standard input may be a pipe that never ends.
+func (c *indexCommand) onlyDeletes(inv *invocation) bool {
+	stdin, err := os.Stdin.Stat()
+	isRedirected := err == nil && stdin.Mode().IsRegular() && stdin.Size() > 0
+	return len(c.deletion.IDs) > 0 && len(inv.args) == 0 && !isRedirected && inv.flags.Given(inv.flags.Names(inputOptions)...) == ""
+}
+
 // updated also returns a line on what has changed.
 func (c *indexCommand) updated(inv *invocation) (*rank.Collection, string, error) {
 	old, err := readModel(c.update, rank.ReadCollection)
@@ -195,7 +202,7 @@ func (c *indexCommand) updated(inv *invocation) (*rank.Collection, string, error
 		c.indexed = append(c.indexed, field.Name)
 	}
 	documents := c.documents(read, func(record records.Record) string { return record.ID })
-	if len(c.deletion.IDs) > 0 && len(inv.args) == 0 { // Standard input is then read only as -.
+	if c.onlyDeletes(inv) {
 		documents = rank.Documents(nil)
 	}
 	collection, changes, err := c.job.Update(inv.ctx, inv, old, documents, c.deletion)

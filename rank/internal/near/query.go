@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/rank/internal/stops"
 )
@@ -19,9 +20,11 @@ type Wanted struct {
 // grammar of any language, so a word weighs the square root of its share of longWord.
 const (
 	longWord = 9
-	// A Han character is a short word. Other characters, pairs and linked words only add to what their parts say.
+	// A Han character is a short word. Pairs of them, and linked words, only add to what their parts say.
 	hanWeight, addedWeight = 0.6, 0.3
 	stopWeight             = 0.25
+	// For each letter of a sequence in Thai, kana and the like.
+	letterWeight = 0.1
 )
 
 // asked is a distinct term of a query.
@@ -62,13 +65,13 @@ func (f *Finder) find(term asked, isStop bool) (weight float64) {
 	f.found = f.found[:0]
 	f.findItself(term.key)
 	switch {
+	case isSpelt(term.key):
+		weight = min(letterWeight*float64(utf8.RuneCount(term.key)), hanWeight)
 	case term.spans:
 		f.findRespelt(term.key)
 		weight = addedWeight
-	case bytes.ContainsFunc(term.key, isHan):
-		weight = hanWeight
 	case isUnspaced(term.key):
-		weight = addedWeight
+		weight = hanWeight
 	case isStop:
 		weight = stopWeight
 	default:
@@ -80,6 +83,9 @@ func (f *Finder) find(term asked, isStop bool) (weight float64) {
 	}
 	return weight
 }
+
+// isSpelt is true of letters that only stand for sounds, in a script without spaces.
+func isSpelt(key []byte) bool { return isUnspaced(key) && !bytes.ContainsFunc(key, isHan) }
 
 // read returns the distinct terms of a query.
 func read(splitter *Splitter, query string) (terms []asked) {
@@ -108,5 +114,9 @@ func read(splitter *Splitter, query string) (terms []asked) {
 			}
 		}
 	})
+	// Nearly any text has a letter, so one counts only where the query has no more to go by.
+	if slices.ContainsFunc(terms, func(term asked) bool { return term.spans && isUnspaced(term.key) }) {
+		return slices.DeleteFunc(terms, func(term asked) bool { return !term.spans && isSpelt(term.key) })
+	}
 	return terms
 }
