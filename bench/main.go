@@ -29,6 +29,7 @@ func suites() []suite {
 		{"tfidf-ngrams", "TF-IDF of 20 Newsgroups with n-grams, in memory", benchTFIDFNGrams},
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},
 		{"search", "Indexing and searching a million short documents", benchSearch},
+		{"near-search", "The same with near words and titles, and a saved index", benchNearSearch},
 		{"dedupe", "Grouping near-duplicate names", benchDedupe},
 		{"copies", "Dropping near copies from 100,000 pages", benchCopies},
 		{"similar", "Quality of search, match, dedupe and phrases", benchSimilar},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"sort"
 	"strconv"
@@ -60,43 +61,66 @@ func drawLines(random *rand.Rand, word func() string, n, fewest, most int) []byt
 	return text
 }
 
-func benchSearch(l *lab) {
-	const documents, queries = 1_000_000, 500
+// drawSearches returns the files of a million documents and of their queries.
+func (l *lab) drawSearches() (corpus, asked string) {
+	const documents = 1_000_000
 	random := rand.New(rand.NewPCG(1, 1))
 	word := l.wordDrawer(random, 0)
-	corpus := l.write("documents.txt", drawLines(random, word, documents, 8, 24))
-	asked := l.write("queries.txt", drawLines(random, word, queries, 2, 6))
+	corpus = l.write("documents.txt", drawLines(random, word, documents, 8, 24))
+	return corpus, l.write("queries.txt", drawLines(random, word, searchQueries, 2, 6))
+}
 
-	ours := l.goPeer("search")
+const searchQueries = 500
+
+// searcher is a program that prints a timed.SearchReport.
+type searcher struct {
+	name string
+	args []string
+}
+
+func (l *lab) timeSearchers(searchers ...searcher) {
 	rows := [][]any{{"One thread", "Index s", "CPU s", "Query µs", "CPU µs", "Hits", "Peak MB"}}
-	for _, c := range []struct {
-		name string
-		args []string
-	}{
-		{"gramsift, with titles", []string{ours, corpus, asked, "titled"}},
-		{"tantivy, with titles, stems and fuzzy terms", l.tantivy(corpus, asked, "fuzzy")},
-		{"tantivy, with titles and stems", l.tantivy(corpus, asked)},
-		{"gramsift, exact words", []string{ours, corpus, asked, "exact"}},
-		{"bm25s", l.similarPeer("time_bm25s", corpus, asked).args},
-		{"gramsift, without stop words", []string{ours, corpus, asked, "en"}},
-		{"bm25s, without stop words", l.similarPeer("time_bm25s", corpus, asked, "en_plus").args},
-		{"Bleve, without stop words", []string{l.goPeer("bleve"), corpus, asked, l.temp("bleve.index")}},
-	} {
-		output, used := l.output(command{args: c.args, env: oneThread})
+	for _, s := range searchers {
+		output, used := l.output(command{args: s.args, env: oneThread})
 		var r timed.SearchReport
 		check(json.Unmarshal(output, &r))
-		rows = append(rows, []any{c.name, r.IndexSeconds, r.IndexCPU, int(r.QuerySeconds * 1e6 / queries), int(r.QueryCPU * 1e6 / queries), r.Hits, int(used.peakMB)})
+		rows = append(rows, []any{s.name, r.IndexSeconds, r.IndexCPU, int(r.QuerySeconds * 1e6 / searchQueries), int(r.QueryCPU * 1e6 / searchQueries), r.Hits, int(used.peakMB)})
 	}
 	printTable(rows...)
+}
+
+func benchSearch(l *lab) {
+	corpus, asked := l.drawSearches()
+	ours := l.goPeer("search")
+	l.timeSearchers(
+		searcher{"gramsift", []string{ours, corpus, asked, "exact"}},
+		searcher{"bm25s", l.similarPeer("time_bm25s", corpus, asked).args},
+		searcher{"gramsift, without stop words", []string{ours, corpus, asked, "en"}},
+		searcher{"bm25s, without stop words", l.similarPeer("time_bm25s", corpus, asked, "en_plus").args},
+		searcher{"Bleve, without stop words", []string{l.goPeer("bleve"), corpus, asked, l.temp("bleve.index")}},
+	)
+}
+
+func benchNearSearch(l *lab) {
+	corpus, asked := l.drawSearches()
+	l.timeSearchers(
+		searcher{"gramsift", []string{l.goPeer("search"), corpus, asked, "titled"}},
+		searcher{"tantivy, with fuzzy terms", l.tantivy(corpus, asked, "fuzzy")},
+		searcher{"tantivy, without", l.tantivy(corpus, asked)},
+	)
 
 	index := l.temp("documents.index")
-	setUp(l.gramsift, "index", corpus, "-o", index)
+	megabytes := func(flags ...string) int64 {
+		setUp(append([]string{l.gramsift, "index", corpus, "-o", index}, flags...)...)
+		return must(os.Stat(index)).Size() / 1e6
+	}
+	printTable([]any{"The saved index", "MB"}, []any{"exact words", megabytes("--stem", "none")}, []any{"near words", megabytes()})
 	names, commands := []string{"`--version`"}, []command{{args: []string{l.gramsift, "--version"}}}
 	for _, query := range []string{"solar panels", "the price of solar panels in the north", "to be or not to be"} {
 		names = append(names, fmt.Sprintf("`search --index`, %q", query))
 		commands = append(commands, command{args: []string{l.gramsift, "search", "--index", index, "--query", query}})
 	}
-	rows = [][]any{{"A whole process", "ms", "CPU ms", "Times start-up"}}
+	rows := [][]any{{"A whole process", "ms", "CPU ms", "Times start-up"}}
 	used := l.fastest(commands...)
 	for i, u := range used {
 		rows = append(rows, []any{names[i], u.wall.Seconds() * 1000, u.cpu.Seconds() * 1000, float64(u.wall) / float64(used[0].wall)})
