@@ -81,7 +81,7 @@ func describeLookAlikes(count int, isPartial bool) string {
 	if isPartial {
 		phrase = "at least " + phrase
 	}
-	return phrase + ": see the groups without --keep-one, or drop them with --min-score"
+	return phrase + ": see their groups without --keep-one, or drop them with --min-score or --min-overlap"
 }
 
 func refill(compared *rank.Row, row *records.Row) {

@@ -19,10 +19,10 @@ func AppendFields(fields []string, r *Row) []string {
 	return fields
 }
 
-// AppendSame is AppendFields for [Options].SameColumns. The labels of fastText are such a
-// column, as no option could name them.
+// AppendSame is AppendFields for [Options].SameColumns. Where records are deleted, the
+// labels of fastText are such a column, as no option could name them.
 func AppendSame(values []string, r *Row) []string {
-	if r.Layout.Syntax == batch.LabelledLines {
+	if r.Layout.Syntax == batch.LabelledLines && r.Layout.Options.Deletes {
 		return append(values, r.Labels...)
 	}
 	for i := range r.Layout.Same {

@@ -38,7 +38,9 @@ func (t *Texts) LinksByFile(ctx context.Context, threads int) ([]Link, error) {
 	}
 	differences := make([]difference, len(links))
 	err = parallel.For(ctx, threads, len(links), func(_, i int) error {
-		differences[i] = t.differenceOf(names[links[i].A], names[links[i].B])
+		if l := links[i]; l.Score >= lowestBar { // The others only make crowds.
+			differences[i] = t.differenceOf(names[l.A], names[l.B])
+		}
 		return nil
 	})
 	if err != nil {

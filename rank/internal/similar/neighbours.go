@@ -14,7 +14,7 @@ const (
 	// cost however many vectors there are.
 	entriesRead = 400
 	// It is then compared in full with so many of those that it met.
-	mostNeighbours = 20
+	mostNeighbours = 12
 )
 
 // neighbours links each vector to its nearest, as far as they score least. It may miss
@@ -72,6 +72,7 @@ type seeker struct {
 	met     []int32
 	nearest []entry
 	links   []Link
+	touched float64 // only so that the compiler keeps the reads
 }
 
 // meet sets nearest to the vectors that share most with this one's rarest columns.
@@ -121,6 +122,12 @@ func (s *seeker) compare(vectors []tfidf.Vector, self int32, least float64) {
 	own := vectors[self]
 	for i, column := range own.Columns {
 		s.weights[column] = own.Values[i]
+	}
+	// Touching all of them first lets the waits for memory overlap.
+	for _, e := range s.nearest {
+		other := &vectors[e.vector]
+		last := len(other.Columns) - 1
+		s.touched += float64(other.Columns[0]+other.Columns[last]) + other.Values[0] + other.Values[last/2] + other.Values[last]
 	}
 	for _, e := range s.nearest {
 		other, sum := vectors[e.vector], 0.0
