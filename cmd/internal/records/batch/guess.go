@@ -109,9 +109,9 @@ func (c *chooser) guess() error {
 }
 
 // isOnlyColumn reports whether there is nothing to guess, as in a list of phone numbers.
-// A number for a name is the first record of such a list.
+// To compare records, such a list may have ids. A number for a name is its first record.
 func (c *chooser) isOnlyColumn(column Column) bool {
-	return len(c.all) == 1 && !IsNumber(column.Name)
+	return (len(c.all) == 1 || c.layout.Options.KeepFields) && !IsNumber(column.Name)
 }
 
 func (c *chooser) checkSettled() error {
