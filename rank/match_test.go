@@ -222,3 +222,24 @@ func TestNamesThatShareWordsByChanceStayApart(t *testing.T) {
 	atLeast(t, "the groups for each company", float64(slices.Max(groups)+1)/6000, 0.97)
 	atMost(t, "the groups for each company", float64(slices.Max(groups)+1)/6000, 1.03)
 }
+
+func TestNumbersAndNegationsCountAmongMisspeltNames(t *testing.T) {
+	same := [][2]string{
+		{"Microsoft Corporation", "Mircosoft Corporation"}, {"John Smith", "Jon Smith"}, {"12 Oak Street", "12 Oak St"},
+		{"Rocky II", "Rocky 2"}, {"Acme", "Acme Ltd"}, {"Symphony No. 5", "Symphony 5"}, {"Northwind Traders", "Northwind Tradres"},
+	}
+	distinct := [][2]string{
+		{"Patient is allergic to penicillin", "Patient is not allergic to penicillin"}, {"History of diabetes and asthma", "No history of diabetes and asthma"},
+		{"Dell XPS 13 laptop 2 GB memory", "Dell XPS 13 laptop 8 GB memory"}, {"Blood type A+", "Blood type A-"}, {"Balance $100", "Balance €100"},
+	}
+	var texts []string
+	for _, pair := range slices.Concat(same, distinct) {
+		texts = append(texts, pair[:]...)
+	}
+	groups := dedupe(t, texts, rank.DedupeConfig{})
+	for i := 0; i < len(texts); i += 2 {
+		if (groups[i] == groups[i+1]) != (i < 2*len(same)) {
+			t.Errorf("%q are in the groups %v", texts[i:i+2], groups[i:i+2])
+		}
+	}
+}

@@ -68,15 +68,17 @@ func withoutLongFields(text []token) (name []token) {
 }
 
 func isRespelt(l Link, d difference) bool {
-	return d.words > 0 && d.sides == 0 && !d.numbersConflict && !d.lacksNumber && l.Score > highScore
+	return d.words > 0 && d.sides == 0 && !d.differsInNumbers() && l.Score > highScore
 }
 
 // survey is what a file's links say of it.
 type survey struct {
 	// tidy is 1 if no row is a respelling of another, so that every difference is meant.
-	// scarce is 1 if no row is clearly another's duplicate. Both fall to 0.
-	tidy, scarce float64
-	crowds       []highest // by row: its neighbours that are no respellings
+	// exact is 1 if close rows do not differ in both words and numbers, so that numbers are
+	// meant even where words are not. scarce is 1 if no row is clearly another's duplicate.
+	// All fall to 0.
+	tidy, exact, scarce float64
+	crowds              []highest // by row: its neighbours that are no respellings
 }
 
 // highest is the three best scores, less leastNeighbour.
@@ -95,7 +97,7 @@ func (h *highest) mean() float64 { return (h[0] + h[1] + h[2]) / 3 }
 
 func surveyOf(rows int, links []Link, differences []difference) survey {
 	crowds, nearest := make([]highest, rows), make([]highest, rows)
-	respelt, obvious := make([]bool, rows), make([]bool, rows)
+	respelt, obvious, loose := make([]bool, rows), make([]bool, rows), make([]bool, rows)
 	for i, l := range links {
 		for _, row := range [2]int32{l.A, l.B} {
 			nearest[row].add(l.Score)
@@ -111,15 +113,19 @@ func surveyOf(rows int, links []Link, differences []difference) survey {
 		if l.Score > highScore && l.Score-runnerUp >= clearLead && chanceOf(d, rows) == 0 && !d.numbersConflict {
 			obvious[l.A], obvious[l.B] = true, true
 		}
+		if l.Score > highScore && d.sides > 0 && d.differsInNumbers() {
+			loose[l.A], loose[l.B] = true, true
+		}
 	}
-	linked, respellings, duplicates := unseenRows, 0, int(plenty*unseenRows)
+	linked, respellings, inexact, duplicates := unseenRows, 0, 0, int(plenty*unseenRows)
 	for row := range rows {
 		linked += oneIf(leastNeighbour+nearest[row][0] > lowestBar)
 		respellings += oneIf(respelt[row])
+		inexact += oneIf(loose[row])
 		duplicates += oneIf(obvious[row])
 	}
 	lack := func(found int) float64 { return max(0, 1-float64(found)/(plenty*float64(linked))) }
-	return survey{tidy: lack(respellings), scarce: lack(duplicates), crowds: crowds}
+	return survey{tidy: lack(respellings), exact: lack(inexact), scarce: lack(duplicates), crowds: crowds}
 }
 
 func (s *survey) barOf(l Link, d difference) float64 {
@@ -135,10 +141,11 @@ func (s *survey) barOf(l Link, d difference) float64 {
 	} else if d.sides == 2 { // One word matters more in a short name.
 		doubt += conflictRise / float64(d.words)
 	}
-	if d.sides == 0 && (d.numbersConflict || d.lacksNumber) { // as Episode 4 and Episode 5
-		doubt += 1 - lowestBar
+	bar := lowestBar + (1-lowestBar)*chanceOf(d, len(s.crowds)) + scarceRise*s.scarce + s.tidy*doubt
+	if d.sides == 0 && d.differsInNumbers() { // as Episode 4 and Episode 5
+		bar += (1 - lowestBar) * max(s.tidy, s.exact)
 	}
-	return lowestBar + scarceRise*s.scarce + s.tidy*doubt + (1-lowestBar)*chanceOf(d, len(s.crowds))
+	return bar
 }
 
 // chanceOf falls from 1 to 0 as the words that two rows share become too rare for any two

@@ -21,6 +21,8 @@ type difference struct {
 	numbersConflict, lacksNumber bool
 }
 
+func (d difference) differsInNumbers() bool { return d.numbersConflict || d.lacksNumber }
+
 func (c *corpus) differenceOf(a, b []token) (d difference) {
 	d.words = uint8(min(lengthOf(a), lengthOf(b), math.MaxUint8))
 	sharedA, hasOwnA := c.explain(a, b)
@@ -58,17 +60,25 @@ func (c *corpus) hasOwnNumber(a, b []token) bool {
 	return false
 }
 
-// explain returns the information in those words of a that b explains, and whether any
-// other is no number.
+// explain returns the information in those words of a that b explains, and whether a has
+// a word of its own. A number is none, nor is a legal form where b has none.
 func (c *corpus) explain(a, b []token) (shared float64, hasOwn bool) {
 	for i, t := range a {
 		if c.isExplained(a, i, b) {
 			shared += c.information[t.word]
-		} else if !c.isNumber[t.word] {
+		} else if !c.isNumber[t.word] && (!c.isLegalForm(t) || slices.ContainsFunc(b, c.isLegalForm)) {
 			hasOwn = true
 		}
 	}
 	return shared, hasOwn
+}
+
+func (c *corpus) isLegalForm(t token) bool {
+	switch c.spellings[t.word] {
+	case "inc", "corp", "co", "ltd", "llc", "llp", "plc", "gmbh":
+		return true
+	}
+	return false
 }
 
 func (c *corpus) isExplained(a []token, at int, b []token) bool {

@@ -76,11 +76,15 @@ type splitter struct {
 func (s *splitter) split(row []string) []token {
 	s.tokens = s.tokens[:0]
 	for i, text := range row {
-		field, start := uint16(min(i, math.MaxUint16)), len(s.tokens)
+		field, start, followsNo := uint16(min(i, math.MaxUint16)), len(s.tokens), false
 		s.scanner.Reset(spellSigns(text))
 		s.scanner.Words(func(words []lex.Word) {
 			for _, w := range words {
-				s.tokens = append(s.tokens, token{s.words.Add(asNumber(s.scanner.Text[w.Start:w.End], false)), field, w.Joined})
+				word := asNumber(s.scanner.Text[w.Start:w.End], false)
+				if followsNo && word[0] >= '0' && word[0] <= '9' { // No. 5 is 5.
+					s.tokens = s.tokens[:len(s.tokens)-1]
+				}
+				s.tokens, followsNo = append(s.tokens, token{s.words.Add(word), field, w.Joined}), string(word) == "no"
 			}
 		})
 		if last := len(s.tokens) - 1; last > start && !s.words.Overflowed() {
@@ -109,10 +113,14 @@ func (s *splitter) addSymbols(text string, field uint16, all bool) {
 
 func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
-// isSign is true of a word that changes a meaning as a number does: a currency, minus or a negation.
+// isSign is true of a word that changes a meaning as a number does: a currency, a sign or a negation.
 func isSign(word string) bool {
+	switch word {
+	case minus, "plus", "sharp", "no", "not", "non", "never", "without":
+		return true
+	}
 	char, _ := utf8.DecodeRuneInString(word)
-	return word == minus || word == "not" || word == "non" || word == "without" || unicode.Is(unicode.Sc, char)
+	return unicode.Is(unicode.Sc, char)
 }
 
 // spellSigns writes as words the signs that end a name, as in C++, C# and S21+.
