@@ -113,20 +113,6 @@ class TestDataFrames:
         with pytest.raises(GramsiftError, match="--min-score cannot apply"):
             gramsift.dedupe(data, text_column="text", flags=["--min-score=0.8"])
 
-    def test_dedupe_of_files(self, spark, gramsift, binary, tmp_path):
-        """The pages are overlapping stretches of a few long texts, so copies form chains across the files."""
-        chance = random.Random(1)
-        books = [[f"w{chance.randrange(10**6)}" for _ in range(400)] for _ in range(20)]
-        pages = [" ".join(chance.choice(books)[chance.randrange(100) :][:300]) for _ in range(300)]
-        lines = [json.dumps({"id": i, "text": text}) + "\n" for i, text in enumerate([*pages, "Acme", "", "ACME.", ""])]
-        for name, part in {"a": lines[:20], "b": lines[20:200], "c": lines[200:]}.items():
-            (tmp_path / f"{name}.jsonl").write_text("".join(part))
-        flags = ["--min-overlap=0.75"]
-        printed = subprocess.check_output([binary, "dedupe", tmp_path, "--keep-one", *flags])
-        wanted = [json.loads(line)["id"] for line in printed.splitlines()]
-        kept = gramsift.dedupe(submit.read(spark, [str(tmp_path)]), flags=flags, order_by=submit.file_order())
-        assert sorted(row.id for row in kept.collect()) == wanted and 30 < len(wanted) < 80
-
     def test_detect(self, gramsift, data, alone):
         flags = ["--top", "2", "--spans"]
         result = gramsift.detect(data, flags=flags)
@@ -283,6 +269,25 @@ def test_spark_submit_from_json_lines_to_parquet(standalone, binary, alone, tmp_
     got = pyarrow.parquet.read_table(tmp_path / "out").sort_by("id").to_pylist()
     wanted = alone("detect", "--format=jsonl", "--languages=en,zh")
     assert got == [w | {"id": r[0], "text": r[1], "label": r[2]} for r, w in zip(ROWS, wanted, strict=True)]
+
+
+def test_spark_submit_drops_the_copies_that_one_process_does(standalone, binary, tmp_path):
+    """The pages are overlapping stretches of a few long texts, so copies form chains across the files."""
+    chance = random.Random(1)
+    books = [[f"w{chance.randrange(10**6)}" for _ in range(400)] for _ in range(20)]
+    pages = [" ".join(chance.choice(books)[chance.randrange(100) :][:300]) for _ in range(300)]
+    lines = [json.dumps({"id": i, "text": text}) + "\n" for i, text in enumerate([*pages, "Acme", "", "ACME.", ""])]
+    folder = tmp_path / "in"
+    folder.mkdir()
+    for name, part in {"a": lines[:20], "b": lines[20:200], "c": lines[200:]}.items():
+        (folder / f"{name}.jsonl").write_text("".join(part))
+    printed = subprocess.check_output([binary, "dedupe", folder, "--keep-one", "--min-overlap=0.75"])
+    wanted = [json.loads(line)["id"] for line in printed.splitlines()]
+    job = [HERE / "submit.py", "dedupe", "in", "-o", "out", "--gramsift", binary, "--flags=--min-overlap=0.75"]
+    subprocess.run(
+        [*standalone.submit_command(), "--conf", "spark.sql.shuffle.partitions=3", *job], cwd=tmp_path, check=True
+    )
+    assert sorted(pyarrow.parquet.read_table(tmp_path / "out")["id"].to_pylist()) == wanted and 30 < len(wanted) < 80
 
 
 def test_the_default_binary_is_the_python_packages(monkeypatch):

@@ -76,7 +76,9 @@ def drop_copies(threshold: str, pages: str) -> None:
         for number, line in enumerate(file):
             words = json.loads(line)["text"].lower().split()
             signature = RMinHash(128, 42)
-            signature.update(list(map(" ".join, zip(*(words[i:] for i in range(5)), strict=False))))
+            signature.update(
+                list(map(" ".join, zip(*(words[i:] for i in range(5)), strict=False)))
+            )
             if seen.add(str(number), signature):
                 sys.stdout.buffer.write(line)
 
@@ -89,7 +91,9 @@ def phrases(documents: str) -> list[list[str]]:
 
 
 def main() -> None:
-    tasks = {f.__name__: f for f in (time_bm25s, search, match, dedupe, drop_copies, phrases)}
+    tasks = {
+        f.__name__: f for f in (time_bm25s, search, match, dedupe, drop_copies, phrases)
+    }
     answer = tasks[sys.argv[1]](*sys.argv[2:])
     if answer is not None:
         json.dump(answer, sys.stdout)

@@ -130,7 +130,8 @@ func (s *Signer) sketch(isFirst bool) uint32 {
 			s.least[bin] = math.MaxUint64
 		}
 	}
-	text, starts := s.wording.text, append(s.wording.starts, len(s.wording.text))
+	text, starts := s.wording.text, s.wording.starts
+	starts = append(starts, len(text))
 	field := uint64(len(s.whole)) // A run in another field is another run.
 	for i, end := range starts[runWords:] {
 		hash := murmur3.SeedSum64(field, text[starts[i]:end]) &^ 1

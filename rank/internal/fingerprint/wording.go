@@ -146,7 +146,8 @@ func (w *wording) addWord(text string) (size int) {
 		w.starts = append(w.starts, start)
 		w.halves += 2
 	}
-	w.text, w.afterInitial = append(out, ' '), letters == 1
+	out = append(out, ' ')
+	w.text, w.afterInitial = out, letters == 1
 	return size
 }
 
@@ -190,7 +191,8 @@ func (w *wording) normalize(text string) string {
 		text = text[end:]
 		at = firstNonASCII(text)
 	}
-	w.normal = append(normal, text...)
+	normal = append(normal, text...)
+	w.normal = normal
 	return string(w.normal)
 }
 

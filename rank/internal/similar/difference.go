@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 )
 
+// A number so long is a code, which others may write with more around it or in parts.
+const shortestCode = 4
+
 // difference is how two names differ. A word is unexplained if the other name has
 // nothing that it could be a spelling of.
 type difference struct {
@@ -98,12 +101,12 @@ func (c *corpus) isExplained(a []token, at int, b []token) bool {
 		case other == "":
 		case other == word, c.isJoined(word, b[i:]):
 			return true
-		case c.isNumber[t.word] && len(word) < 4:
+		case c.isNumber[t.word] && len(word) < shortestCode:
 			if c.isJoined(other, a[at:]) || at > 0 && c.isJoined(other, a[at-1:]) {
 				return true
 			}
 		case c.isNumber[t.word]:
-			if min(len(word), len(other)) >= 4 && (strings.Contains(word, other) || strings.Contains(other, word)) {
+			if min(len(word), len(other)) >= shortestCode && (strings.Contains(word, other) || strings.Contains(other, word)) {
 				return true
 			}
 		case isRespelling(word, other):
@@ -118,7 +121,8 @@ func (c *corpus) isJoined(word string, text []token) bool {
 	for i, t := range text {
 		rest, ok := strings.CutPrefix(word, c.spellings[t.word])
 		if !ok || rest == "" {
-			return ok && i > 0 && !(c.isNumber[t.word] && c.isNumber[text[i-1].word] && len(word) < 3)
+			// Flat 1 2 is not Flat 12.
+			return ok && i > 0 && (!c.isNumber[t.word] || !c.isNumber[text[i-1].word] || len(word) >= shortestCode-1)
 		}
 		word = rest
 	}
