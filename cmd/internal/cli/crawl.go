@@ -22,7 +22,7 @@ type crawlFlags struct {
 }
 
 func (f *crawlFlags) declare(t *option.Table) {
-	f.Options.Declare(t)
+	f.Declare(t)
 	t.Add("thresholds", option.Input(&f.thresholds), "`FILE` of lines such as \"en 0.9\", each in place of --min-confidence for one language")
 	t.Add("annotate", option.Switch(&f.annotate), "add the language and confidence to each record that is written")
 	t.Add("rejected", option.Output(&f.rejected), "write the records that are not kept, or are und, to `FILE`, each with the reason")

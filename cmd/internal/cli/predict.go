@@ -44,7 +44,7 @@ func (c *predictCommand) Declare(t *option.Table) {
 		t.Add("annotate", option.Switch(&c.annotate), "add the results to each record that is kept")
 		t.Add("rejected", option.Output(&c.rejected), "write the records that are not kept to `FILE`, each with the reason")
 	})
-	c.runner.declare(t)
+	c.declare(t)
 }
 
 func (c *predictCommand) run(inv *invocation) error {

@@ -15,6 +15,8 @@ const (
 	entriesRead = 400
 	// It is then compared in full with so many of those that it met.
 	mostNeighbours = 12
+	// It is also compared with so many that follow it, which finds a name of common words.
+	nextInOrder = 3
 )
 
 // neighbours links each vector to its nearest, as far as they score least. It may miss
@@ -28,6 +30,11 @@ func neighbours(ctx context.Context, vectors []tfidf.Vector, columns int, least 
 			s.sums, s.weights = make([]float32, len(vectors)), make([]float64, columns)
 		}
 		s.meet(lists, int32(i), vectors[i])
+		for next := i + 1; next < min(i+1+nextInOrder, len(vectors)); next++ {
+			if len(vectors[next].Columns) > 0 {
+				s.nearest = append(s.nearest, entry{vector: int32(next)})
+			}
+		}
 		s.compare(vectors, int32(i), least)
 		return nil
 	})
