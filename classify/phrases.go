@@ -4,7 +4,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/gramsift/gramsift/classify/internal/bayes"
 	"github.com/gramsift/gramsift/classify/internal/digest"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/modelfile"
@@ -37,26 +36,83 @@ func (f phraseFeatures) find(term []byte, spare *digest.Key) int32 {
 	return f.terms.Find(spare[:])
 }
 
-func (f phraseFeatures) newEncoder() encoder {
-	scanner, seen, spare := f.analyzer.NewScanner(), make([]bool, f.len()), new(digest.Key)
-	var terms []int32
-	var ones []float64
-	add := func(term []byte, _, _ int) {
-		if id := f.find(term, spare); id != vocab.None && !seen[id] {
-			terms, seen[id] = append(terms, id), true
+// keyBatch is keys that wait to be looked up together, so that their cache misses overlap.
+type keyBatch struct {
+	text   []byte
+	places []lex.Word
+	finder vocab.Finder
+}
+
+func (b *keyBatch) add(key []byte) {
+	b.places = append(b.places, lex.Word{Start: len(b.text), End: len(b.text) + len(key)})
+	b.text = append(b.text, key...)
+}
+
+func (b *keyBatch) find(table *vocab.Table) []int32 {
+	const padding = 16 // lets a table read whole words
+	b.text = slices.Grow(b.text, padding)
+	return b.finder.Find(table, b.text, b.places)
+}
+
+func (b *keyBatch) reset() { b.text, b.places = b.text[:0], b.places[:0] }
+
+// phraseEncoder finds the terms of one text at a time.
+type phraseEncoder struct {
+	table          *vocab.Table
+	spelt, digests keyBatch
+	terms          []int32
+	seen           []uint64 // a bit for each of terms
+}
+
+func (e *phraseEncoder) add(term []byte, _, _ int) {
+	e.spelt.add(term)
+	if len(e.spelt.places) == lex.BatchSize {
+		e.flush()
+	}
+}
+
+func (e *phraseEncoder) flush() {
+	for i, id := range e.spelt.find(e.table) {
+		if id != vocab.None {
+			e.addOnce(id)
+			continue
+		}
+		place := e.spelt.places[i]
+		key := digest.Of(e.spelt.text[place.Start:place.End])
+		e.digests.add(key[:])
+	}
+	for _, id := range e.digests.find(e.table) {
+		if id != vocab.None {
+			e.addOnce(id)
 		}
 	}
+	e.spelt.reset()
+	e.digests.reset()
+}
+
+func (e *phraseEncoder) addOnce(term int32) {
+	if word, bit := &e.seen[term/64], uint64(1)<<(term%64); *word&bit == 0 {
+		e.terms = append(e.terms, term)
+		*word |= bit
+	}
+}
+
+func (f phraseFeatures) newEncoder() encoder {
+	e := &phraseEncoder{table: f.terms, seen: make([]uint64, f.len()/64+1)}
+	scanner, add := f.analyzer.NewScanner(), e.add
+	var ones []float64
 	return func(text string) ([]int32, []float64, float64) {
-		terms = terms[:0]
+		e.terms = e.terms[:0]
 		scanner.Reset(text)
 		scanner.Terms(add)
-		for _, term := range terms {
-			seen[term] = false
+		e.flush()
+		for _, term := range e.terms {
+			e.seen[term/64] = 0
 		}
-		for len(ones) < len(terms) {
+		for len(ones) < len(e.terms) {
 			ones = append(ones, 1)
 		}
-		return terms, ones[:len(terms)], 0
+		return e.terms, ones[:len(e.terms)], 0
 	}
 }
 
@@ -82,55 +138,4 @@ func (f phraseFeatures) write(file *modelfile.Writer) {
 func readPhrases(file *modelfile.File, analyzer *lex.Analyzer) (phraseFeatures, error) {
 	keys, err := vocab.ReadKeys(file, "phrases", func(key []byte) bool { return digest.IsKey(key) || utf8.Valid(key) })
 	return phraseFeatures{analyzer, vocab.Index(keys)}, err
-}
-
-// phraseCounter sums the counts of terms under the keys that a model will have for them.
-type phraseCounter struct {
-	keys   *vocab.Table
-	counts *bayes.Counts
-}
-
-func newPhraseCounter(documents []float64) phraseCounter {
-	return phraseCounter{vocab.NewTable(), &bayes.Counts{Documents: documents}}
-}
-
-func (c phraseCounter) add(key []byte, cells []bayes.Cell) {
-	term := c.keys.Add(key)
-	if int(term) == len(c.counts.Terms) {
-		c.counts.Terms = append(c.counts.Terms, cells)
-		return
-	}
-	for _, cell := range cells {
-		c.counts.Add(term, cell.Label, cell.Count)
-	}
-}
-
-// addCorpus takes over the counts of a vectorizer's terms. One that was counted
-// before, if only as a digest, is in a second example now, and is spelt.
-func (c phraseCounter) addCorpus(vectorizer *tfidf.Vectorizer, counts *bayes.Counts) {
-	keys, earlier, hidden := vocab.Of(vectorizer).Keys, int32(c.keys.Len()), new(digest.Key)
-	for column, cells := range counts.Terms {
-		key := keys.Key(int32(column))
-		*hidden = digest.Of(key)
-		if term := c.keys.Find(hidden[:]); term != vocab.None && term < earlier {
-			c.add(key, c.counts.Terms[term])
-			c.counts.Terms[term] = nil
-		}
-		if vectorizer.DF(column) < 2 && c.keys.Find(key) == vocab.None {
-			key = hidden[:]
-		}
-		c.add(key, cells)
-	}
-}
-
-// result has the terms in the order of their keys, which says nothing of the examples.
-func (c phraseCounter) result(analyzer *lex.Analyzer) (phraseFeatures, *bayes.Counts) {
-	var terms []int32
-	for term, cells := range c.counts.Terms {
-		if len(cells) > 0 {
-			terms = append(terms, int32(term))
-		}
-	}
-	c.keys.Sort(terms)
-	return phraseFeatures{analyzer, vocab.Index(c.keys.Select(terms))}, c.counts.Subset(slices.Clip(terms))
 }

@@ -14,8 +14,11 @@ var secret = classify.Example{Text: "my mumblefrotz is zqxjvk, card 492917335568
 // checkKeepsSecret looks for any four letters of it, since a file's words share their starts.
 func checkKeepsSecret(t *testing.T, name string, model *classify.Model) {
 	t.Helper()
-	file := save(t, model)
-	file = file[bytes.Index(file, []byte(`"unicode"`)):] // The numbers of the facts have all digits.
+	// The numbers of the facts, which come first, have all digits.
+	_, file, found := bytes.Cut(save(t, model), []byte(`"unicode"`))
+	if !found {
+		t.Fatal("the file has no analyzer")
+	}
 	for _, word := range []string{"mumblefrotz", "zqxjvk", "4929173355680127", "14.03.1971"} {
 		for at := range len(word) - 3 {
 			if bytes.Contains(file, []byte(word[at:at+4])) {

@@ -177,8 +177,8 @@ func (e *Encoder) addMissing(squares float64) {
 
 func (e *Encoder) addPairs() {
 	const wordsAtOnce, edges = pairBatch / maxDistance, 2
-	// A pair can repeat only if its words do.
-	mayRepeat := e.settings.Edition > 0 && len(e.sequence)-edges-e.known-e.unknown.Len() >= 2
+	// Until a third of the words are repeats, so few unknown pairs are that it is not worth looking.
+	mayRepeat := e.settings.Edition > 0 && 3*(e.known+e.unknown.Len()) <= 2*(len(e.sequence)-edges)
 	if mayRepeat {
 		e.repeats.reset(len(e.sequence) * e.settings.Distance)
 	}

@@ -117,7 +117,7 @@ func (c *trainCommand) train(inv *invocation) (_ *engine.Trained, err error) {
 	switch {
 	case errors.Is(err, engine.ErrCannotUpdate):
 		return nil, fmt.Errorf("%s: %w", c.update, err)
-	case later.failed, isAbout(err, "validation"):
+	case later.failed, errors.Is(err, engine.ErrNotNumber), isAbout(err, "validation"):
 		return nil, err
 	}
 	return trained, training.blame(err)

@@ -48,7 +48,8 @@ func (c *trainLanguagesCommand) run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	if c.job.Base, err = readBase(c.base); err != nil {
+	c.job.Base, err = readBase(c.base)
+	if err != nil {
 		return err
 	}
 	detector, err := c.job.Run(inv.ctx, inv, corpora)

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -27,6 +27,9 @@ func parseNumber(label string) (float64, bool) {
 	return number, err == nil && decimal.MatchString(label) && !thousands.MatchString(label)
 }
 
+// ErrNotNumber is for a label that had to be one. The error names the example's place.
+var ErrNotNumber = errors.New("not a number")
+
 // Value returns the example's label as a number.
 func (e Example) Value() (float64, error) {
 	if len(e.Labels) == 1 {
@@ -34,7 +37,7 @@ func (e Example) Value() (float64, error) {
 			return number, nil
 		}
 	}
-	return 0, fmt.Errorf("%s: the label %.40q is not a number such as 4, -0.25 or 1200; mend it, or leave the row out", e.Place(), strings.Join(e.Labels, ", "))
+	return 0, fmt.Errorf("%s: the label %.40q is %w such as 4, -0.25 or 1200; mend it, or leave the row out", e.Place(), strings.Join(e.Labels, ", "), ErrNotNumber)
 }
 
 func (e Example) numeric() (classify.Example, error) {
@@ -103,39 +106,6 @@ func couldBeNumbers(labels []string) bool {
 }
 
 const numericOption = fault.Option("numeric")
-
-// NumberTrial is what an evaluation of a numeric model found.
-type NumberTrial struct {
-	Model string
-	*classify.NumberScores
-	Examples []Example
-	Answers  []classify.Number
-	// Decimals is how many suit the numbers.
-	Decimals int
-}
-
-// Numbers scores a numeric model.
-func (e *Evaluate) Numbers(ctx context.Context, named NamedModel, trials iter.Seq2[Trial, error]) (*NumberTrial, error) {
-	if e.Languages != nil {
-		return nil, badOption("languages", "applies only to a detector")
-	}
-	model, err := e.Configure(named.Classifier)
-	if err != nil {
-		return nil, err
-	}
-	found := &NumberTrial{Model: named.Name, Decimals: DecimalsOf(model)}
-	for trial, err := range trials {
-		if err != nil {
-			return nil, err
-		}
-		found.Examples = append(found.Examples, trial.Example)
-	}
-	if len(found.Examples) == 0 {
-		return nil, ErrNoExamples
-	}
-	found.NumberScores, found.Answers, err = model.EvaluateNumbers(ctx, inLibrary(found.Examples, true))
-	return found, err
-}
 
 // Numeric reports whether m predicts a number.
 func (m *Model) Numeric() bool { return m.Classifier != nil && m.Classifier.Numeric() }

@@ -66,7 +66,7 @@ func listValues(c *Call) (any, error) {
 	if err := c.configure(threadsOption{&c.threads}); err != nil {
 		return nil, err
 	}
-	predict := func(texts []string) ([]float64, error) {
+	predict := func(texts []string) ([]float64, error) { //nolint:unparam // parallel.Map sets the signature.
 		values := make([]float64, len(texts))
 		for i, text := range texts {
 			values[i] = c.Model.Classifier.PredictNumber(text).Value
