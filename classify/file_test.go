@@ -67,8 +67,8 @@ func TestOpensFormat3(t *testing.T) {
 }
 
 func TestOpensFormat4(t *testing.T) {
-	const text = "The courier charged my card $49 twice, 0x7ffe0010: a superb refund, superb refund, zzz"
-	for name, want := range map[string]string{"svm": "billing 0.9840", "nb": "billing 0.9986", "numeric": "3.6748 1.0000 5.0000"} {
+	const text = "The courier charged my card $49 twice, 0x7ffe0010: a superb refund, a superb refund, a superb refund, a superb refund, zzz"
+	for name, want := range map[string]string{"svm": "billing 0.9840", "nb": "billing 0.9986", "numeric": "3.6740 1.0000 5.0000"} {
 		file, err := os.ReadFile("testdata/" + name + "-v4.model")
 		check(t, err)
 		model, err := classify.Read(bytes.NewReader(file))
