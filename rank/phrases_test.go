@@ -94,10 +94,11 @@ func TestNoPhraseCutsAThaiVowelFromItsConsonant(t *testing.T) {
 	random, letters := rand.New(rand.NewPCG(2, 2)), []rune("กมนาะำเไัี่")
 	found := 0
 	for range 50 {
-		var text string
-		for range 300 {
-			text += string(letters[random.IntN(len(letters))])
+		drawn := make([]rune, 300)
+		for i := range drawn {
+			drawn[i] = letters[random.IntN(len(letters))]
 		}
+		text := string(drawn)
 		for _, phrase := range rank.Phrases(fitForKeywords(t, analysis.Config{}, text), text, 100) {
 			runes := []rune(phrase.Text)
 			if strings.ContainsRune("าะำัี่", runes[0]) || strings.ContainsRune("เไ", runes[len(runes)-1]) {

@@ -16,7 +16,6 @@ const (
 	chineseGrammar = "的了是很吗嗎呢吧啊这這那我你他她们們也又个個"
 	// These are part of words too, so only a sequence that recurs in its text may have them.
 	chineseLinks = "和在与與或并並就都"
-	thaiGrammar  = "ที่ และ ของ เป็น ได้ ให้ จะ ไม่ นี้ นั้น ว่า แล้ว จาก แต่ หรือ ซึ่ง ใน กับ ครับ ค่ะ ๆ"
 
 	// In Thai and Lao some vowels are written before their consonant, and others after.
 	leadingVowels, followingVowels = "เแโใไເແໂໃໄ", "ะาำๅฯະາຳ"
@@ -25,6 +24,9 @@ const (
 	// These follow a sound, and so start no word.
 	smallKana = "ーァィゥェォッャュョン々"
 )
+
+// thaiGrammar is like chineseGrammar.
+var thaiGrammar = []string{"ที่", "และ", "ของ", "เป็น", "ได้", "ให้", "จะ", "ไม่", "นี้", "นั้น", "ว่า", "แล้ว", "จาก", "แต่", "หรือ", "ซึ่ง", "ใน", "กับ", "ครับ", "ค่ะ", "ๆ"}
 
 func isIn(script *unicode.RangeTable, t token) bool {
 	r, _ := utf8.DecodeRuneInString(t.spelling)
@@ -78,7 +80,7 @@ func (s stretch) appendCut(stretches []stretch) []stretch {
 	start := 0
 	for at := 0; at < len(s) && isIn(unicode.Thai, s[0][0]); at++ {
 		for end := at + 1; end <= min(at+longest, len(s)); end++ {
-			if strings.Contains(" "+thaiGrammar+" ", " "+s[at:end].spell()+" ") {
+			if slices.Contains(thaiGrammar, s[at:end].spell()) {
 				stretches, start, at = append(stretches, s[start:at]), end, end-1
 				break
 			}
