@@ -22,21 +22,22 @@ func numbersOf(results []rank.Result) (numbers []int) {
 
 func TestAnExactWordOutranksANearOne(t *testing.T) {
 	for exact, nearWords := range map[string]string{
-		"rechnung": "Stromrechnung Rechnungen Rehcnung Rechnungsnummer",
-		"cafe":     "Café cafes cafeteria",
-		"café":     "cafe",
-		"wifi":     "Wi-Fi wi_fi",
-		"email":    "e-mail emails",
-		"wi fi":    "wifi",
-		"wi-fi":    "wifi",
-		"running":  "run runs",
-		"retry":    "retrying maxRetryCount",
-		"3.11":     "3.11.4 v3.11",
-		"도서관":      "도서관에서",
-		"βιβλίο":   "βιβλιο βιβλία",
-		"พยาบาล":   "พยบาล",
-		"किताब":    "किताबें",
-		"książka":  "ksiazka książki",
+		"rechnung":  "Stromrechnung Rechnungen Rehcnung Rechnungsnummer",
+		"necessary": "neccesary",
+		"cafe":      "Café cafes cafeteria",
+		"café":      "cafe",
+		"wifi":      "Wi-Fi wi_fi",
+		"email":     "e-mail emails",
+		"wi fi":     "wifi",
+		"wi-fi":     "wifi",
+		"running":   "run runs",
+		"retry":     "retrying maxRetryCount",
+		"3.11":      "3.11.4 v3.11",
+		"도서관":       "도서관에서",
+		"βιβλίο":    "βιβλιο βιβλία",
+		"พยาบาล":    "พยบาล",
+		"किताब":     "किताबें",
+		"książka":   "ksiazka książki",
 	} {
 		for word := range strings.FieldsSeq(nearWords) {
 			// The near word is much the rarer, and comes first.

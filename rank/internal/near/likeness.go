@@ -27,8 +27,11 @@ func likeness(query, word skeleton) float64 {
 		return sameLetters
 	}
 	shared := sharedRun(query, word)
-	if isSlip(query, word) {
+	switch {
+	case isSlip(query, word):
 		return max(shared, oneSlip)
+	case len(query) >= longWord && withinSlips(query, word, 2):
+		return max(shared, oneSlip/2)
 	}
 	return shared
 }
@@ -82,23 +85,31 @@ func cutsNumber(s skeleton, at int) bool {
 
 func hasDigit(s skeleton) bool { return slices.ContainsFunc(s, unicode.IsDigit) }
 
-// isSlip reports whether one letter was added, dropped, changed, or swapped with the
-// next. Short words, and numbers, that differ so are different things.
+// isSlip is false of short words, which are different words if one letter is.
 func isSlip(a, b skeleton) bool {
 	const shortest = 4
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	if len(a) < shortest || len(a)-len(b) > 1 {
+	return max(len(a), len(b)) >= shortest && withinSlips(a, b, 1)
+}
+
+// withinSlips reports whether b is a with at most so many letters added, dropped,
+// changed, or swapped with the next. No slip makes another number.
+func withinSlips(a, b skeleton, slips int) bool {
+	if len(a)-len(b) > slips || len(b)-len(a) > slips {
 		return false
 	}
 	same := commonPrefix(a, b)
 	a, b = a[same:], b[same:]
-	for len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+	if slips == 0 || len(a)+len(b) == 0 {
+		return len(a)+len(b) == 0
 	}
-	if len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
-		return unicode.IsLetter(a[0]) || unicode.IsLetter(a[1])
-	}
-	return len(a) == 1 && !hasDigit(a) && !hasDigit(b) && !isLink(a[0]) && a[0] != ','
+	inA, inB := startsWithLetter(a), startsWithLetter(b)
+	isSwap := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return inA && withinSlips(a[1:], b, slips-1) ||
+		inB && withinSlips(a, b[1:], slips-1) ||
+		inA && inB && withinSlips(a[1:], b[1:], slips-1) ||
+		(inA || inB) && isSwap && withinSlips(a[2:], b[2:], slips-1)
+}
+
+func startsWithLetter(s skeleton) bool {
+	return len(s) > 0 && (unicode.IsLetter(s[0]) || unicode.IsMark(s[0]))
 }
