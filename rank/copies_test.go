@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -148,5 +149,23 @@ func TestSignaturesStandForTheirRows(t *testing.T) {
 	}
 	if _, err := rank.NewCopyFinder(rank.CopyConfig{MinOverlap: math.NaN()}); err == nil {
 		t.Error("NaN is accepted")
+	}
+}
+
+func TestLettersFromOneTemplateAreNoCopies(t *testing.T) {
+	template := prose(drawWords(rand.New(rand.NewPCG(1, 1)), 400))
+	var letters []rank.Row
+	for number := range 200 {
+		letters = append(letters, rowOf("Invoice "+strconv.Itoa(number)+" for $20 "+template))
+	}
+	letters = append(letters, rowOf("Invoice 0 for €20 "+template))
+	count := func(config rank.CopyConfig) int {
+		return len(slices.DeleteFunc(judge(t, config, letters...), func(v rank.Verdict) bool { return v.IsCopy }))
+	}
+	if kept, loosely := count(rank.CopyConfig{}), count(rank.CopyConfig{MinOverlap: 0.9}); kept != len(letters) || loosely != 1 {
+		t.Errorf("%d are kept, and %d with an overlap", kept, loosely)
+	}
+	if !isCopy(t, template, template+" Printed in 2026") {
+		t.Error("a date that only one has makes another text")
 	}
 }

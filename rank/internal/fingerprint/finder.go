@@ -83,16 +83,17 @@ func (f *Finder) closest(s *Signature) (best Verdict) {
 		other := f.long[place]
 		overlap := min(s.Sketch.overlap(&other.Sketch), NearlyOne)
 		best.LooksAlike = !best.IsCopy && (best.LooksAlike || overlap >= alikeOverlap)
-		if overlap > best.Score && f.isEnough(overlap, float64(s.Sketch.Runs), float64(other.Runs)) {
+		if overlap > best.Score && overlap >= f.Overlap() && (f.overlap > 0 || !seemDistinct(&s.Sketch, &other.Sketch, overlap)) {
 			best = Verdict{Original: int(other.number), IsCopy: true, Score: overlap}
 		}
 	}
 	return best
 }
 
-func (f *Finder) isEnough(overlap, runs, otherRuns float64) bool {
-	shared := overlap * (runs + otherRuns) / (1 + overlap)
-	return overlap >= f.Overlap() && (f.overlap > 0 || min(runs, otherRuns)-shared < ownPassage)
+// seemDistinct reports whether two texts say different things, however much they share.
+func seemDistinct(a, b *Sketch, overlap float64) bool {
+	shared := overlap * (float64(a.Runs) + float64(b.Runs)) / (1 + overlap)
+	return float64(min(a.Runs, b.Runs))-shared >= ownPassage || a.Figures.conflicts(&b.Figures)
 }
 
 func (f *Finder) remember(s *Signature) {

@@ -37,8 +37,9 @@ type Signature struct {
 
 // Sketch is a one-permutation MinHash of the runs of a record's long texts.
 type Sketch struct {
-	Runs uint32 // 0 if it has no long text
-	Bins [bins / binsInWord]uint64
+	Runs    uint32 // 0 if it has no long text
+	Bins    [bins / binsInWord]uint64
+	Figures Figures
 }
 
 // Signer makes signatures on one goroutine.
@@ -46,6 +47,7 @@ type Signer struct {
 	wording      wording
 	whole, short []byte // the hashes of all fields, and of those that must be equal
 	least        [bins]uint64
+	figures      Figures
 }
 
 // Digest is [Signer.Sign] for when only equal wordings matter.
@@ -63,6 +65,7 @@ func (s *Signer) Sign(into *Signature, fields, same []string, overlap float64) {
 	}
 	// Mixing in what must be equal keeps other records from seeming alike.
 	scope := murmur3.Sum64(s.short)
+	into.Sketch.Figures = s.figures
 	clear(into.Sketch.Bins[:])
 	for bin, hash := range s.least {
 		if hash != math.MaxUint64 {
@@ -126,9 +129,13 @@ func (s *Signer) note(mustBeEqual bool) {
 // sketch adds the runs of the wording to the bins, and returns their number.
 func (s *Signer) sketch(isFirst bool) uint32 {
 	if isFirst {
+		s.figures = Figures{}
 		for bin := range s.least {
 			s.least[bin] = math.MaxUint64
 		}
+	}
+	for i, count := range s.wording.figures {
+		s.figures[i] += count
 	}
 	text, starts := s.wording.text, s.wording.starts
 	starts = append(starts, len(text))

@@ -11,9 +11,10 @@ import (
 // wording is a text without what its copies may differ in: case, spacing, Unicode form
 // and plain punctuation. Wherever a mark might mean something, it stays.
 type wording struct {
-	text   []byte // tokens, each with a space after it
-	starts []int  // of the tokens
-	halves int    // its length in half words: a character of a script without spaces is one
+	text    []byte // tokens, each with a space after it
+	starts  []int  // of the tokens
+	halves  int    // its length in half words: a character of a script without spaces is one
+	figures Figures
 
 	afterInitial bool
 	normal       []byte
@@ -64,6 +65,7 @@ func classify(char rune) class {
 
 func (w *wording) read(text string) {
 	w.text, w.starts, w.halves, w.afterInitial = w.text[:0], w.starts[:0], 0, false
+	w.figures = Figures{}
 	text = w.normalize(text)
 	before := space
 	for rest := text; rest != ""; {
@@ -86,6 +88,9 @@ func (w *wording) read(text string) {
 			if !w.isPlain(before, rest[:size], rest[size:]) {
 				w.add(rest[:size], 0)
 			}
+		}
+		if kind == symbol || kind == digit && before != letter {
+			w.figures.add(rest[:size])
 		}
 		rest, before = rest[size:], kind
 	}
