@@ -2,6 +2,7 @@ package rank_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -73,6 +74,17 @@ func TestEverySlipAndBeginningIsFound(t *testing.T) {
 		if got := numbersOf(find(t, c, rank.Query{Text: query})); !slices.Equal(got, []int{1}) {
 			t.Errorf("%s finds %v", query, got)
 		}
+	}
+}
+
+func TestALongQueryGetsOnlyOtherForms(t *testing.T) {
+	c := collect(t, rank.CollectionConfig{}, documentsOf("all the batteries", "all the lighthouses", "all the Stromrechnung")...)
+	query := "battery rechnung"
+	for i := range 100 {
+		query = fmt.Sprint(query, " ", i)
+	}
+	if got := numbersOf(find(t, c, rank.Query{Text: query})); !slices.Equal(got, []int{0}) {
+		t.Errorf("got %v", got)
 	}
 }
 

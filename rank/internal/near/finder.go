@@ -108,13 +108,18 @@ func (f *Finder) findSolid(linked []byte) {
 	})
 }
 
-// findNear finds the word's other forms, and the words that share most of its letters.
-func (f *Finder) findNear(word []byte) {
+// findForms finds the word respelt, and with other endings.
+func (f *Finder) findForms(word []byte) {
 	f.findRespelt(word)
 	if len(f.query) == 0 {
 		return
 	}
 	f.stemmers.keys(f.key, word, f.vocabulary.Languages, func(key []byte) { f.addForms(f.lookUp(f.vocabulary.Forms, key), sameStem) })
+}
+
+// findAlike finds the words that share most of the word's letters.
+func (f *Finder) findAlike(word []byte) {
+	f.query = f.stripper.strip(f.query, word)
 	if len(f.query) < shortestRun {
 		return
 	}

@@ -27,6 +27,10 @@ const (
 	letterWeight = 0.1
 )
 
+// A query of more distinct terms is a document. Its words need only their other forms,
+// which cost far less to find.
+const longestTyped = 64
+
 // asked is a distinct term of a query.
 type asked struct {
 	key    []byte
@@ -48,7 +52,7 @@ func (f *Finder) Expand(splitter *Splitter, query string) ([]Wanted, error) {
 	f.err = nil
 	wanted, heaviest := make([]Wanted, 0, len(terms)), 0.0
 	for _, term := range terms {
-		weight := f.find(term, len(terms) > 1 && stops.Of(term.key)&language != 0)
+		weight := f.find(term, len(terms) > 1 && stops.Of(term.key)&language != 0, len(terms) <= longestTyped)
 		heaviest = max(heaviest, weight)
 		if len(f.found) > 0 {
 			wanted = append(wanted, Wanted{weight * float64(term.count), slices.Clone(f.found)})
@@ -61,7 +65,7 @@ func (f *Finder) Expand(splitter *Splitter, query string) ([]Wanted, error) {
 }
 
 // find lists what may stand for a term, and returns the term's weight.
-func (f *Finder) find(term asked, isStop bool) (weight float64) {
+func (f *Finder) find(term asked, isStop, isTyped bool) (weight float64) {
 	f.found = f.found[:0]
 	f.findItself(term.key)
 	switch {
@@ -75,11 +79,16 @@ func (f *Finder) find(term asked, isStop bool) (weight float64) {
 	case isStop:
 		weight = stopWeight
 	default:
-		f.findNear(term.key)
+		f.findForms(term.key)
+		if isTyped {
+			f.findAlike(term.key)
+		}
 		weight = math.Sqrt(float64(min(cmp.Or(len(f.query), longWord), longWord)) / longWord)
 	}
-	for _, run := range term.solids {
-		f.findSolid(run)
+	if isTyped {
+		for _, run := range term.solids {
+			f.findSolid(run)
+		}
 	}
 	return weight
 }
@@ -100,8 +109,6 @@ func read(splitter *Splitter, query string) (terms []asked) {
 			terms = append(terms, asked{key: slices.Clone(term.Key), spans: term.Spans})
 		}
 		terms[place].count++
-		// A long query is a document, whose writer chose how to spell.
-		const longestTyped = 32
 		if term.Spans || isUnspaced(term.Key) || len(terms) > longestTyped || terms[place].count > longestTyped {
 			return
 		}
