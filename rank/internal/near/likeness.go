@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// The likenesses. They were chosen on questions in Arabic, English, German and Vietnamese,
+// The likenesses. They were chosen on questions in Arabic, Chinese, English, German and Vietnamese,
 // on Cranfield and on a manual's titles, and checked on Russian and on a mixture of
 // languages.
 const (
