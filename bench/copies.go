@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"strconv"
 	"strings"
 )
 
@@ -58,23 +57,20 @@ func overlapOf(a, b []string) float64 {
 }
 
 func benchCopies(l *lab) {
-	const pages = 100_000
+	const pages, threshold = 100_000, 0.75
 	lines, overlaps := l.drawPages(pages)
 	file, empty := l.write("pages.jsonl", lines), l.write("empty.jsonl", nil)
-	rows := [][]any{{fmt.Sprintf("One thread, %d MB", len(lines)/1e6), "Threshold", "Precision", "Recall", "CPU s", "Peak MB", "Bytes a page"}}
-	for _, threshold := range []float64{0.75, 0.9} {
-		least := strconv.FormatFloat(threshold, 'f', -1, 64)
-		add := func(name string, of func(file string) command) {
-			output, used := l.output(of(file))
-			precision, recall := scoreDropped(output, overlaps, threshold)
-			grown := int((used.peakMB - l.measure(of(empty)).peakMB) * 1e6 / pages)
-			rows = append(rows, []any{name, least, threeDecimals(precision), threeDecimals(recall), used.cpu.Seconds(), int(used.peakMB), grown})
-		}
-		add("gramsift", func(file string) command {
-			return command{args: []string{l.gramsift, "dedupe", file, "--keep-one", "--min-overlap", least}, env: oneThread}
-		})
-		add("rensa", func(file string) command { return l.similarPeer("drop_copies", least, file) })
+	rows := [][]any{{fmt.Sprintf("One thread, %d MB", len(lines)/1e6), "Precision", "Recall", "CPU s", "Peak MB", "Bytes a page"}}
+	add := func(name string, of func(file string) command) {
+		output, used := l.output(of(file))
+		precision, recall := scoreDropped(output, overlaps, threshold)
+		grown := int((used.peakMB - l.measure(of(empty)).peakMB) * 1e6 / pages)
+		rows = append(rows, []any{name, threeDecimals(precision), threeDecimals(recall), used.cpu.Seconds(), int(used.peakMB), grown})
 	}
+	add("gramsift", func(file string) command {
+		return command{args: []string{l.gramsift, "dedupe", file, "--keep-one", "--min-overlap", fmt.Sprint(threshold)}, env: oneThread}
+	})
+	add("rensa", func(file string) command { return l.similarPeer("drop_copies", fmt.Sprint(threshold), file) })
 	printTable(rows...)
 }
 
