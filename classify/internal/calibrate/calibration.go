@@ -79,7 +79,7 @@ func (c *Calibration) Probabilities(odds, scores []float64, novelty float64) (be
 		}
 		return 0, 1
 	}
-	shifted, trusted := c.shift(odds, scores), trust(c.Familiar.Doubt(novelty))
+	shifted, trusted := c.shift(odds, scores), trust(c.softmaxDoubt(novelty))
 	if c.Best == nil {
 		return c.Softmax.Odds(odds, shifted, trusted)
 	}

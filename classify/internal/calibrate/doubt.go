@@ -35,5 +35,16 @@ func (f *Familiar) Valid() bool {
 	return f == nil || f.Usual >= 0 && f.Usual < f.Foreign && f.Foreign <= 3
 }
 
+// softmaxDoubt is the doubt that flattens a softmax. Of two unequal labels, that raises
+// the rare one's probability, and so would take ordinary texts past a low threshold. There
+// it is squared, which spares all but the most unfamiliar.
+func (c *Calibration) softmaxDoubt(novelty float64) float64 {
+	doubt := c.Familiar.Doubt(novelty)
+	if len(c.Offsets) == 2 {
+		return doubt * doubt
+	}
+	return doubt
+}
+
 // trust is what doubt leaves of a softmax's sharpness. The rest keeps the labels in order.
 func trust(doubt float64) float64 { return 1 - float64(0.995*doubt) }

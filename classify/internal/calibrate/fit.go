@@ -66,8 +66,8 @@ const leastFirmness = 2
 
 // firmness keeps an SVM of a few dozen examples near the usual sharpness. Those are often
 // all answered rightly by a small lead, and a text on another subject has such a lead too.
-// On 16 tasks of 48 examples it takes the off-topic texts that get under 0.7 from 47% to
-// 91%, for 0.004 of Brier score on the real ones.
+// It was chosen on tasks of 24 to 96 examples from seven sets, where it about doubles the
+// off-topic texts that get under 0.7, for about 0.01 of Brier score on the real ones.
 func (c *Calibration) firmness(h *HeldOut) float64 {
 	if c.Scale != Margins {
 		return leastFirmness
@@ -76,7 +76,11 @@ func (c *Calibration) firmness(h *HeldOut) float64 {
 }
 
 func (c *Calibration) fitSoftmax(h *HeldOut, firmness float64) (loss float64) {
-	samples, tilts := h.sample(c.Familiar), h.tilts()
+	tilts := h.tilts()
+	if tilts != nil {
+		c.Offsets = make([]float64, h.labels()) // until they are fitted, for softmaxDoubt
+	}
+	samples := h.sample(c.softmaxDoubt)
 	switch {
 	case c.Scale == LogLikelihoods:
 		c.Softmax.Cue = Spread
@@ -109,14 +113,14 @@ func (c *Calibration) sharpen(h *HeldOut, samples []Sample) {
 }
 
 // sample returns the scores of evenly spaced rows, few enough to fit to quickly.
-func (h *HeldOut) sample(familiar *Familiar) []Sample {
+func (h *HeldOut) sample(doubt func(novelty float64) float64) []Sample {
 	const mostScores, enoughRows = 1 << 20, 5000
 	labels := h.labels()
 	samples := make([]Sample, min(len(h.Rows), max(mostScores/labels, enoughRows)))
 	scores := make([]float64, len(samples)*labels)
 	for i := range samples {
 		row := h.Rows[int64(i)*int64(len(h.Rows))/int64(len(samples))]
-		samples[i] = Sample{Scores: h.Scores(scores[i*labels:][:labels], row), Label: h.LabelsOf[row][0], Doubt: familiar.Doubt(float64(h.Novelty[row]))}
+		samples[i] = Sample{Scores: h.Scores(scores[i*labels:][:labels], row), Label: h.LabelsOf[row][0], Doubt: doubt(float64(h.Novelty[row]))}
 	}
 	return samples
 }
