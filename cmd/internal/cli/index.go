@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -146,8 +147,10 @@ func (c *indexCommand) Declare(t *option.Table) {
 }
 
 func (c *indexCommand) run(inv *invocation) error {
-	if err := inv.flags.Exclusive("column", "all-columns"); err != nil {
-		return err
+	if c.allColumns {
+		if err := inv.flags.Exclusive("column", "all-columns"); err != nil {
+			return err
+		}
 	}
 	if c.update == "" {
 		if err := c.deletion.RefuseWithoutUpdate(); err != nil {
@@ -182,11 +185,32 @@ func (c *indexCommand) run(inv *invocation) error {
 	return nil
 }
 
-// onlyDeletes is true unless something points to documents. A script's standard input may be a pipe that never ends.
+// onlyDeletes is true if there are ids to delete, and nothing points to documents.
 func (c *indexCommand) onlyDeletes(inv *invocation) bool {
-	stdin, err := os.Stdin.Stat()
-	isRedirected := err == nil && stdin.Mode().IsRegular() && stdin.Size() > 0
-	return len(c.deletion.IDs) > 0 && len(inv.args) == 0 && !isRedirected && inv.flags.Given(inv.flags.Names(inputOptions)...) == ""
+	return len(c.deletion.IDs) > 0 && len(inv.args) == 0 && inv.flags.Given(inv.flags.Names(inputOptions)...) == ""
+}
+
+// refuseUnnamedInput stops if standard input has anything. That may be new documents,
+// or as well the rest of the ids that a shell's loop is reading.
+func refuseUnnamedInput(inv *invocation) error {
+	if isTerminal(os.Stdin) {
+		return nil
+	}
+	hasData := make(chan bool, 1)
+	go func() {
+		n, _ := os.Stdin.Read(make([]byte, 1)) // What cannot be read has no documents.
+		hasData <- n > 0
+	}()
+	remedy := "to add documents from it, name - as the file; to only delete, add < " + os.DevNull
+	select {
+	case found := <-hasData:
+		if found {
+			return usagef("standard input has data; %s", remedy)
+		}
+	case <-time.After(time.Second): // A script may have been given a pipe that never ends.
+		inv.warnf("standard input is open but silent, and is not read; %s", remedy)
+	}
+	return nil
 }
 
 // updated also returns a line on what has changed.
@@ -203,6 +227,9 @@ func (c *indexCommand) updated(inv *invocation) (*rank.Collection, string, error
 	}
 	documents := c.documents(read, func(record records.Record) string { return record.ID })
 	if c.onlyDeletes(inv) {
+		if err := refuseUnnamedInput(inv); err != nil {
+			return nil, "", err
+		}
 		documents = rank.Documents(nil)
 	}
 	collection, changes, err := c.job.Update(inv.ctx, inv, old, documents, c.deletion)
