@@ -7,7 +7,6 @@ package analysis
 
 import (
 	"iter"
-	"slices"
 	"sync"
 
 	"github.com/gramsift/gramsift/internal/lex"
@@ -23,7 +22,7 @@ type handle = lex.Handle
 
 // New returns an Analyzer, or an error if an option is wrong or cannot apply.
 func New(config Config) (*Analyzer, error) {
-	config.StopWords = slices.Clone(config.StopWords)
+	config.StopWords = append([]string(nil), config.StopWords...) // An empty list gives the same terms as none.
 	options, err := config.options()
 	if err != nil {
 		return nil, err

@@ -35,8 +35,9 @@ type Config struct {
 	// StopWords are left out. They are normalised and split like the text, and
 	// compared before stemming. With NormalizeNone and either SplitSklearn or a
 	// TokenPattern they are compared as they stand, as in scikit-learn.
-	// The function StopWords has built-in lists.
-	StopWords []string `json:"stop_words,omitempty"`
+	// The function StopWords has built-in lists. An empty list that is not nil says
+	// that none are wanted, even where keywords would take a built-in list.
+	StopWords []string `json:"stop_words,omitzero"`
 	// Stemmer is the code or English name of a language whose Snowball stemmer to apply:
 	// ar, da, de, en, es, fi, fr, ga, hu, it, nl, no, pt, ro, ru, sv, ta or tr.
 	// Turkish also lowers I to ı, and drops the suffixes after an apostrophe.

@@ -75,7 +75,7 @@ func FindKeywords(ctx context.Context, texts []string, config KeywordConfig) ([]
 
 // Keywords returns up to n of the terms of text that weigh most in v, heaviest
 // first; of equal weights, the earlier in the text. Placeholders are left out. So are
-// the built-in stop words that best fit the text, if v has none of its own, and either
+// the built-in stop words that best fit the text, if v's StopWords are nil, and it either
 // has the TF and IDF of KeywordWeighting or was fitted to only one text.
 func Keywords(v *tfidf.Vectorizer, text string, n int) []Keyword {
 	terms := termsOf(v, text)
@@ -86,11 +86,11 @@ func Keywords(v *tfidf.Vectorizer, text string, n int) []Keyword {
 }
 
 func needsStopWords(v *tfidf.Vectorizer) bool {
-	if analyzer := lex.Of(v.Analyzer()); len(analyzer.StopWords) > 0 || analyzer.Chars.Max > 0 {
+	config, usual := v.Config(), KeywordWeighting()
+	if config.Analysis.StopWords != nil || lex.Of(v.Analyzer()).Chars.Max > 0 {
 		return false
 	}
-	own, usual := v.Config().Weighting, KeywordWeighting()
-	return v.Documents() == 1 || own.TF == usual.TF && own.IDF == usual.IDF
+	return v.Documents() == 1 || config.Weighting.TF == usual.TF && config.Weighting.IDF == usual.IDF
 }
 
 // withoutStopWords leaves out the terms that start or end with one, but for such as US and IT.
@@ -120,7 +120,7 @@ func withoutStopWords(terms []Keyword) []Keyword {
 // Phrases is Keywords for whole phrases, such as "solar panels" and "Wi-Fi". None
 // crosses punctuation, starts or ends with a stop word, or lies inside another. In
 // scripts without spaces, such as Chinese and Thai, they are whole words. If
-// v has no stop words, the built-in list that best fits the text is used. There are
+// v's StopWords are nil, the built-in list that best fits the text is used. There are
 // no phrases unless v's terms include single words, by which they are weighed.
 func Phrases(v *tfidf.Vectorizer, text string, n int) []Keyword {
 	return chooseBest(phrasesOf(v, text, nil), n, true)

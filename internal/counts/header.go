@@ -100,6 +100,9 @@ func difference(a, b Settings, whereA, whereB string) string {
 }
 
 func (s Settings) fields() map[string]json.RawMessage {
+	if len(s.Analysis.StopWords) == 0 {
+		s.Analysis.StopWords = nil // An empty list gives the same counts as none.
+	}
 	fields := map[string]json.RawMessage{"analysis_version": strconv.AppendInt(nil, int64(cmp.Or(s.Analysis.Version, lex.Version)), 10)}
 	for _, part := range []any{s.Analysis, Settings{HashColumns: s.HashColumns, Ordered: s.Ordered}} {
 		// Both are plain structs, which have a form in JSON.

@@ -125,7 +125,7 @@ func (f *features) declareStopWords() {
 	value.Want, value.Decode = "a language, a path or a list of words", option.List(&words).Decode
 	declared := f.table.Add("stop-words", value, "`LANGUAGE` such as en, a file of words, or none; repeat to combine")
 	f.edits = append(f.edits, edit{declared, func(host Host, c *tfidf.Config) error {
-		c.Analysis.StopWords = words
+		c.Analysis.StopWords = append([]string{}, words...) // Not nil, even for none.
 		for _, source := range sources {
 			more, err := stopWords(host, source)
 			if err != nil {

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/rank/internal/stops"
 	"github.com/gramsift/gramsift/tfidf"
 )
@@ -27,7 +26,7 @@ var isFiller = sync.OnceValue(func() map[string]bool {
 
 // markStops marks the tokens that part phrases, beyond the stop words of v, and returns the languages that they may be in.
 func markStops(v *tfidf.Vectorizer, tokens []token) stops.Languages {
-	hasOwn := len(lex.Of(v.Analyzer()).StopWords) > 0
+	hasOwn := v.Config().Analysis.StopWords != nil
 	var tally stops.Tally
 	for _, t := range tokens {
 		if t.words == 1 {
