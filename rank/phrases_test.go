@@ -75,6 +75,9 @@ func TestPhrasesAreAsWrittenAndApart(t *testing.T) {
 func TestPhrasesKeepNamesAndWordsWhole(t *testing.T) {
 	for text, want := range map[string]string{
 		"We moved to Debian 12 in the spring":   "Debian 12|spring",
+		"Apollo 11 landed, and so did iOS 17":   "Apollo 11|iOS 17",
+		"問い合わせの前に手続きを。飲み物は、引っ越しで":               "問い合わせ|引っ越し|手続き|飲み物",
+		"機械を導入し、書類を読み取る。立ち上がる":                  "導入|書類|機械",
 		"It is a sign of stage 3 cancer":        "sign|stage 3 cancer",
 		"They sold 40 goats, and Anna 5% of it": "Anna|goats|sold",
 		"Er gab dem Bauern 40 Ziegen":           "Bauern|Ziegen|gab",

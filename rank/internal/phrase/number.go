@@ -7,8 +7,8 @@ import (
 	"github.com/gramsift/gramsift/rank/internal/stops"
 )
 
-// numbered are English words whose number is a name, and never a count of what follows.
-var numbered = []string{"type", "stage", "phase", "level", "version", "class", "grade", "tier", "generation", "omega"}
+// numbered are words whose number is a name, and never a count of what follows.
+var numbered = []string{"type", "typ", "tipo", "stage", "phase", "level", "version", "class", "grade", "tier", "generation", "omega"}
 
 // joinNumbers makes one token of a name and its number, as in Windows 11. That is a pair
 // that recurs, or a word with a capital and a number that does not seem to count anything.
@@ -25,10 +25,13 @@ func joinNumbers(tokens []token, languages stops.Languages) []token {
 	}
 	isName := func(i int) bool {
 		name := tokens[i-1]
-		mayCount := i+1 < len(tokens) && tokens[i+1].follows && !tokens[i+1].isStop
+		if counts[termOf(tokens[i-1:i+1])] > 1 || slices.Contains(numbered, name.spelling) || name.isCamelCase {
+			return true
+		}
+		mayCount := i+1 < len(tokens) && tokens[i+1].follows && !tokens[i+1].isStop && !tokens[i+1].cannotEnd
 		// Any word has a capital at the start of a sentence, and in German any noun has.
 		capitalTells := i > 1 && name.follows && (languages&stops.English != 0 || languages&stops.Only("de") == 0)
-		return counts[termOf(tokens[i-1:i+1])] > 1 || slices.Contains(numbered, name.spelling) || name.isCapital && !name.cannotEnd && (capitalTells || !mayCount)
+		return name.isCapital && !name.cannotEnd && (capitalTells || !mayCount)
 	}
 	joined := make([]token, 0, len(tokens))
 	for i, t := range tokens {

@@ -44,14 +44,14 @@ func isBound(before, after token) bool {
 }
 
 func cannotStart(t token) bool {
-	return startsWithAny(t, followingVowels+smallKana) || strings.ContainsAny(t.spelling, closingSigns)
+	return t.isEnding || startsWithAny(t, followingVowels+smallKana) || strings.ContainsAny(t.spelling, closingSigns)
 }
 
 // stretchesOf returns those of a text's tokens.
 func stretchesOf(tokens []token) (stretches []stretch) {
 	isJapanese := slices.ContainsFunc(tokens, func(t token) bool { return t.unspaced && isIn(unicode.Hiragana, t) })
 	isUsable := func(t token) bool {
-		return t.unspaced && !t.isStop && !isIn(unicode.Hiragana, t) && (isJapanese || !startsWithAny(t, chineseGrammar))
+		return t.unspaced && !t.isStop && (t.isEnding || !isIn(unicode.Hiragana, t)) && (isJapanese || !startsWithAny(t, chineseGrammar))
 	}
 	for start := 0; start < len(tokens); {
 		isMeasure := start > 0 && tokens[start-1].isNumber && isIn(unicode.Han, tokens[start]) // as in 1945年

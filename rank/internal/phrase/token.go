@@ -17,13 +17,15 @@ type token struct {
 	words      int
 	spelling   string // of its last word, in lower case
 
-	follows   bool // only white space parts it from the token before
-	unspaced  bool // it is a character of a script without spaces
-	joined    bool // and directly follows another
-	isNumber  bool
-	isCapital bool
-	isStop    bool
-	cannotEnd bool
+	follows     bool // only white space parts it from the token before
+	unspaced    bool // it is a character of a script without spaces
+	joined      bool // and directly follows another
+	isEnding    bool // it is hiragana in a noun, as in 手続き
+	isNumber    bool
+	isCapital   bool
+	isCamelCase bool // as iPhone and PlayStation are
+	isStop      bool
+	cannotEnd   bool
 }
 
 // A longer token is an address or a path.
@@ -51,14 +53,26 @@ func tokenize(analyzer *lex.Analyzer, text string) (tokens []token) {
 		}
 	})
 	stopAddresses(tokens, text)
+	markEndings(tokens)
 	for i := range tokens {
 		t := &tokens[i]
 		first, _ := utf8.DecodeRuneInString(text[t.start:])
-		t.isCapital = unicode.IsUpper(first)
+		t.isCapital, t.isCamelCase = unicode.IsUpper(first), isCamelCase(text[t.start:t.end])
 		t.isNumber = !t.isStop && isNumber(t, text)
 		t.isStop = t.isStop || len(t.terms) == 0 || t.words > mostWordsInToken || !strings.ContainsFunc(text[t.start:t.end], unicode.IsLetter)
 	}
 	return tokens
+}
+
+func isCamelCase(word string) bool {
+	afterLower := false
+	for _, r := range word {
+		if afterLower && unicode.IsUpper(r) {
+			return true
+		}
+		afterLower = unicode.IsLower(r)
+	}
+	return false
 }
 
 // address matches an address of the web or of mail, from the end of its first word.
