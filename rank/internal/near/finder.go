@@ -120,7 +120,7 @@ func (f *Finder) findForms(word []byte) {
 // findAlike finds the words that share most of the word's letters.
 func (f *Finder) findAlike(word []byte) {
 	f.query = f.stripper.strip(f.query, word)
-	if len(f.query) < shortestRun {
+	if len(f.query) < shortestRun && !isOpenSyllable(f.query) {
 		return
 	}
 	forms := len(f.found)

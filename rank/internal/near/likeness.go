@@ -61,16 +61,23 @@ func sharedRun(query, word skeleton) (best float64) {
 // isTelling reports whether the n letters at query[i] and word[k] are more than chance.
 func isTelling(query, word skeleton, i, k, n int) bool {
 	switch {
+	case isOpenSyllable(query): // with a particle, and not with a last consonant of its own
+		return n == len(query) && k == 0 && n < len(word) && isFirstJamo(word[n])
 	case n < shortestRun || cutsNumber(query, i) || cutsNumber(query, i+n) || cutsNumber(word, k) || cutsNumber(word, k+n):
 		return false
 	case n == len(query): // unfinished, or part of a compound
 		return n > shortestRun || k == 0 || k+n == len(word)
 	case n == len(word): // with a particle, or a compound
-		return n > shortestRun+1 || 2*n > len(query)
+		return n > shortestRun+1 || 2*n > len(query) || n > shortestRun && 2*n == len(query)
 	}
 	// Many words share an ending, and numbers that differ are different things.
 	return n > shortestRun && 2*n >= len(query) && (i == 0 || k == 0) && !hasDigit(query)
 }
+
+// isOpenSyllable is true of a Korean word such as 차, which has too few letters for a run.
+func isOpenSyllable(s skeleton) bool { return len(s) == 2 && isFirstJamo(s[0]) }
+
+func isFirstJamo(r rune) bool { return 0x1100 <= r && r <= 0x115F }
 
 func commonPrefix(a, b skeleton) (n int) {
 	for n < len(a) && n < len(b) && a[n] == b[n] {

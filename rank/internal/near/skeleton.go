@@ -1,6 +1,7 @@
 package near
 
 import (
+	"bytes"
 	"iter"
 	"unicode"
 	"unicode/utf8"
@@ -10,9 +11,9 @@ import (
 	"github.com/gramsift/gramsift/internal/lex"
 )
 
-// A skeleton is a word without what writers leave out: accents, apostrophes, and links
-// but for those between digits. Hangul is spelt in letters, so that its words are as
-// long as an alphabet's.
+// A skeleton is a word without what writers leave out: accents, apostrophes, the commas
+// of thousands, and links but for those between digits. Digits are 0 to 9 in any script.
+// Hangul is spelt in letters, so that its words are as long as an alphabet's.
 type skeleton []rune
 
 // Longer strings are no words, and match only themselves.
@@ -44,14 +45,31 @@ func (s *stripper) strip(dst skeleton, word []byte) skeleton {
 			next, _ := utf8.DecodeRune(word[at+utf8.RuneLen(r):])
 			isDropped = !unicode.IsDigit(next)
 		}
-		if !isDropped {
-			dst = append(dst, r)
+		if !isDropped && !partsThousands(word[at:]) {
+			dst = append(dst, plainDigit(r))
 		}
 	}
 	if len(dst) > longestWord {
 		return dst[:0]
 	}
 	return dst
+}
+
+// partsThousands reports whether rest starts with a comma and just three digits.
+func partsThousands(rest []byte) bool {
+	return rest[0] == ',' && len(rest)-len(bytes.TrimLeft(rest[1:], "0123456789")) == len(",000")
+}
+
+// plainDigit relies on Unicode's having each script's digits in order from zero.
+func plainDigit(r rune) rune {
+	if r < utf8.RuneSelf || !unicode.IsDigit(r) {
+		return r
+	}
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
 }
 
 func isASCII(word []byte) bool {
