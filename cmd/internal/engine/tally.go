@@ -39,7 +39,7 @@ type answered struct {
 }
 
 // answer may be called on many goroutines.
-func (t *tally) answer(trials []Trial) ([]answered, error) { //nolint:unparam // parallel.Map sets the signature.
+func (t *tally) answer(trials []Trial) ([]answered, error) {
 	rows := make([]answered, len(trials))
 	for i := range trials {
 		rows[i].Trial = &trials[i]
