@@ -304,7 +304,8 @@ class OnNumbers:
     def _read(self, X):
         rows = validate_data(self, X, dtype=float, reset=not hasattr(self, "model_"))
         words = [[f"c{c}s{s}v{np.floor(x * s):.0f}" for c, x in enumerate(row) for s in (1, 2)] for row in rows]
-        return super()._read([" ".join(row).replace("-", "m") for row in words])
+        in_letters = str.maketrans("-0123456789", "mabdefghijk")  # With digits, they would be taken for hashes.
+        return super()._read([" ".join(row).translate(in_letters) for row in words])
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()
