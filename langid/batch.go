@@ -14,6 +14,7 @@ type batch struct {
 	rows     [words.Batch]uint16
 	unlisted [words.Batch]uint8
 	repeats  noise.Repeats
+	isLater  bool // than the first of its text
 }
 
 // start reads the first batch of text.
@@ -22,6 +23,13 @@ func (b *batch) start(d *Detector, text string) {
 	b.Tables = &d.wordTables
 	b.Reset(text)
 	b.Next()
+	b.isLater = false
+}
+
+// advance reads another batch, and reports whether there is one.
+func (b *batch) advance() bool {
+	b.isLater = true
+	return b.Next()
 }
 
 // nameCost is the most that a word with a capital costs one language above another, as names travel.
@@ -87,7 +95,8 @@ func (b *batch) dropRepeats(found census) census {
 }
 
 // trustNonNames lifts the limit from words whose capital does not make them names:
-// the first, and all of a text that is a title or in capitals.
+// the first, and all of a title. Many more such words than a title has are a list or a
+// table, or else prose in capitals, which is long enough to do without.
 func (b *batch) trustNonNames(found census, maxCost uint8) (isTitle bool) {
 	all := b.Words()
 	if len(all) == 0 {
@@ -97,8 +106,10 @@ func (b *batch) trustNonNames(found census, maxCost uint8) (isTitle bool) {
 		b.limits[0] = maxCost
 	}
 	names := found.capitals - count(all[0].Capital)&count(all[0].Script == found.script)
-	if 3*names <= 2*found.words {
-		return false
+	const longestTitle = 40 // words
+	isTitle = 3*names > 2*found.words
+	if !isTitle || len(all) > longestTitle || b.isLater {
+		return isTitle
 	}
 	for i := range all {
 		if b.limits[i] != 0 {

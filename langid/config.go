@@ -17,7 +17,8 @@ import (
 // answer stands for that alone: "hi" is not hi-Latn.
 type Config struct {
 	// Languages are the only answers besides Unknown, and are taken to be
-	// equally common. Text that is clearly in another language is Unknown.
+	// equally common. Text that is clearly in another language is Unknown. With "ar",
+	// text in a dialect of Arabic is ar, unless that dialect is among them too.
 	Languages []string
 	// Hints favour languages without ruling out the rest.
 	Hints []Hint
@@ -49,7 +50,7 @@ func (d *Detector) With(cfg Config) (*Detector, error) {
 	if cfg.Force && cfg.MinConfidence > 0 {
 		return nil, fault.BadOption("force", "a forced choice cannot also have a minimum confidence; give one or the other")
 	}
-	allowed, err := d.choose(cfg.Languages)
+	allowed, standards, err := d.choose(cfg.Languages)
 	if err != nil {
 		return nil, err
 	}
@@ -70,34 +71,40 @@ func (d *Detector) With(cfg Config) (*Detector, error) {
 		if !slices.ContainsFunc(matches, func(i int) bool { return allowed[i] }) {
 			return nil, fault.BadOption("hints", "the hint for %s cannot apply, as it is not among the languages to choose from", hint.Language)
 		}
-		for _, i := range matches {
+		for _, i := range append(matches, d.dialectsOf(hint.Language, matches)...) {
 			boosts[i] = int(math.Round(math.Log(weight) / d.natsPerCost[1]))
 		}
 	}
 	if len(cfg.Languages) > 0 {
-		for i, prior := range d.levelPriors(allowed) {
+		for i, prior := range d.levelPriors(allowed, standards) {
 			boosts[i] += int(d.model.Languages[i].Prior) - int(prior)
 		}
 	}
-	configured := &Detector{index: d.index, codes: codes, config: Config{Force: cfg.Force, MinConfidence: cfg.MinConfidence}, isNarrowed: len(cfg.Languages) > 0}
+	configured := &Detector{index: d.index, codes: codes, standards: standards, config: Config{Force: cfg.Force, MinConfidence: cfg.MinConfidence}, isNarrowed: len(cfg.Languages) > 0}
 	configured.prepare(allowed, boosts)
 	return configured, nil
 }
 
 // levelPriors returns the priors that make the chosen languages equally likely. A
-// language in several scripts has one share, which those divide as they did before.
-func (d *Detector) levelPriors(chosen []bool) []uint8 {
+// language in several scripts or dialects has one share, which those divide as they did before.
+func (d *Detector) levelPriors(chosen []bool, standards map[int]int) []uint8 {
 	shares := map[string]float64{}
+	groupOf := func(language int) string {
+		if standard, ok := standards[language]; ok {
+			language = standard
+		}
+		return langcode.WithoutScript(d.model.Languages[language].Tag)
+	}
 	for i, language := range d.model.Languages {
 		if chosen[i] {
-			shares[langcode.WithoutScript(language.Tag)] += math.Exp(-float64(language.Prior) / model.PerNat)
+			shares[groupOf(i)] += math.Exp(-float64(language.Prior) / model.PerNat)
 		}
 	}
 	priors := make([]uint8, len(chosen))
 	for i, language := range d.model.Languages {
 		priors[i] = language.Prior
 		if chosen[i] {
-			level := float64(language.Prior) + model.PerNat*math.Log(shares[langcode.WithoutScript(language.Tag)])
+			level := float64(language.Prior) + model.PerNat*math.Log(shares[groupOf(i)])
 			priors[i] = uint8(min(level+0.5, math.MaxUint8))
 		}
 	}
@@ -110,6 +117,7 @@ type contest struct {
 	priors     []uint16 // the cost of each column before any word
 	allowed    []bool   // by column, padding included
 	anyAllowed bool     // of its columns and its members
+	hasKin     bool     // some of its columns give the same language
 	// favoured holds the members that are likely enough to be worth asking about every
 	// text, and not only those that fit the columns poorly.
 	favoured []int
@@ -138,11 +146,12 @@ func (d *Detector) prepare(allowed []bool, boosts []int) {
 	d.allowed, d.boosts, d.contests = allowed, boosts, make([]contest, len(d.scripts))
 	for i := range d.scripts {
 		s := &d.scripts[i]
-		c := contest{script: s, priors: slices.Repeat([]uint16{paddingPrior}, s.Width()), allowed: make([]bool, s.Width())}
+		c := contest{script: s, priors: slices.Repeat([]uint16{paddingPrior}, s.Width()), allowed: make([]bool, s.Width()), hasKin: s.hasTwins}
 		for column, language := range s.Languages {
 			c.priors[column] = uint16(d.prior(language))
 			c.allowed[column] = allowed[language]
 			c.anyAllowed = c.anyAllowed || allowed[language]
+			c.hasKin = c.hasKin || d.answerFor(language) != language
 		}
 		if s.HasTables() {
 			c.priors[s.Other()] = priorFloor + model.OtherPrior
@@ -157,11 +166,20 @@ func (d *Detector) prepare(allowed []bool, boosts []int) {
 	for i, m := range d.members {
 		if c := &d.contests[m.Script]; allowed[m.Language] {
 			c.anyAllowed = true
-			if d.isNarrowed || boosts[m.Language] > 0 || m.tail.Len() <= fewMembers {
+			isAsked := d.isNarrowed || boosts[m.Language] > 0
+			if isAsked && d.answerFor(m.Language) == m.Language || m.tail.Len() <= fewMembers {
 				c.favoured = append(c.favoured, i)
 			}
 		}
 	}
+}
+
+// answerFor returns the language that is answered for text in another.
+func (d *Detector) answerFor(language int) int {
+	if standard, ok := d.standards[language]; ok {
+		return standard
+	}
+	return language
 }
 
 // prior returns a language's cost before any word.

@@ -79,7 +79,7 @@ func (j *judge) decide(d *Detector, r *reading) decision {
 	}
 	l := j.weigh(d, r)
 	var best choice
-	if c.allowed[l.column] && !c.hasTwins && !l.needsTail(c) { // as for most texts
+	if c.allowed[l.column] && !c.hasKin && !l.needsTail(c) { // as for most texts
 		best = choice{language: c.Languages[l.column], share: l.known / l.totalOdds, known: l.known}
 	} else {
 		best = j.choose(d, r, l)

@@ -64,7 +64,8 @@ func (e *examiner) examine(d *Detector, r *reading, standings []standing, glance
 			continue
 		}
 		cost := wordsCost + d.prior(m.Language) + int(margin+marginPerWord*f.words/float64(unitsPerWord(c))+scale*(columnGain-f.gain))
-		standings = append(standings, standing{language: m.Language, twin: m.Language, cost: cost})
+		answer := d.answerFor(m.Language)
+		standings = append(standings, standing{language: answer, twin: answer, cost: cost})
 		if cost < least {
 			best, least = f, cost
 		}

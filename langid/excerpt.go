@@ -1,6 +1,7 @@
 package langid
 
 import (
+	"math/rand/v2"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -9,11 +10,13 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/model"
 )
 
-// A long text is first judged on an excerpt: short passages at even steps through it.
+// A long text is first judged on an excerpt: a short passage from each of its equal parts.
+// Of eight passages, most are in the lesser language for one text in 25 that is a third in
+// that. Of 32, too few are for it to seem beyond doubt.
 const (
 	passageBytes                 = 48
-	leastStep                    = 5 * passageBytes
-	fewestPassages, mostPassages = 8, 96
+	leastStep, usualStep         = 3 * passageBytes, 5 * passageBytes
+	fewestPassages, mostPassages = 32, 96
 )
 
 // excerpter is the room for an excerpt.
@@ -34,10 +37,13 @@ func (e *excerpter) takePassages(text string) string {
 		return text
 	}
 	e.excerpt = e.excerpt[:0]
-	passages := min(len(text)/leastStep, mostPassages)
+	passages := min(max(len(text)/usualStep, fewestPassages), mostPassages)
 	step := len(text) / passages
+	// At even steps, the passages could all fall in one field of fixed-width records.
+	var random rand.PCG
+	random.Seed(uint64(len(text)), 0)
 	for i := range passages {
-		start := i*step + (step-passageBytes)/2
+		start := i*step + int(random.Uint64()%uint64(step-passageBytes))
 		e.excerpt = append(append(e.excerpt, wholeWords(text[start:start+passageBytes])...), '\n')
 	}
 	return unsafe.String(unsafe.SliceData(e.excerpt), len(e.excerpt))
@@ -73,10 +79,10 @@ func (j *judge) isBeyondDoubt(d *Detector, r *reading) bool {
 // hasLongWords reports whether a few words are as much evidence as many short ones,
 // as in Tamil or Thai, where a passage holds only one.
 func (r *reading) hasLongWords() bool {
-	const fewestBytes = 200 // more than two dozen short words have
+	const fewestWords, fewestBytes = 8, 200 // more bytes than two dozen short words have
 	bytes := 0
 	for i, w := range r.batch.Words() {
 		bytes += (w.End - w.Start) * count(r.batch.limits[i] != 0)
 	}
-	return r.wordCount >= fewestPassages && bytes >= fewestBytes
+	return r.wordCount >= fewestWords && bytes >= fewestBytes
 }

@@ -54,11 +54,13 @@ type Language struct {
 type Detector struct {
 	*index
 	config     Config
-	isNarrowed bool      // to some of its languages
-	allowed    []bool    // by language
-	boosts     []int     // what is taken off the cost of each
-	codes      []string  // of each, unless they are its tags
-	contests   []contest // by script
+	isNarrowed bool     // to some of its languages
+	allowed    []bool   // by language
+	boosts     []int    // what is taken off the cost of each
+	codes      []string // of each, unless they are its tags
+	// standards holds the language that is answered in place of a dialect.
+	standards map[int]int
+	contests  []contest // by script
 }
 
 // Read reads and verifies a model file.
@@ -97,7 +99,7 @@ func (d *Detector) WriteTo(w io.Writer) (int64, error) { return d.model.WriteTo(
 func (d *Detector) Languages() []Language {
 	var allowed []Language
 	for i, scripts := range d.scriptsOfLanguages() {
-		if l := d.model.Languages[i]; d.allowed[i] {
+		if l := d.model.Languages[i]; d.allowed[i] && d.answerFor(i) == i {
 			allowed = append(allowed, Language{Tag: d.code(i), Name: l.Name, Scripts: scripts, Words: l.Words, LearntFrom: l.LearntFrom})
 		}
 	}
@@ -148,16 +150,16 @@ func (d *Detector) AppendRank(dst []Result, text string, n int) []Result {
 
 // Cut returns a detector with a model of its own that has only the given
 // languages, and is smaller by as much as that allows. It answers much as with
-// Config.Languages. The settings given to With are not kept.
+// Config.Languages, but names the dialects of Arabic. The settings given to With are not kept.
 func (d *Detector) Cut(languages ...string) (*Detector, error) {
 	if len(languages) == 0 {
 		return nil, fault.BadOption("languages", "name at least one language to keep")
 	}
-	keep, err := d.choose(languages)
+	keep, standards, err := d.choose(languages)
 	if err != nil {
 		return nil, err
 	}
-	cut := d.model.Cut(keep, d.levelPriors(keep), unknownGapPerWord)
+	cut := d.model.Cut(keep, d.levelPriors(keep, standards), unknownGapPerWord)
 	if len(cut.Scripts) == 0 {
 		return nil, modelfile.Damaged("these languages have no script")
 	}

@@ -31,7 +31,7 @@ func (j *judge) tabulate(d *Detector, r *reading, l lead, columns []uint8) table
 	for _, column := range columns {
 		entry := standing{language: -1, twin: -1, cost: int(r.sums[column])}
 		if int(column) < c.Other() {
-			entry.language, entry.twin = c.Languages[column], c.Languages[c.twins[column]]
+			entry.language, entry.twin = d.answerFor(c.Languages[column]), d.answerFor(c.Languages[c.twins[column]])
 		}
 		t.standings = append(t.standings, entry)
 	}

@@ -17,12 +17,12 @@ import (
 var ErrUnknownLanguage = errors.New("unknown language")
 
 // Resolve returns the answers that a tag or a locale stands for, whatever is in
-// Config.Languages: "pt_BR" gives pt, and "zh" gives zh-Hans and zh-Hant. An
-// answer meets a label, as in a test set, if it is among those of the label.
+// Config.Languages: "pt_BR" gives pt, "zh" gives zh-Hans and zh-Hant, and "ar" gives
+// ar and its dialects. An answer meets a label, as in a test set, if it is among those of the label.
 func (d *Detector) Resolve(tag string) ([]string, error) {
 	matches, err := d.find(tag)
 	var tags []string
-	for _, i := range matches {
+	for _, i := range append(matches, d.dialectsOf(tag, matches)...) {
 		if !slices.Contains(tags, d.code(i)) {
 			tags = append(tags, d.code(i))
 		}
@@ -39,23 +39,44 @@ func (x *index) answers() []bool {
 	return answers
 }
 
-// choose returns, for each of the model's languages, whether tags name it. No
-// tags name all its answers.
-func (x *index) choose(tags []string) ([]bool, error) {
-	if len(tags) == 0 {
-		return x.answers(), nil
+// dialectsOf returns the languages that a tag stands for besides its matches. Those who
+// ask for Arabic mean all of it, unless they name Standard Arabic by its own code.
+func (x *index) dialectsOf(tag string, matches []int) (dialects []int) {
+	if len(matches) != 1 || x.model.Languages[matches[0]].Tag != "ar" || strings.HasPrefix(strings.ToLower(strings.TrimSpace(tag)), "arb") {
+		return nil
 	}
-	chosen := make([]bool, len(x.model.Languages))
+	for i, l := range x.model.Languages {
+		if !l.Rival && langcode.IsArabicDialect(l.Tag) {
+			dialects = append(dialects, i)
+		}
+	}
+	return dialects
+}
+
+// choose returns, for each of the model's languages, whether tags stand for it. No tags
+// stand for all its answers. A dialect that they do not name is a key of standards, whose
+// value is the language that they do.
+func (x *index) choose(tags []string) (chosen []bool, standards map[int]int, _ error) {
+	if len(tags) == 0 {
+		return x.answers(), nil, nil
+	}
+	chosen, standards = make([]bool, len(x.model.Languages)), map[int]int{}
 	for _, tag := range tags {
 		matches, err := x.find(tag)
 		if err != nil {
-			return nil, fault.BadOption("languages", "%w", err)
+			return nil, nil, fault.BadOption("languages", "%w", err)
 		}
 		for _, i := range matches {
 			chosen[i] = true
+			delete(standards, i)
+		}
+		for _, i := range x.dialectsOf(tag, matches) {
+			if !chosen[i] {
+				chosen[i], standards[i] = true, matches[0]
+			}
 		}
 	}
-	return chosen, nil
+	return chosen, standards, nil
 }
 
 // elsewhere holds locales whose text is not under the tag that they start with.
@@ -116,7 +137,11 @@ func (x *index) under(tag string) (matches []int) {
 	}
 	switch {
 	case isExact && langcode.Script(tag) == "":
-		return slices.DeleteFunc(matches, func(i int) bool { return langcode.Script(x.model.Languages[i].Tag) != "" })
+		// Simplified characters are no other script, as Latin letters are for Hindi.
+		return slices.DeleteFunc(matches, func(i int) bool {
+			script := langcode.Script(x.model.Languages[i].Tag)
+			return script != "" && script != "Hans"
+		})
 	case strings.EqualFold(tag, "zh") && len(matches) > 1:
 		return slices.DeleteFunc(matches, func(i int) bool { return x.model.Languages[i].Tag == "zh-Latn" })
 	}

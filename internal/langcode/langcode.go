@@ -66,6 +66,12 @@ func Broader(primary string) (tag string, ok bool) {
 	return base.String(), err == nil && base.String() != primary
 }
 
+// IsArabicDialect reports whether a tag is that of a spoken variety which ISO 639-3 puts
+// under Arabic, and which is written in its letters.
+func IsArabicDialect(tag string) bool {
+	return len(tag) == 3 && slices.Contains(arabicDialects, tag)
+}
+
 // Script returns the script subtag of a tag, or "".
 func Script(tag string) string {
 	primary, rest, _ := strings.Cut(tag, "-")

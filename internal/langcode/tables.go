@@ -38,3 +38,8 @@ var scripts = [][2]string{
 	{"Syrc", "Syriac"}, {"Taml", "Tamil"}, {"Telu", "Telugu"}, {"Tfng", "Tifinagh"}, {"Thaa", "Thaana"},
 	{"Thai", "Thai"}, {"Tibt", "Tibetan"}, {"Vaii", "Vai"}, {"Yiii", "Yi"},
 }
+
+var arabicDialects = []string{
+	"aao", "abh", "abv", "acm", "acq", "acw", "acx", "adf", "aeb", "aec", "afb", "ajp", "apc",
+	"apd", "arq", "ars", "ary", "arz", "auz", "avl", "ayh", "ayl", "ayn", "ayp", "ssh",
+}

@@ -23,7 +23,9 @@ func (r *Repeats) IsNew(hash uint64) bool {
 // SeemsRepetitive reports whether few words make up much of a batch. It counts
 // distinct hashes only roughly, as ordinary text must get past it quickly.
 func SeemsRepetitive(hashes []uint64) bool {
-	const enoughDistinct, manyEchoes = 32, 6
+	const manyEchoes = 6
+	// Prose sets more of the 64 bits than this: 57 for a full batch, where a table of 90 names sets 48.
+	enoughDistinct := max(32, 16+len(hashes)/7)
 	var seen uint64
 	for _, hash := range hashes {
 		seen |= 1 << (hash % 64)
