@@ -7,41 +7,60 @@ import (
 	"strings"
 )
 
-var devSets = []string{"words", "pairs", "sentences", "news", "wide"}
-
 func detectAccuracy(l *lab) {
-	rows := [][]any{{"Mean accuracy of a language, %", "words", "pairs", "sentences", "news", "wide"}}
-	var bars []bar
-	add := func(d detector, title string, languages []string) {
-		row := []any{title}
-		for _, set := range devSets {
-			byLanguage, sum := l.accuracies(d, l.devSet(languages, set)), 0.0
-			for _, accuracy := range byLanguage {
-				sum += accuracy
-			}
-			row = append(row, fmt.Sprintf("%.2f", sum/float64(len(byLanguage))))
-			if set == "words" && languages != nil {
-				bars = append(bars, bar{fmt.Sprintf("%s, %d languages", d.name, len(byLanguage)), sum / float64(len(byLanguage))})
-			}
-		}
-		rows = append(rows, row)
+	table := newAccuracyTable(l, "words", "pairs", "sentences", "news", "wide")
+	table.compare(l.peerDetectors())
+	printTable(table.rows...)
+	drawChart("detect-accuracy", "Single words right, %, in the test languages that each peer knows", table.bars)
+}
+
+// accuracyTable has a column for each of some sets.
+type accuracyTable struct {
+	*lab
+	sets []string
+	rows [][]any
+	bars []bar // of single words
+}
+
+func newAccuracyTable(l *lab, sets ...string) *accuracyTable {
+	t := &accuracyTable{lab: l, sets: sets, rows: [][]any{{"Mean accuracy of a language, %"}}}
+	for _, set := range sets {
+		t.rows[0] = append(t.rows[0], set)
 	}
-	add(l.ourDetector("gramsift"), "**All languages:** gramsift", nil)
-	add(l.smallDetector(), "gramsift, small model", nil)
+	t.add(l.ourDetector("gramsift"), "**All languages:** gramsift", nil)
+	t.add(l.smallDetector(), "gramsift, small model", nil)
+	return t
+}
+
+// compare adds each peer, after ourselves on its languages.
+func (t *accuracyTable) compare(peers []detector) {
 	var compared []string
-	for _, peer := range l.peerDetectors() {
+	for _, peer := range peers {
 		title := fmt.Sprintf("**%d languages:** gramsift", len(peer.languages))
 		if peer.isLimited {
-			add(l.ourDetector("gramsift", "--languages", strings.Join(peer.languages, ",")), title+" with `--languages`", peer.languages)
+			t.add(t.ourDetector("gramsift", "--languages", strings.Join(peer.languages, ",")), title+" with `--languages`", peer.languages)
 		} else if !slices.Equal(compared, peer.languages) {
-			add(l.ourDetector("gramsift"), title, peer.languages)
-			add(l.smallDetector(), "gramsift, small model", peer.languages)
+			t.add(t.ourDetector("gramsift"), title, peer.languages)
+			t.add(t.smallDetector(), "gramsift, small model", peer.languages)
 		}
 		compared = peer.languages
-		add(peer, peer.name, peer.languages)
+		t.add(peer, peer.name, peer.languages)
 	}
-	printTable(rows...)
-	drawChart("detect-accuracy", "Single words right, %, in the test languages that each peer knows", bars)
+}
+
+func (t *accuracyTable) add(d detector, title string, languages []string) {
+	row := []any{title}
+	for _, set := range t.sets {
+		byLanguage, sum := t.accuracies(d, t.devSet(languages, set)), 0.0
+		for _, accuracy := range byLanguage {
+			sum += accuracy
+		}
+		row = append(row, fmt.Sprintf("%.2f", sum/float64(len(byLanguage))))
+		if set == "words" && languages != nil {
+			t.bars = append(t.bars, bar{fmt.Sprintf("%s, %d languages", d.name, len(byLanguage)), sum / float64(len(byLanguage))})
+		}
+	}
+	t.rows = append(t.rows, row)
 }
 
 // accuracies returns the percentage of each language's texts that d gets right.

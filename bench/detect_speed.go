@@ -8,7 +8,7 @@ import (
 // detectSpeed times whole processes on one thread, from reading a file to
 // writing the answers.
 func detectSpeed(l *lab) {
-	detectors := append([]detector{l.ourDetector("gramsift"), l.smallDetector()}, l.peerDetectors()...)
+	detectors := slices.Concat([]detector{l.ourDetector("gramsift"), l.smallDetector()}, l.peerDetectors(), l.pythonDetectors())
 	sentences, pairs := l.devSet(nil, "sentences", "news"), l.devSet(nil, "pairs")
 	sentenceRates, memory := l.rates(detectors, sentences)
 	pairRates, _ := l.rates(detectors, slices.Repeat(pairs, 5))
@@ -29,32 +29,25 @@ func detectSpeed(l *lab) {
 	drawChart("detect-speed", "Detecting sentences on one thread, MB/s", bars)
 }
 
-// detectLong times inputs on which starting up counts for little.
+// detectLong times an input on which starting up counts for little.
 func detectLong(l *lab) {
-	sentences := l.devSet(nil, "sentences", "news")
-	for _, input := range []struct {
-		name  string
-		texts []labelledText
-	}{{"sentences", sentences}, {"pages", joinIntoPages(sentences)}} {
-		long, megabytes := l.writeTexts("long", slices.Repeat(input.texts, 10))
-		ours := func(flags ...string) command {
-			return command{args: append([]string{l.gramsift, "detect", long}, flags...), stdout: l.temp("answers")}
-		}
-		runs := l.fastest(
-			command{args: l.cld2().args, stdin: long, stdout: l.temp("answers")},
-			ours("--threads", "1"), ours("--threads", "2"), ours("--threads", "1", "--spans"))
-		rows := [][]any{{fmt.Sprintf("%.0f MB of %s", megabytes, input.name), "MB/s", "× CLD2", "Peak memory, MB"}}
-		for i, name := range []string{"CLD2", "gramsift, one thread", "gramsift, two threads", "gramsift, one thread, `--spans`"} {
-			seconds := runs[i].wall.Seconds()
-			rows = append(rows, []any{name, megabytes / seconds, fmt.Sprintf("%.2f", runs[0].wall.Seconds()/seconds), runs[i].peakMB})
-		}
-		printTable(rows...)
+	long, megabytes := l.writeTexts("long", slices.Repeat(l.devSet(nil, "sentences", "news"), 10))
+	ours := func(flags ...string) command {
+		return command{args: append([]string{l.gramsift, "detect", long}, flags...), stdout: l.temp("answers")}
 	}
+	runs := l.fastest(
+		command{args: l.cld2().args, stdin: long, stdout: l.temp("answers")},
+		ours("--threads", "1"), ours("--threads", "2"), ours("--threads", "1", "--spans"))
+	rows := [][]any{{fmt.Sprintf("%.0f MB of sentences", megabytes), "MB/s", "× CLD2", "Peak memory, MB"}}
+	for i, name := range []string{"CLD2", "gramsift, one thread", "gramsift, two threads", "gramsift, one thread, `--spans`"} {
+		seconds := runs[i].wall.Seconds()
+		rows = append(rows, []any{name, megabytes / seconds, fmt.Sprintf("%.2f", runs[0].wall.Seconds()/seconds), runs[i].peakMB})
+	}
+	printTable(rows...)
 }
 
-// joinIntoPages makes texts of about 3 kB from runs of sentences in one language.
-func joinIntoPages(sentences []labelledText) (pages []labelledText) {
-	const size = 3000
+// joinIntoPages makes texts of about size bytes from runs of sentences in one language.
+func joinIntoPages(sentences []labelledText, size int) (pages []labelledText) {
 	var page labelledText
 	for _, sentence := range sentences {
 		if sentence.language != page.language {

@@ -41,6 +41,39 @@ func (l *lab) cld2() detector {
 	return detector{name: "CLD2", args: []string{l.temp("cld2")}, languages: l.languageList("fasttext")}
 }
 
+// pythonDetector returns one that peers/detectors.py runs.
+func (l *lab) pythonDetector(name string) detector {
+	venv := l.once("detectors", func(dir string) {
+		setUp(l.python(), "-m", "venv", dir)
+		setUp(filepath.Join(dir, "bin", "pip"), "install", "--quiet", "eldc==0.4.0", "heliport==1.0.1", "py3langid==0.4.0", "langcodes==3.5.1")
+	})
+	d := detector{name: name, args: []string{"env", "OMP_NUM_THREADS=1", filepath.Join(venv, "bin", "python"), "peers/detectors.py", strings.ToLower(name)}}
+	d.languages, d.isSlow = l.sharedLanguages(d), name != "ELDC"
+	return d
+}
+
+// sharedLanguages returns those of a peer's languages that we know too.
+func (l *lab) sharedLanguages(peer detector) (shared []string) {
+	ours, _ := l.output(command{args: []string{l.gramsift, "languages"}})
+	theirs, _ := l.output(command{args: append(slices.Clone(peer.args), "languages")})
+	isOurs := map[string]bool{}
+	for line := range strings.Lines(string(ours)) {
+		isOurs[primaryTag(line)] = true
+	}
+	for code := range strings.FieldsSeq(string(theirs)) {
+		if tag := primaryTag(code); isOurs[tag] && !slices.Contains(shared, tag) {
+			shared = append(shared, tag)
+		}
+	}
+	return shared
+}
+
+func (l *lab) pythonDetectors() []detector {
+	eldc := l.pythonDetector("ELDC")
+	eldc.isLimited = true
+	return []detector{eldc, l.pythonDetector("heliport"), l.pythonDetector("py3langid")}
+}
+
 func (l *lab) peerDetectors() []detector {
 	eld := filepath.Join(l.once("eld", func(dir string) {
 		setUp("npm", "install", "--silent", "--ignore-scripts", "--prefix", dir, "eld@2.1.0")

@@ -28,7 +28,7 @@ const manyUnlisted = 4
 
 // spellingMargin returns the lead that so many unlisted words seldom overturn.
 func spellingMargin(unlisted int) int {
-	return (3 + 2*min(unlisted, manyUnlisted)) * model.PerNat
+	return (5 + 2*min(unlisted, manyUnlisted)) * model.PerNat
 }
 
 // sumListed gives a new score its sums, at one row for each listed word of a batch that was

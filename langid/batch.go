@@ -14,7 +14,6 @@ type batch struct {
 	rows     [words.Batch]uint16
 	unlisted [words.Batch]uint8
 	repeats  noise.Repeats
-	isLater  bool // than the first of its text
 }
 
 // start reads the first batch of text.
@@ -23,17 +22,10 @@ func (b *batch) start(d *Detector, text string) {
 	b.Tables = &d.wordTables
 	b.Reset(text)
 	b.Next()
-	b.isLater = false
-}
-
-// advance reads another batch, and reports whether there is one.
-func (b *batch) advance() bool {
-	b.isLater = true
-	return b.Next()
 }
 
 // nameCost is the most that a word with a capital costs one language above another, as names travel.
-const nameCost = 3 * model.PerNat
+const nameCost = 5 * model.PerNat / 2
 
 // census is what a batch has of one script.
 type census struct {
@@ -95,8 +87,7 @@ func (b *batch) dropRepeats(found census) census {
 }
 
 // trustNonNames lifts the limit from words whose capital does not make them names:
-// the first, and all of a title. Many more such words than a title has are a list or a
-// table, or else prose in capitals, which is long enough to do without.
+// the first, and all of a text in capitals. It reports whether most words have one.
 func (b *batch) trustNonNames(found census, maxCost uint8) (isTitle bool) {
 	all := b.Words()
 	if len(all) == 0 {
@@ -106,9 +97,8 @@ func (b *batch) trustNonNames(found census, maxCost uint8) (isTitle bool) {
 		b.limits[0] = maxCost
 	}
 	names := found.capitals - count(all[0].Capital)&count(all[0].Script == found.script)
-	const longestTitle = 40 // words
 	isTitle = 3*names > 2*found.words
-	if !isTitle || len(all) > longestTitle || b.isLater {
+	if !isTitle || hasLowerCase(b.Text()[all[0].Start:all[len(all)-1].End]) {
 		return isTitle
 	}
 	for i := range all {

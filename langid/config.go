@@ -154,7 +154,7 @@ func (d *Detector) prepare(allowed []bool, boosts []int) {
 			c.hasKin = c.hasKin || d.answerFor(language) != language
 		}
 		if s.HasTables() {
-			c.priors[s.Other()] = priorFloor + model.OtherPrior
+			c.priors[s.Other()] = uint16(priorFloor + model.OtherPrior*unitsPerWord(&c)) // or a rare name would be Other
 		}
 		if s.HasBackground() {
 			c.priors[s.Background()] = backgroundPrior

@@ -74,9 +74,6 @@ func (j *judge) decide(d *Detector, r *reading) decision {
 	if c == nil {
 		return decision{guess: d.fallBack(r.scripts), reading: r, finding: finding{isDoubtful: true, mayBeUnknown: true}}
 	}
-	if c.mayBeMisdecoded && !d.config.Force && noise.IsMisdecoded(r.text) {
-		return decision{guess: noGuess, reading: r, finding: finding{verdict: fitsNothing, isDoubtful: true, mayBeUnknown: true}}
-	}
 	l := j.weigh(d, r)
 	var best choice
 	if c.allowed[l.column] && !c.hasKin && !l.needsTail(c) { // as for most texts

@@ -112,6 +112,7 @@ func TestANameStartsNoSpan(t *testing.T) {
 	for _, text := range []string{
 		"I work at 中国科学院计算技术研究所", "купил samsung galaxy", "Samsung Galaxy S21 купить недорого", "Nike - Кроссовки мужские",
 		"Вчера вышел новый Apple Watch", "This was written by Александр Пушкин", "iPhone 15 Pro 手机壳", "새로 나온 Google Pixel",
+		"케이스 Apple", "เกม PS4",
 	} {
 		if spans := full.Detector().Spans(text); len(spans) != 1 {
 			t.Errorf("%q has spans %v", text, spans)
@@ -123,6 +124,7 @@ func TestAPhraseInAnotherScriptStartsASpan(t *testing.T) {
 	for _, text := range []string{
 		"Happy birthday С днём рождения", "Добро пожаловать Welcome back", "Please wait 请稍候", "Sortie de secours | مخرج الطوارئ",
 		"Keep out 立入禁止", "Thank you Спасибо", "Καλημέρα σας thank you very much", "Wet floor พื้นเปียก", "禁止吸烟 No smoking", "Καλή όρεξη Buon appetito",
+		"Exit 出口", "Wet Floor 小心地滑", "Do Not Enter Вход запрещён", "Касса Ticket Office", "Baggage Claim استلام الأمتعة", "OPEN ОТКРЫТО",
 	} {
 		if spans := full.Detector().Spans(text); len(spans) != 2 {
 			t.Errorf("%q has spans %v", text, spans)

@@ -85,12 +85,12 @@ func (e *examiner) examine(d *Detector, r *reading, standings []standing, glance
 
 // takeSample chooses distinct words of the contest's script from all over the text.
 func (e *examiner) takeSample(r *reading) {
-	const nameWeight = 0.25
+	const fragmentWeight = 0.25
 	const run = 4 // words together, so that Han gives characters as well as pairs
 	c, scanner := r.contest, &r.batch.Scanner
 	e.sample, e.hashes = e.sample[:0], e.hashes[:0]
 	e.repeats.Reset()
-	stride, next, capitals := 0, 0, 0
+	stride, next := 0, 0
 	if r.wordCount > sampleSize {
 		stride = len(r.text) / sampleSize
 	}
@@ -105,18 +105,10 @@ func (e *examiner) takeSample(r *reading) {
 				continue
 			}
 			letters := utf8.RuneCountInString(r.text[w.Start:w.End])
-			weight := 1 - (1-nameWeight)*float32(count(noise.IsFragment(r.text, w)))
+			weight := 1 - (1-fragmentWeight)*float32(count(noise.IsFragment(r.text, w)))
 			e.sample, e.hashes = append(e.sample, sampled{Word: w, weight: weight, letters: min(letters, words.MaxLetters), background: -1}), append(e.hashes, hashes[i])
-			capitals += count(w.Capital)
 			if len(e.sample)%run == 0 {
 				next += run * stride
-			}
-		}
-	}
-	if isTitle := 3*(capitals-1) > 2*len(e.sample); !isTitle {
-		for i := 1; i < len(e.sample); i++ {
-			if e.sample[i].Capital {
-				e.sample[i].weight = nameWeight
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func wholeWords(passage string) string {
 // isBeyondDoubt reports whether the reading of an excerpt is so plainly in one
 // language that the rest of the text could not give another.
 func (j *judge) isBeyondDoubt(d *Detector, r *reading) bool {
-	const fewestWords, leadPerWord, leastShare, wellKnown = 24, model.PerNat * 3 / 8, 0.99, 0.96
+	const fewestWords, leadPerWord, leastShare, wellKnown = 24, model.PerNat, 0.99, 0.96
 	c := r.contest
 	if c == nil || r.isEntwined() || r.scripts.share(c.id) < leastShare {
 		return false

@@ -63,11 +63,16 @@ const leastKnown = 0.05
 // one that the model knows. It takes a far better fit if the text also looks garbled.
 func (f fit) known(looksGarbled bool) float64 {
 	const evenShare, evenShareIfGarbled, steepness = 0.43, 0.93, 10
+	// A member has more relatives that the model lacks, and they fit it nearly as well as its own text.
+	const memberEvenShare, memberSteepness = 0.5, 8
 	// A short text gets the benefit of the doubt, as if it had a few usual words more.
 	const usualWords = 3
 	share := (f.gain/max(float64(f.usual), model.PerNat) + usualWords) / (f.words + usualWords)
 	if looksGarbled {
 		return logistic(steepness * (share - evenShareIfGarbled))
+	}
+	if f.isMember {
+		return logistic(memberSteepness * (share - memberEvenShare))
 	}
 	return logistic(steepness * (share - evenShare))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gramsift/gramsift/internal/langcode"
 	"github.com/gramsift/gramsift/langid/internal/model"
-	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
 
@@ -38,8 +37,6 @@ type script struct {
 	hasTwins bool
 	// members counts its languages in the tails.
 	members int
-	// mayBeMisdecoded is set for the scripts that noise.IsMisdecoded knows.
-	mayBeMisdecoded bool
 }
 
 // member is a language of a tail.
@@ -56,7 +53,6 @@ func newIndex(m *model.Model) *index {
 	}
 	for i := range m.Scripts {
 		s := script{Script: &m.Scripts[i], id: m.Scripts[i].ID(), place: i}
-		s.mayBeMisdecoded = noise.MayBeMisdecoded(s.Name)
 		var bare []string
 		for _, language := range s.Languages {
 			tag := langcode.WithoutScript(m.Languages[language].Tag)

@@ -49,7 +49,7 @@ func (s *scorer) scoreRest(d *Detector, current score, onNext func()) score {
 	}
 	var t totals
 	t.add(&s.batch, current)
-	for s.batch.advance() {
+	for s.batch.Next() {
 		onNext()
 		t.add(&s.batch, s.scoreBatch(d, c))
 	}

@@ -72,14 +72,6 @@ func (s *score) bestColumn() int {
 	return slices.Index(s.sums, slices.Min(s.sums[:s.contest.Other()]))
 }
 
-// bestGain returns 0 if there is none to measure.
-func (s *score) bestGain() int {
-	if s.contest == nil || !s.contest.HasBackground() {
-		return 0
-	}
-	return s.gainIn(s.bestColumn())
-}
-
 const unknownGap, unknownGapPerWord = 6 * model.PerNat, 2 * model.PerNat
 
 // unknownGap returns how far every allowed language must be behind another one

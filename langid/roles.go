@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/langid/internal/kernel"
+	"github.com/gramsift/gramsift/langid/internal/model"
 	"github.com/gramsift/gramsift/langid/internal/noise"
 	"github.com/gramsift/gramsift/langid/internal/words"
 )
@@ -34,6 +35,23 @@ func (d *Detector) roleOf(scanner *words.Scanner, i int) role {
 		return common
 	}
 	return grammar
+}
+
+// isPlainWord reports whether the scanner's i-th word is listed, and is no brand or name. In
+// Latin letters, those are about as likely in a quarter of the languages as in the best one.
+func (d *Detector) isPlainWord(scanner *words.Scanner, i int) bool {
+	c := d.contestOf(scanner.Words()[i].Script)
+	if c == nil || !c.HasTables() {
+		return false
+	}
+	var row [1]uint16
+	kernel.Find(row[:], c.Words, scanner.Hashes()[i:i+1])
+	const nearCost = 3 * model.PerNat
+	near := 0
+	for _, cost := range c.Row(row[0])[:c.Other()] {
+		near += count(cost <= nearCost)
+	}
+	return row[0] != 0 && (c.id != words.Latin || 4*near < c.Other())
 }
 
 // A name of several words counts for little more than one of a single word.
@@ -70,7 +88,7 @@ func (t *scriptTally) addByRole(d *Detector, scanner *words.Scanner) {
 		case w.Script == words.Latin:
 			amount = latinAmount(text, w, d.roleOf(scanner, i), i == 0 && !place.isAlone)
 		default:
-			amount = otherAmount(w, d.roleOf(scanner, i), place)
+			amount = otherAmount(text, w, d.roleOf(scanner, i), place)
 		}
 		if isName := w.Capital && i > 0; isName {
 			amount = (amount + 2) / 3
@@ -111,8 +129,12 @@ func latinAmount(text string, w words.Word, r role, opensText bool) int64 {
 }
 
 // otherAmount returns what a word counts for in any script but Latin and Han.
-func otherAmount(w words.Word, r role, place runPlace) int64 {
+func otherAmount(text string, w words.Word, r role, place runPlace) int64 {
 	const bytesOfUnspacedWord = 18
+	// Korean has its grammar in endings, and these close a sentence.
+	if last, _ := utf8.DecodeLastRuneInString(text[:w.End]); w.Script == words.Hangul() && !place.isAlone && strings.ContainsRune("요다까죠", last) {
+		return 2 * wholeWordAmount
+	}
 	amount := laterWordAmount * int64(1+(w.End-w.Start)/bytesOfUnspacedWord)
 	if place.startsRun || r == grammar {
 		amount += wholeWordAmount - laterWordAmount

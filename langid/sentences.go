@@ -88,27 +88,32 @@ func (d *Detector) findTranslation(sentence string, r *reading) int {
 }
 
 // isPhrase reports whether some of the scanner's words are a phrase and not a name: they
-// start with a capital and go on with a word that has none, or they are everyday words.
+// start with a capital and go on with a word that has none, or they are plain words on a sign.
 // Beside a divider less will do, and in a script without capitals anything.
 func (d *Detector) isPhrase(scanner *words.Scanner, start, end int, hasDivider bool) bool {
-	const shortSign = 4 // words, of which a phrase may be only one
 	all, text := scanner.Words(), scanner.Text()
 	if first, _ := utf8.DecodeRuneInString(text[all[start].Start:]); unicode.SimpleFold(first) == first {
 		return true
 	}
-	goesOn, everyday := false, 0
+	goesOn, everyday, plain := false, 0, 0
 	for i := start; i < end; i++ {
 		goesOn = goesOn || i > start && !all[i].Capital && noise.StandsFree(text, all[i]) && !noise.IsOneLetter(text, all[i])
 		everyday += count(d.roleOf(scanner, i) != rare)
+		plain += count(noise.StandsFree(text, all[i]) && d.isPlainWord(scanner, i))
 	}
 	switch {
 	case hasDivider:
 		return goesOn || everyday > 0 || all[start].Script != words.Latin
-	case end == start+1:
-		return everyday == 1 && all[start].Capital && len(all) <= shortSign
+	case goesOn:
+		return all[start].Capital || end-start > 2 && 2*everyday > end-start
 	}
-	return goesOn && (all[start].Capital || end-start > 2 && 2*everyday > end-start)
+	// After a sentence's opening, capitals are a name. On a sign they are not.
+	const shortPhrase, longestSign = 2, 80 // words, and bytes
+	isHeading := start == 0 || start <= shortPhrase || !hasLowerCase(text[all[0].End:all[start].Start])
+	return all[start].Capital && plain == end-start && isHeading && len(text) <= longestSign
 }
+
+func hasLowerCase(text string) bool { return strings.ContainsFunc(text, unicode.IsLower) }
 
 // leadsOn reports whether the words before split need those after it, as "I work at"
 // does, or the sentence ends with a stop of the first words' kind.

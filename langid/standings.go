@@ -66,7 +66,8 @@ func (t *table) oddsOf(of standing) (odds float64) {
 func (t *table) bestAllowed(d *Detector) (best *standing, odds float64) {
 	for i := range t.standings {
 		entry := &t.standings[i]
-		if entry.language < 0 || !d.allowed[entry.language] {
+		// A language that can outdo the best has an entry with a fair part of its odds.
+		if entry.language < 0 || !d.allowed[entry.language] || entry.odds*float64(len(t.standings)) < odds {
 			continue
 		}
 		if own := t.oddsOf(*entry); best == nil || own > odds || own == odds && entry.cost < best.cost {

@@ -155,7 +155,10 @@ func (x *index) inScript(matches []int, tag, script string) ([]int, error) {
 		return matches, nil
 	}
 	scripts, first := x.scriptsOfLanguages(), matches[0]
-	matches = slices.DeleteFunc(matches, func(i int) bool { return !slices.Contains(scripts[i], name) })
+	matches = slices.DeleteFunc(matches, func(i int) bool {
+		isSimplified := langcode.Script(x.model.Languages[i].Tag) == "Hans"
+		return !slices.Contains(scripts[i], name) || isSimplified && strings.EqualFold(script, "Hant")
+	})
 	if len(matches) > 0 {
 		return matches, nil
 	}

@@ -13,7 +13,7 @@ import (
 
 func TestWhatATagStandsFor(t *testing.T) {
 	for tag, want := range map[string]string{
-		"eng": "en", "ger": "de", "spa_Latn": "es", "zho_Hant": "zh-Hant", "zh-yue": "yue", "no-nyn": "nn",
+		"eng": "en", "ger": "de", "spa_Latn": "es", "zho_Hant": "zh-Hant", "zh-yue": "yue yue-Hans", "yue_Hant": "yue", "no-nyn": "nn",
 		"arb": "ar", "pes": "fa", "zsm": "ms", "swh": "sw", "kmr": "ku", "pa-Arab": "pnb", "ku-Arab": "ckb",
 		"hi": "hi", "hi_IN": "hi", "hin_Latn": "hi-Latn", "ru": "ru", "zh": "zh-Hans zh-Hant", "zh-Latn": "zh-Latn", "sr": "sr-Cyrl sr-Latn",
 		"sr_RS@latin": "sr-Latn", "sr_RS.UTF-8@latin": "sr-Latn", "sr_RS@latin.UTF-8": "sr-Latn", "sr@Latn": "sr-Latn", "sr_ME@Cyrillic": "sr-Cyrl",
@@ -33,7 +33,7 @@ func TestWhatATagStandsFor(t *testing.T) {
 
 func TestTheFullModelHasEveryTagOfTheSmallOne(t *testing.T) {
 	for _, l := range small.Detector().Languages() {
-		if got, err := full.Detector().Resolve(l.Tag); err != nil || !slices.Equal(got, []string{l.Tag}) {
+		if got, err := full.Detector().Resolve(l.Tag); err != nil || got[0] != l.Tag {
 			t.Errorf("%s stands for %v, %v", l.Tag, got, err)
 		}
 	}

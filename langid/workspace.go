@@ -3,7 +3,6 @@ package langid
 import (
 	"sync"
 
-	"github.com/gramsift/gramsift/langid/internal/model"
 	"github.com/gramsift/gramsift/langid/internal/noise"
 )
 
@@ -63,17 +62,11 @@ func (w *workspace) answer(d *Detector, r *reading) decision {
 
 // unmask returns the decision on the plain text, if the one that was decided on is in disguise.
 func (w *workspace) unmask(d *Detector, masked decision) decision {
-	text := masked.reading.whole
-	plain := w.unmasker.Unmask(text, masked.reading.scripts.touches > 0)
-	if plain.Text == "" {
+	plain := w.unmasker.Unmask(masked.reading.whole, masked.reading.scripts.touches > 0)
+	if plain == "" {
 		return masked
 	}
-	gainToBeat := masked.reading.bestGain() + model.MostGain
-	r := w.read(d, plain.Text)
-	if plain.IsGuess && r.bestGain() < gainToBeat {
-		return w.judge.decide(d, w.read(d, text)) // again, as r has taken the place of its reading
-	}
-	decided := w.judge.decide(d, r)
+	decided := w.judge.decide(d, w.read(d, plain))
 	decided.wasUnmasked = true
 	return decided
 }

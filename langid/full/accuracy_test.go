@@ -19,7 +19,7 @@ import (
 var sets = []string{"words", "pairs", "sentences", "news", "wide"}
 
 func TestAccuracy(t *testing.T) {
-	for i, floor := range []float64{78.98, 90.58, 96.99, 96.63, 95.77} {
+	for i, floor := range []float64{79.6, 91.1, 97.11, 96.72, 97} {
 		atLeast(t, sets[i], accuracy(full.Detector(), devSet(t, sets[i])), floor)
 	}
 	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.3, 99.4}} {
@@ -120,8 +120,8 @@ func TestCutModelDoubtsRelatives(t *testing.T) {
 }
 
 func TestRareAndRomanisedLanguages(t *testing.T) {
-	atLeast(t, "rare", accuracy(full.Detector(), devSet(t, "rare")), 81)
-	atLeast(t, "romanised", accuracy(full.Detector(), devSet(t, "romanised")), 78)
+	atLeast(t, "rare", accuracy(full.Detector(), devSet(t, "rare")), 81.93)
+	atLeast(t, "romanised", accuracy(full.Detector(), devSet(t, "romanised")), 84.78)
 }
 
 // An excerpt of these has few words.
@@ -139,8 +139,21 @@ func TestPagesWithLongWordsGetTheirMainLanguage(t *testing.T) {
 	atLeast(t, "pages", accuracy(full.Detector(), pages), 99.9)
 }
 
+func TestInformalText(t *testing.T) {
+	for set, floor := range map[string]float64{"posts": 96.5, "tweets": 97, "commands": 90.5} {
+		atLeast(t, set, accuracy(full.Detector(), devSet(t, set)), floor)
+	}
+	atLeast(t, "Awadhi", accuracy(full.Detector(), devSet(t, "wide", "awa")), 62)
+	atLeast(t, "Standard Arabic", accuracy(full.Detector(), slices.Concat(devSet(t, "news", "ar"), devSet(t, "sentences", "ar"))), 99)
+	dialects := slices.Concat(devSet(t, "posts", "arq", "ary"), devSet(t, "tweets", "ar"))
+	for i := range dialects {
+		dialects[i].language = "ar"
+	}
+	atLeast(t, "dialects among ar, en and fr", accuracy(limitedTo(t, "ar", "en", "fr"), dialects), 99)
+}
+
 func TestQueries(t *testing.T) {
-	atLeast(t, "queries", accuracy(full.Detector(), devSet(t, "queries")), 88.5)
+	atLeast(t, "queries", accuracy(full.Detector(), devSet(t, "queries")), 89.4)
 	atLeast(t, "English queries", accuracy(full.Detector(), devSet(t, "queries", "en")), 79)
 }
 
@@ -148,6 +161,10 @@ func TestShortAndDirtyText(t *testing.T) {
 	for name, floor := range map[string]float64{"messy": 89, "hard": 88} {
 		atLeast(t, name, countRight(t, testenv.ReadShared(t, "data/langid/dev/"+name+".jsonl")), floor)
 	}
+}
+
+func TestCantoneseAndMixedScripts(t *testing.T) {
+	atLeast(t, "right of 45", countRight(t, testenv.ReadShared(t, "data/cases/answers/detect.jsonl")), 43)
 }
 
 // The texts are model-written and model-labelled.
@@ -171,7 +188,8 @@ func countRight(t *testing.T, lines []byte) (right float64) {
 			t.Fatal(err)
 		}
 		r := full.Detect(e.Text)
-		if language, _, _ := strings.Cut(r.Language, "-"); slices.Contains(e.Want, language) || e.OrUnsure && r.Confidence < 0.5 {
+		language, _, _ := strings.Cut(r.Language, "-")
+		if slices.Contains(e.Want, language) || slices.Contains(e.Want, r.Language) || e.OrUnsure && r.Confidence < 0.5 {
 			right++
 		}
 	}

@@ -1,4 +1,4 @@
-// Package full holds the built-in model of 1,191 languages. It adds 44 MB to a
+// Package full holds the built-in model of 1,193 languages. It adds 48 MB to a
 // program, of which only the parts in use are ever read into memory.
 //
 // The model is licensed CC BY-SA 4.0. ../recipe/README.md credits its sources.

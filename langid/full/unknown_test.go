@@ -29,6 +29,7 @@ func TestUnknownLanguagesAreDoubted(t *testing.T) {
 		atMost(t, name+": sure and wrong", sureAndWrong(d, devSet(t, "unknown")), 15)
 		atLeast(t, name+": mojibake answered und", accuracy(d, devSet(t, "mojibake")), 95)
 	}
+	atMost(t, "full: sure and wrong", sureAndWrong(full.Detector(), devSet(t, "unknown")), 12)
 }
 
 func TestATrainedModelDoubtsOtherLanguages(t *testing.T) {
@@ -76,7 +77,7 @@ func TestAddingLanguagesToTheModel(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	for d, most := range map[*langid.Detector]float64{full.Detector(): 44, small.Detector(): 2} {
+	for d, most := range map[*langid.Detector]float64{full.Detector(): 48, small.Detector(): 2} {
 		size, err := d.WriteTo(io.Discard)
 		if err != nil {
 			t.Fatal(err)

@@ -146,7 +146,7 @@ func TestInstallTheSmallModelAlone(t *testing.T) {
 		if got := term.run(run); got != "de\n" {
 			t.Errorf("%s: the program prints %q, want de", system, got)
 		}
-		const roomForTheSmallModel = 10e6 // The full model alone is 44 MB.
+		const roomForTheSmallModel = 10e6 // The full model alone is 48 MB.
 		if size := len(readFile(t, filepath.Join(term.dir, "program"))); size > roomForTheSmallModel {
 			t.Errorf("%s: the program has %d bytes", system, size)
 		}

@@ -11,41 +11,6 @@ import (
 
 // This file has the rules for text that was decoded wrongly.
 
-// MayBeMisdecoded reports whether IsMisdecoded knows the script with a Unicode name.
-func MayBeMisdecoded(script string) bool {
-	return script == "Cyrillic" || script == "Arabic" || script == "Thai"
-}
-
-// IsMisdecoded reports whether a text opens as UTF-8 does when it is read in the old code
-// page of its own script: as letters of that script, with the same one or two ahead of each.
-func IsMisdecoded(text string) bool {
-	const fewestLetters, mostStrays = 6, 2
-	for letters, strays := 0, 0; text != "" && strays <= mostStrays; {
-		lead := misdecodedLead(text)
-		if lead > 0 {
-			text, letters = text[lead:], letters+1
-			if letters == fewestLetters {
-				return true
-			}
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		if wasDropped := lead > 0 && r == 'เ'; !wasDropped { // as the Thai page lacks many bytes
-			text, strays = text[size:], strays+count(lead == 0 && r >= utf8.RuneSelf)
-		}
-	}
-	return false
-}
-
-// misdecodedLead returns the length of what stands ahead of each letter in Windows-1251,
-// 1256 and 874, if text starts with that, or else 0.
-func misdecodedLead(text string) int {
-	switch text[:min(len(text), len("Р"))] {
-	case "Р", "С", "ط", "ظ":
-		return len("Р")
-	}
-	return len("เธ") * count(strings.HasPrefix(text, "เธ") || strings.HasPrefix(text, "เน"))
-}
-
 // IsFragment reports whether a word has lost a letter beside it to a "?" or U+FFFD.
 func IsFragment(text string, w words.Word) bool {
 	before, after := text[:w.Start], text[w.End:]

@@ -17,25 +17,17 @@ type Unmasker struct {
 	plain   []byte
 }
 
-// Unmasked is a text as it would be plainly written.
-type Unmasked struct {
-	// Text is "" if there was no disguise. It is valid until the Unmasker's next call.
-	Text string
-	// IsGuess is set if digits were read as letters, which they may not be.
-	IsGuess bool
-}
-
 // longestUnmasked bounds the room that an Unmasker keeps.
 const longestUnmasked = 1 << 16
 
 // dropped stands for a character that a rule has taken out.
 const dropped rune = -1
 
-// Unmask undoes the disguises of text. It looks for look-alike letters only if the caller
-// has seen a word that mixes alphabets.
-func (u *Unmasker) Unmask(text string, mixesAlphabets bool) Unmasked {
+// Unmask returns text without its disguises, valid until the next call, or "" if it has none.
+// It looks for look-alike letters only if the caller has seen a word that mixes alphabets.
+func (u *Unmasker) Unmask(text string, mixesAlphabets bool) string {
 	if len(text) > longestUnmasked || !mixesAlphabets && !mayBeDisguised(text) {
-		return Unmasked{}
+		return ""
 	}
 	u.letters = u.letters[:0]
 	for _, r := range text {
@@ -47,13 +39,10 @@ func (u *Unmasker) Unmask(text string, mixesAlphabets bool) Unmasked {
 	if mixesAlphabets {
 		changes += u.apply(unmixScripts)
 	}
-	if changes > 0 {
-		return Unmasked{Text: u.text()}
+	if changes == 0 {
+		return ""
 	}
-	if strings.ContainsAny(text, letterLikeDigits) && u.apply(readDigitsAsLetters) > 0 {
-		return Unmasked{Text: u.text(), IsGuess: true}
-	}
-	return Unmasked{}
+	return u.text()
 }
 
 // apply runs a rule, which changes the letters in place and reports whether it did.
@@ -77,11 +66,11 @@ func (u *Unmasker) text() string {
 // mayBeDisguised lets most texts pass with one look at each byte. It finds what every
 // rule but unmixScripts needs to change anything.
 func mayBeDisguised(text string) bool {
-	const fewestSpacers, fewestDigitsByLetters = 4, 2
-	spacers, lastSpacer, digitsByLetters := 0, 0, 0
+	const fewestSpacers = 4
+	spacers, lastSpacer := 0, 0
 	for i := 1; i < len(text); i++ {
 		switch before, b := text[i-1], text[i]; {
-		case b-'a' < 26 && !isDigit(before): // as most are
+		case b-'a' < 26: // as most are
 		case endsSpacer(before, b):
 			// A run goes on while only one character stands between spacers.
 			const longestLetter = 3
@@ -95,11 +84,9 @@ func mayBeDisguised(text string) bool {
 			if showsWindows1252(text, i) || showsDecoration(before, b) {
 				return true
 			}
-		case isDigitByLetter(before, b):
-			digitsByLetters++
 		}
 	}
-	return digitsByLetters >= fewestDigitsByLetters
+	return false
 }
 
 // endsSpacer reports whether b is the last byte of a sign that joinSpaced takes out.
@@ -112,13 +99,7 @@ func showsDecoration(before, b byte) bool {
 	return before == 0xE2 && 0x92 <= b && b <= 0x93 || before == 0xE1 && b == 0xB4 || before == 0x9F && (b == 0x84 || b == 0x85)
 }
 
-func isDigitByLetter(before, b byte) bool {
-	return isDigit(before) && mayBeLetter(b) || isDigit(b) && mayBeLetter(before)
-}
-
 func isDigit(b byte) bool { return b-'0' < 10 }
-
-func mayBeLetter(b byte) bool { return b >= utf8.RuneSelf || (b|0x20)-'a' < 26 }
 
 func isOneCharacter(text string) bool {
 	_, size := utf8.DecodeRuneInString(text)
@@ -199,34 +180,6 @@ func spacedAt(letters []rune, i int) (n int) {
 		}
 	}
 	return n
-}
-
-const letterLikeDigits = "013457"
-
-// readDigitsAsLetters reads "g3t fr33 m0n3y". It takes two such words, as one is
-// more often the name of a product.
-func readDigitsAsLetters(letters []rune) bool {
-	const digits, meant = letterLikeDigits, "oieast"
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	isLeet := func(word []rune) bool {
-		return slices.ContainsFunc(word, unicode.IsLetter) && slices.ContainsFunc(word, unicode.IsDigit) &&
-			!slices.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) && !strings.ContainsRune(digits, r) })
-	}
-	n := 0
-	for word := range runsOf(letters, inWord) {
-		n += count(isLeet(word))
-	}
-	if n < 2 {
-		return false
-	}
-	for word := range runsOf(letters, inWord) {
-		for i, wasLeet := 0, isLeet(word); wasLeet && i < len(word); i++ {
-			if at := strings.IndexRune(digits, word[i]); at >= 0 {
-				word[i] = rune(meant[at])
-			}
-		}
-	}
-	return true
 }
 
 // runsOf yields the longest runs of letters for which belongs is true.

@@ -9,22 +9,20 @@ import (
 
 func TestUnmask(t *testing.T) {
 	var u noise.Unmasker
-	for text, want := range map[string]noise.Unmasked{
-		"nothing to hide":    {},
-		"a b c":              {},
-		"the r2 unit":        {},
-		"un cafÃ© noir":      {Text: "un café noir"},
-		"ⓒⓘⓡⓒⓛⓔⓓ ᴡᴏʀᴅ":       {Text: "circled word"},
-		"s p a c e d  o.u.t": {Text: "spaced  out"},
-		"fr33 m0n3y":         {Text: "free money", IsGuess: true},
+	for text, want := range map[string]string{
+		"nothing to hide":    "",
+		"a b c":              "",
+		"un cafÃ© noir":      "un café noir",
+		"ⓒⓘⓡⓒⓛⓔⓓ ᴡᴏʀᴅ":       "circled word",
+		"s p a c e d  o.u.t": "spaced  out",
 	} {
 		if got := u.Unmask(text, false); got != want {
-			t.Errorf("%q gives %+v, want %+v", text, got, want)
+			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
 	const phishing = "y\u043eur \u0430ccount, Пушкин"
-	if got := u.Unmask(phishing, true); got.Text != "your account, Пушкин" || got.IsGuess {
-		t.Errorf("%q gives %+v", phishing, got)
+	if got := u.Unmask(phishing, true); got != "your account, Пушкин" {
+		t.Errorf("%q gives %q", phishing, got)
 	}
 }
 
@@ -38,6 +36,8 @@ func TestRulesOnWords(t *testing.T) {
 		{noise.IsCode, "if(a) { b[c] = d }", "if a, then b or c"},
 		{noise.IsListOfNames, "Anna Berg, Piet Smit, Jan Novak", "Anna Berg And Piet Smit"},
 		{startsWithNonWord, "vt750", "vt 750"},
+		{startsWithNonWord, "ya33", "ya3"},
+		{startsWithNonWord, "hehehe", "hhhhhh"},
 		{startsWithNonWord, "jajaja", "jaja"},
 	} {
 		for text, want := range map[string]bool{c.yes: true, c.no: false} {

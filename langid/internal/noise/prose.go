@@ -54,23 +54,23 @@ func IsOneLetter(text string, w words.Word) bool {
 	return w.Start+size == w.End
 }
 
-// IsNonWord reports whether a word is part of a code such as "vt750", a face or laughter.
+// IsNonWord reports whether a word is laughter, or part of a code such as "vt750". A lone
+// digit makes no code, as it is a letter in Arabizi and a syllable in "b4".
 func IsNonWord(text string, w *words.Word) bool {
 	const longestCode = 4
 	hasDigit := func(at int) bool { return uint(at) < uint(len(text)) && isDigit(text[at]) }
-	isCode := w.End-w.Start <= longestCode && (hasDigit(w.Start-1) || hasDigit(w.End))
-	isFace := w.End-w.Start == 2 && !w.Capital && text[w.Start+1]-'A' < 26 // as in xD
-	return isCode || isFace || isLaughter(text[w.Start:w.End])
+	isByNumber := hasDigit(w.Start-1) && hasDigit(w.Start-2) || hasDigit(w.End) && hasDigit(w.End+1)
+	return w.End-w.Start <= longestCode && isByNumber || isLaughter(text[w.Start:w.End])
 }
 
-// isLaughter reports whether a word ends in two letters three times over, or twice if
+// isLaughter reports whether a word ends in two different letters three times over, or twice if
 // one is an h.
 func isLaughter(word string) bool {
 	n, two := len(word), 2
 	if word[n-1] >= utf8.RuneSelf {
 		two = len("ха")
 	}
-	if n < 2*two || word[n-1] != word[n-1-two] || word[n-two:] != word[n-2*two:n-two] {
+	if n < 2*two || word[n-1] != word[n-1-two] || word[n-two:] != word[n-2*two:n-two] || word[n-1] == word[n-1-two/2] {
 		return false
 	}
 	return n >= 3*two && word[n-two:] == word[n-3*two:n-2*two] || n < 3*two && strings.ContainsAny(word[n-two:], "hHхХ")

@@ -17,7 +17,7 @@ type listing struct {
 	hash    uint64
 	share   float32
 	column  uint8
-	variant bool // one of the column's variants
+	variant bool // one of the column's variants, or a word of Other
 }
 
 func (l *lexicon) size() int { return len(l.starts) - 1 }
@@ -33,6 +33,10 @@ func (s *script) buildLexicon() {
 			}
 		}
 	}
+	nonsense := s.garbled.common()
+	for i := range nonsense {
+		l.listings = append(l.listings, listing{&nonsense[i], nonsense[i].hash, nonsense[i].share, uint8(s.Other()), true})
+	}
 	slices.SortFunc(l.listings, func(a, b listing) int {
 		if a.hash != b.hash {
 			return cmp.Compare(a.hash, b.hash)
@@ -47,6 +51,7 @@ func (s *script) buildLexicon() {
 	l.starts = append(l.starts, int32(len(l.listings)))
 }
 
+// greatestShare includes that of Other, as some word lists hold wrongly decoded text.
 func greatestShare(entry []listing) (most float32) {
 	for _, l := range entry {
 		most = max(most, l.share)

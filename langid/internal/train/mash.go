@@ -22,9 +22,7 @@ var keyboards = map[string][]string{
 
 const mashWords = 30_000
 
-// mash returns words in no language, from which a script's Other column learns
-// its spelling: what fingers do on a keyboard, and wrongly decoded text. Without
-// a keyboard, it returns none.
+// mash returns what fingers do on the script's keyboard, if it has one.
 func (s *script) mash() []string {
 	random := rand.New(rand.NewPCG(1, 1))
 	rows := keyboards[s.Name]
@@ -36,9 +34,6 @@ func (s *script) mash() []string {
 		letters := make([]rune, 3+random.IntN(10))
 		mashKeys(random, letters, rows[3*random.IntN(len(rows)/3):][:3])
 		mash[i] = string(letters)
-	}
-	if s.Name == "Latin" {
-		mash = append(mash, garbledWords(random)...)
 	}
 	return mash
 }

@@ -17,6 +17,7 @@ type script struct {
 	*model.Script
 	columns    []*column
 	other      spelling // of text in no language
+	garbled    garbled
 	background spelling
 	lexicon    lexicon
 }

@@ -93,7 +93,7 @@ func newMember(m *model.Model, c *column) *member {
 			spelt = background
 		}
 		// As for a column, the word's probability is its share and its spelling's.
-		const natsPerCost, penalty = 1 / (spellingTrust * model.PerNat), 1
+		const natsPerCost, penalty = 1 / (spellingTrust * model.PerNat), spellingPenalty
 		nats := -math.Log(float64(w.share) + math.Exp(-float64(spelt)*natsPerCost-penalty))
 		gain := int(math.Round((float64(background)*natsPerCost + penalty - nats) * model.PerNat))
 		gain = min(max(gain+bonus, leastGain), model.MostGain)

@@ -31,7 +31,10 @@ type Config struct {
 const (
 	order, mashOrder, backgroundOrder = 5, 3, 2
 	maxCost                           = 12 * model.PerNat
-	mashImportance                    = 0.1
+	mashImportance                    = 0.3
+	// garbledUnseen keeps a rare real word from passing for wrongly decoded text, most of
+	// whose words are listed.
+	garbledUnseen, garbledImportance = 0.1, 0.004
 )
 
 // gramBudget returns the part of the room that goes to spellings. It is greater in a
@@ -126,6 +129,7 @@ func (cfg Config) buildRows(ctx context.Context, m *model.Model, scripts []*scri
 }
 
 func (cfg Config) learnSpellings(ctx context.Context, scripts []*script) error {
+	garble(scripts)
 	jobs := make([][]func(), len(scripts))
 	err := cfg.stage(ctx, "Comparing vocabularies", len(scripts), func(i int) error {
 		s := scripts[i]
@@ -143,9 +147,13 @@ func (cfg Config) learnSpellings(ctx context.Context, scripts []*script) error {
 			})
 		}
 		jobs[i] = append(jobs[i], func() {
-			s.other = learnSpelling(s.mash(), mashOrder, alphabet, mashImportance)
+			nonsense := append(s.mash(), s.garbled.running()...)
+			s.other = learnSpelling(nonsense, mashOrder, alphabet, mashImportance)
 			s.other.unseen = 1
 			if keyboards[s.Name] == nil {
+				s.other.unseen = garbledUnseen
+			}
+			if len(nonsense) == 0 {
 				s.other.letterOdds = 1e-12 // so that it never wins
 			}
 			s.background = learnSpelling(s.pooledWords(), backgroundOrder, alphabet, s.backgroundImportance())

@@ -12,21 +12,16 @@ import (
 // variants returns a column's commonest words in the other forms that they are
 // met in, each with the share of text that is in that form.
 func (c *column) variants() (variants []word) {
-	const commonest = 15_000
+	const commonest, share = 15_000, 0.02
 	for _, w := range c.words[:min(commonest, len(c.words))] {
-		for _, form := range [...]struct {
-			letters string
-			share   float32
-		}{{typedPlainly(w), 0.02}, {strings.Map(misdecode, w.letters), 0.003}} {
-			if form.letters != w.letters && form.letters != "" {
-				variants = append(variants, word{
-					hash: words.Hash([]rune(form.letters)), letters: form.letters, script: w.script,
-					share: w.share * form.share, confirmed: w.confirmed * form.share,
-				})
-			}
+		if plain := typedPlainly(w); plain != w.letters && plain != "" {
+			variants = append(variants, word{
+				hash: words.Hash([]rune(plain)), letters: plain, script: w.script,
+				share: w.share * share, confirmed: w.confirmed * share,
+			})
 		}
 	}
-	return variants
+	return append(variants, c.misreadVariants()...)
 }
 
 var plainLetters = map[rune]rune{'ı': 'i', 'ł': 'l', 'đ': 'd', 'ħ': 'h', 'ə': 'e', 'ø': 'o', 'ё': 'е', 'ی': 'ي', 'ک': 'ك'}
@@ -46,18 +41,4 @@ func typedPlainly(w word) string {
 		}
 		return r
 	}, w.letters)
-}
-
-// misdecode returns what a letter becomes where a page in a Turkish or Central
-// European code page is taken for Windows-1252, as much of the older web is.
-func misdecode(r rune) rune {
-	if shown, ok := misdecoded[r]; ok {
-		return shown
-	}
-	return r
-}
-
-// Words have ș for ş by now.
-var misdecoded = map[rune]rune{
-	'ı': 'ý', 'ș': 'þ', 'ğ': 'ð', 'ő': 'õ', 'ű': 'û', 'ă': 'ã', 'č': 'è', 'ě': 'ì', 'ř': 'ø', 'ů': 'ù', 'ć': 'æ', 'ę': 'ê',
 }

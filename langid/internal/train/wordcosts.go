@@ -16,6 +16,10 @@ type wordScorer struct {
 	letters []rune
 
 	hub int // the column of the script's commonest language
+	// strangers is 0 for the hub's close relatives, which share its words by descent, and else 1.
+	strangers []int
+	// hubBorrowing is the part of a word's share in the hub that each column is credited with.
+	hubBorrowing []float32
 
 	importance       []float64
 	odds             [math.MaxUint8 + 1]float64 // of each cost
@@ -23,6 +27,14 @@ type wordScorer struct {
 	nats             []float32
 	spelt, row       []byte
 }
+
+// A language is a close relative of another if it has this overlap with it. Bavarian and
+// German have 0.2, Awadhi and Hindi 0.35, and Bosnian and Croatian 0.8.
+const closeOverlap = 0.25
+
+// spellingPenalty is added to the spelling of a training word, in nats. The word itself was
+// among those that taught the spelling, which flatters it.
+const spellingPenalty = 2
 
 // Importance returns how much a language counts in training. It falls more slowly
 // than the prior, and only so far, so that rare languages are not starved of bytes.
@@ -42,6 +54,19 @@ func newWordScorer(m *model.Model, s *script) *wordScorer {
 		w.importance[i] = Importance(c.prior)
 	}
 	w.hub = slices.Index(w.importance, slices.Max(w.importance))
+	w.importance[s.Other()] = garbledImportance
+	w.strangers = slices.Repeat([]int{1}, n)
+	// With more for all, a text that is two thirds English would go to its other language.
+	const leastBorrowing, mostBorrowing = 0.002, 0.015
+	w.hubBorrowing = slices.Repeat([]float32{leastBorrowing}, n)
+	for _, r := range s.columns[w.hub].relatives {
+		if s.ID() != words.Han { // where one loanword is several words
+			w.hubBorrowing[r.column] = min(max(leastBorrowing, r.overlap*r.overlap/8), mostBorrowing)
+		}
+		if r.overlap >= closeOverlap {
+			w.strangers[r.column] = 0
+		}
+	}
 	for cost := range w.odds {
 		w.odds[cost] = math.Exp(-float64(cost) / model.PerNat)
 	}
@@ -77,8 +102,7 @@ func (w *wordScorer) score(entry []listing) (row []byte, frequency, worth float6
 
 // spell sets nats and spelt from the word's spelling.
 func (w *wordScorer) spell(letters string) {
-	// The word itself was among those that taught the spelling, which flatters it.
-	const trust, penalty = 0.9, 1
+	const trust = 0.9
 	const unknownLetterNats = 15
 	const natsPerCost = 1 / (spellingTrust * model.PerNat)
 	w.letters = w.letters[:0]
@@ -90,13 +114,13 @@ func (w *wordScorer) spell(letters string) {
 	best := float32(int(cheapest)-rowCount*model.RowBias)*natsPerCost + float32(len(w.letters)+1-rowCount)*unknownLetterNats
 	for i := range w.nats {
 		excess := int(costs[i]) - int(cheapest)
-		w.nats[i] = best + penalty + float32(excess)*natsPerCost*trust
+		w.nats[i] = best + spellingPenalty + float32(excess)*natsPerCost*trust
 		w.spelt[i] = byte(min(max(excess, 0), int(w.model.MaxCost)))
 	}
 }
 
 func (w *wordScorer) addShares(entry []listing) {
-	const leastHubShare, hubBorrowing = 1e-3, 2e-3
+	const leastHubShare = 1e-3
 	clear(w.shares)
 	clear(w.borrowed)
 	most, hubShare := greatestShare(entry), float32(0)
@@ -106,6 +130,10 @@ func (w *wordScorer) addShares(entry []listing) {
 		}
 	}
 	for _, l := range entry {
+		if int(l.column) == w.script.Other() {
+			w.shares[l.column] = l.share
+			continue
+		}
 		share := l.trustedShare(most)
 		if hubShare > leastHubShare*share && int(l.column) != w.hub {
 			share = l.word.confirmed // as word lists are full of the hub's words
@@ -113,15 +141,17 @@ func (w *wordScorer) addShares(entry []listing) {
 		w.shares[l.column] += share
 		for _, r := range w.script.columns[l.column].relatives {
 			// Were the word much above the relative's rare ones, its data would show it.
-			excess := 1 + share/w.script.columns[r.column].rareShare()
+			excess := 1 + 3*share/w.script.columns[r.column].rareShare()
 			if borrowed := r.borrowing * share / (excess * excess); borrowed > w.borrowed[r.column] {
 				w.borrowed[r.column] = borrowed
 			}
 		}
 	}
 	for i, share := range w.shares {
-		share += w.borrowed[i] + hubBorrowing*hubShare
-		if share > 0 && i < w.script.Other() {
+		if i < w.script.Other() {
+			share += w.borrowed[i] + w.hubBorrowing[i]*hubShare
+		}
+		if share > 0 {
 			w.nats[i] = float32(-math.Log(float64(share) + math.Exp(float64(-w.nats[i]))))
 		}
 	}
@@ -147,9 +177,8 @@ func (w *wordScorer) evenOutRelatives(of *word) {
 		gap := w.nats[r.column] - best
 		gap -= gap * min(0.8, rate*r.overlap) * float32(math.Exp(-float64(gap*gap)/(2*smallGap*smallGap)))
 		// A close relative with less data has met fewer topics.
-		const closeOverlap = 0.4
 		closeness := min(1, r.overlap*r.overlap/(closeOverlap*closeOverlap))
-		w.nats[r.column] = best + gap*(1-0.65*closeness*r.shortfall*topical)
+		w.nats[r.column] = best + gap*(1-0.7*closeness*r.shortfall*topical)
 	}
 }
 
@@ -172,10 +201,13 @@ func (w *wordScorer) creditHub(entry []listing) {
 	if len(costs) < fewLanguages || gap > widestGap || w.shares[slices.Index(costs, best)] > grammarShare {
 		return
 	}
-	near := len(entry)
-	for _, cost := range costs {
+	near := 0
+	for _, l := range entry {
+		near += w.strangers[l.column]
+	}
+	for i, cost := range costs {
 		if cost-best <= nearGap {
-			near++
+			near += w.strangers[i]
 		}
 	}
 	spread := min(1, float32(near)/(wideSpread*float32(len(costs))))
