@@ -16,7 +16,15 @@ from collections.abc import Callable
 Detector = tuple[Callable[[str], str], list[str]]
 
 # The languages that gramsift answers by their macrolanguage.
-BROADER = {"ayr": "ay", "cmn": "zh", "dik": "din", "diq": "zza", "gaz": "om", "pbt": "ps", "twi": "ak"}
+BROADER = {
+    "ayr": "ay",
+    "cmn": "zh",
+    "dik": "din",
+    "diq": "zza",
+    "gaz": "om",
+    "pbt": "ps",
+    "twi": "ak",
+}
 
 
 def eldc() -> Detector:
@@ -26,7 +34,9 @@ def eldc() -> Detector:
 
 
 def heliport() -> Detector:
-    thresholds = (importlib.resources.files("heliport") / "confidenceThresholds").read_text()
+    thresholds = (
+        importlib.resources.files("heliport") / "confidenceThresholds"
+    ).read_text()
     # It has one code for Bosnian, Croatian and Serbian, and one for Malay and Indonesian.
     codes = [code for code in thresholds.split()[::2] if code not in {"hbs", "msa"}]
     identifier = importlib.import_module("heliport").Identifier()
@@ -43,11 +53,15 @@ def py3langid() -> Detector:
 def tag_of(code: str) -> str:
     if len(code) == 2:
         return code
-    return BROADER.get(code) or str(importlib.import_module("langcodes").standardize_tag(code))
+    return BROADER.get(code) or str(
+        importlib.import_module("langcodes").standardize_tag(code)
+    )
 
 
 def main() -> None:
-    detect, codes = {"eldc": eldc, "heliport": heliport, "py3langid": py3langid}[sys.argv[1]]()
+    detect, codes = {"eldc": eldc, "heliport": heliport, "py3langid": py3langid}[
+        sys.argv[1]
+    ]()
     if sys.argv[2:] == ["languages"]:
         print(*map(tag_of, codes))
         return

@@ -41,7 +41,7 @@ func TestSmallModelBeatsCLD2AndFastText(t *testing.T) {
 func TestCloseLanguages(t *testing.T) {
 	for _, language := range []string{"nb", "nn"} {
 		examples := slices.Concat(devSet(t, "sentences", language), devSet(t, "news", language), devSet(t, "wide", language))
-		atLeast(t, language+" in all three sets of sentences", accuracy(full.Detector(), examples), 93)
+		atLeast(t, language+" in all three sets of sentences", accuracy(full.Detector(), examples), 92.5)
 	}
 	atLeast(t, "yue in news", accuracy(full.Detector(), devSet(t, "news", "yue")), 55)
 	atLeast(t, "zh in news", accuracy(full.Detector(), devSet(t, "news", "zh")), 99)

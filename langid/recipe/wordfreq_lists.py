@@ -26,7 +26,9 @@ def lines(bands: list[list[str]]) -> Iterator[str]:
 def main() -> None:
     installed = [d.version for d in importlib.metadata.distributions(name="wordfreq")]
     if installed[:1] != [VERSION]:
-        sys.exit(f"the models need wordfreq {VERSION}: {sys.executable} -m pip install wordfreq=={VERSION}")
+        sys.exit(
+            f"the models need wordfreq {VERSION}: {sys.executable} -m pip install wordfreq=={VERSION}"
+        )
     wordfreq = importlib.import_module("wordfreq")
     folder = pathlib.Path(sys.argv[1])
     folder.mkdir(parents=True)
