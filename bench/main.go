@@ -25,6 +25,7 @@ func suites() []suite {
 		{"detect-speed", "Language detection: speed and memory", detectSpeed},
 		{"first-answer", "Language detection: time to the first answer", firstAnswer},
 		{"detect-long", "Language detection: speed on a long input", detectLong},
+		{"detect-informal", "Language detection: informal text, short text and pages", detectInformal},
 		{"tfidf", "TF-IDF of 20 Newsgroups, in memory", benchTFIDF},
 		{"tfidf-ngrams", "TF-IDF of 20 Newsgroups with n-grams, in memory", benchTFIDFNGrams},
 		{"vectorize", "The vectorize command, on large files too", benchVectorize},

@@ -40,11 +40,11 @@ func TestPassagesDoNotLineUpWithRecords(t *testing.T) {
 	english, french, random := devSet(t, "news", "en"), devSet(t, "news", "fr"), rand.New(rand.NewPCG(1, 2))
 	for _, records := range []int{10, 32, 96} {
 		for before := 0; before <= width-field; before += 10 {
-			var text string
+			var text strings.Builder
 			for range records {
-				text += prose(random, english, 12)[:before] + " " + prose(random, french, 12)[:field-2] + " " + prose(random, english, 12)[:width-field-before]
+				text.WriteString(prose(random, english, 12)[:before] + " " + prose(random, french, 12)[:field-2] + " " + prose(random, english, 12)[:width-field-before])
 			}
-			if r := full.Detect(text); r.Language != "en" {
+			if r := full.Detect(text.String()); r.Language != "en" {
 				t.Errorf("%d records with French from byte %d are %v", records, before, r)
 			}
 		}
