@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -36,7 +37,7 @@ them with the vectors that vectorize makes from the same flags.`,
 		example: `  gramsift train tickets.csv -o tickets.model
   gramsift train tickets.csv -o tickets.model --suspects check.csv --max-size 1MB
   gramsift train tickets.csv -o tickets.model --target-recall billing=0.9
-  gramsift train reviews.csv -o stars.model --label-column stars --numeric
+  gramsift train ratings.csv -o stars.model --label-column stars --numeric
   gramsift train languages.jsonl -o languages.model --preset letter-ngrams`,
 		everyday: `output text-column label-column label-separator numeric group-column skip-unlabelled suspects predictions validation
 			reject-rate target-precision target-recall class-weight max-size vectors stream algorithm preset input-format encoding lenient`,
@@ -63,6 +64,9 @@ func (c *trainCommand) Declare(t *option.Table) {
 func (c *trainCommand) run(inv *invocation) error {
 	if err := checkTables(c.suspects, c.predictions); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(inv.args, func(path string) bool { return c.validation != "" && isSamePath(path, c.validation) }) {
+		return usagef("--validation needs texts that are not trained on, and %s is an input", c.validation)
 	}
 	if c.counts != "" {
 		return c.trainOnCounts(inv)
@@ -117,14 +121,17 @@ func (c *trainCommand) train(inv *invocation) (_ *engine.Trained, err error) {
 	switch {
 	case errors.Is(err, engine.ErrCannotUpdate):
 		return nil, fmt.Errorf("%s: %w", c.update, err)
-	case later.failed, errors.Is(err, engine.ErrNotNumber), isAbout(err, "validation"):
+	case errors.Is(err, engine.ErrNoValidation):
+		return nil, inData(c.validation, err)
+	case later.failed, errors.Is(err, engine.ErrNotNumber), data.Base != nil && isAbout(err, "threshold"):
 		return nil, err
 	}
 	return trained, training.blame(err)
 }
 
 func (c *trainCommand) trainOnCounts(inv *invocation) error {
-	if err := cmp.Or(inv.flags.Exclusive("counts", "update", "suspects", "predictions", "validation"), checkNoDocuments(inv, "count it and merge")); err != nil {
+	conflict := inv.flags.Exclusive("counts", "update", "suspects", "predictions", "validation", "group-column", "weight-column", "skip-unlabelled")
+	if err := cmp.Or(conflict, checkNoDocuments(inv, "count it and merge")); err != nil {
 		return err
 	}
 	header, err := readCountsHeader(c.counts)
@@ -136,9 +143,9 @@ func (c *trainCommand) trainOnCounts(inv *invocation) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	model, err := c.job.FromCounts(inv.ctx, inv, header, file)
+	model, err := c.job.FromCounts(inv.ctx, inv, c.counts, header, file)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.counts, err)
+		return err
 	}
 	return c.save(inv, model)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"reflect"
@@ -31,13 +32,13 @@ func (c *Count) Run(ctx context.Context, host Host, w io.Writer, examples iter.S
 	return classify.Count(ctx, w, examples, config)
 }
 
-// FromCounts builds naive Bayes from a counts file, which has that header.
-func (t *Train) FromCounts(ctx context.Context, host Host, header *counts.Header, file io.ReadSeeker) (*classify.Model, error) {
+// FromCounts builds naive Bayes from a counts file, which has that name and header.
+func (t *Train) FromCounts(ctx context.Context, host Host, name string, header *counts.Header, file io.ReadSeeker) (*classify.Model, error) {
 	if t.given.Algorithm == "" {
 		t.given.Algorithm = classify.NaiveBayes
 	}
 	if err := refuseBeside(t.table, "counts", "which has no examples to go through; leave one of them out",
-		"vectors", "stream", "numeric", "reject-rate", "target-precision", "target-recall", "optimize"); err != nil {
+		t.withMethods("vectors", "reject-rate", "target-precision", "target-recall", "optimize")...); err != nil {
 		return nil, err
 	}
 	config, err := t.plan(host, Examples{})
@@ -49,7 +50,7 @@ func (t *Train) FromCounts(ctx context.Context, host Host, header *counts.Header
 	}
 	model, err := classify.TrainCounts(ctx, file, config)
 	if err != nil {
-		return nil, blameCountedSettings(err)
+		return nil, fmt.Errorf("%s: %w", name, blameCountedSettings(err))
 	}
 	return t.withRejection(model)
 }

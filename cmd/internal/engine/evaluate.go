@@ -82,7 +82,10 @@ func (e *Evaluate) Run(ctx context.Context, host Host, models []NamedModel, tria
 	const batchBytes, bytesOfRow, bytesOfPrediction = 128 << 10, 64, 40
 	rowBytes := bytesOfRow + bytesOfPrediction*subjects[len(subjects)-1].width
 	batches := parallel.Batches(trials, batchBytes, func(trial Trial) int { return len(trial.Text) + rowBytes })
-	if err := parallel.Map(ctx, e.Threads, batches, func() func([]Trial) ([]answered, error) { return t.answer }, t.add); err != nil {
+	newWorker := func() func([]Trial) ([]answered, error) {
+		return func(trials []Trial) ([]answered, error) { return t.answer(trials), nil }
+	}
+	if err := parallel.Map(ctx, e.Threads, batches, newWorker, t.add); err != nil {
 		return nil, err
 	}
 	scores := t.scores()

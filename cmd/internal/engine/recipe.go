@@ -31,8 +31,8 @@ func (r *recipe) declare(t *option.Table) {
 	t.Add("target-recall", option.ProbabilityByLabel(&c.TargetRecall), "choose LABEL's threshold so that this share of its texts are found; repeatable")
 	t.Add("optimize", option.Choice(&c.Optimize, classify.MacroF1), "choose thresholds for the best score")
 	t.Add("algorithm", option.Choice(&c.Algorithm, classify.SVM, classify.Logistic, classify.NaiveBayes, classify.ComplementNaiveBayes), "how to learn (default svm)")
-	t.Add("cost", aboveZero(&c.Cost), "`C` of svm and logistic: higher fits the examples more closely (default by cross-validation)")
-	t.Add("alpha", aboveZero(&c.Alpha), "`NUMBER` that naive Bayes adds to every count (default 1; 0.1 with the built-in features)")
+	t.Add("cost", weight(&c.Cost), "`C` of svm and logistic: higher fits the examples more closely (default by cross-validation)")
+	t.Add("alpha", weight(&c.Alpha), "`NUMBER` that naive Bayes adds to every count (default 1; 0.1 with the built-in features)")
 	t.Add("class-weight", classWeights(c), "`LABEL=WEIGHT`, repeatable, or balanced to make every label count the same")
 	t.Add("folds", option.Count(&c.Folds), "parts for cross-validation, or 1 for none (default 5)")
 	calibrate := option.Optional(&r.calibrate, option.Switch)
@@ -49,14 +49,16 @@ func (r *recipe) declarePresetAndLimits(t *option.Table) {
 	DeclareThreads(t, &r.given.Threads)
 }
 
-func isAboveZero(x float64) bool { return x > 0 }
+const weightRange = "a number from 1e-10 to 1e10"
 
-func aboveZero(target *float64) option.Value {
-	return option.NumberIf(target, "a number above 0", isAboveZero)
+func isWeight(x float64) bool { return x >= 1e-10 && x <= 1e10 }
+
+func weight(target *float64) option.Value {
+	return option.NumberIf(target, weightRange, isWeight)
 }
 
 func classWeights(c *classify.Config) option.Value {
-	value := option.NumberByLabel(&c.ClassWeights, "LABEL=WEIGHT", "a number above 0", isAboveZero)
+	value := option.NumberByLabel(&c.ClassWeights, "LABEL=WEIGHT", weightRange, isWeight)
 	parseWeight := value.Parse
 	value.Want = `"balanced", or ` + value.Want
 	value.Parse = func(text string) error {

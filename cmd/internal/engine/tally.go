@@ -39,7 +39,7 @@ type answered struct {
 }
 
 // answer may be called on many goroutines.
-func (t *tally) answer(trials []Trial) ([]answered, error) {
+func (t *tally) answer(trials []Trial) []answered {
 	rows := make([]answered, len(trials))
 	for i := range trials {
 		rows[i].Trial = &trials[i]
@@ -51,7 +51,7 @@ func (t *tally) answer(trials []Trial) ([]answered, error) {
 			rows[i].answers[j].Answer, rows[i].answers[j].probabilities = s.answer(text)
 		}
 	}
-	return rows, nil
+	return rows
 }
 
 func (t *tally) add(rows []answered) error {

@@ -120,14 +120,33 @@ func (t *Train) plan(host Host, data Examples) (classify.Config, error) {
 	if t.vectors != "" { // Reading them takes seconds, so first see whether any could apply.
 		withVectors.Vectors = new(classify.Vectors)
 	}
-	return config, cmp.Or(t.rejection.check(), t.checkNumeric(config), t.checkMethod(data), t.checkHeldOut(config, data), blameOptions(withVectors.Validate()), t.checkStream(config))
+	err = cmp.Or(t.rejection.check(), t.checkNumeric(config), t.checkMethod(data), t.checkHeldOut(config, data), blameOptions(withVectors.Validate()))
+	if err != nil {
+		return config, err
+	}
+	return config, t.checkStream(config)
+}
+
+// withMethods adds to names the switches that choose another way to learn, if they are on.
+func (t *Train) withMethods(names ...string) []string {
+	if t.stream {
+		names = append(names, "stream")
+	}
+	if t.numeric != nil && *t.numeric {
+		names = append(names, "numeric")
+	}
+	return names
 }
 
 func (t *Train) checkNumeric(config classify.Config) error {
 	if !config.Numeric {
 		return nil
 	}
-	return refuseBeside(t.table, numericOption, "which learns no labels; leave one of them out", "min-confidence", "reject-rate", "max-labels", "algorithm", "stream")
+	forLabels := []string{"min-confidence", "reject-rate", "max-labels", "algorithm"}
+	if t.stream {
+		forLabels = append(forLabels, "stream")
+	}
+	return refuseBeside(t.table, numericOption, "which learns no labels; leave one of them out", forLabels...)
 }
 
 // settleNumeric makes config numeric, if that was left open and the examples are plainly so.
@@ -158,7 +177,7 @@ func (t *Train) checkMethod(data Examples) error {
 	case t.given.MaxLabels != 0:
 		return badOption("max-labels", "cannot apply with %s, which takes up to 2000 new labels", update)
 	}
-	return refuseBeside(t.table, update, "whose model holds its own settings; leave one of them out", append(t.shaping(), "vectors", "stream", "numeric")...)
+	return refuseBeside(t.table, update, "whose model holds its own settings; leave one of them out", t.withMethods(append(t.shaping(), "vectors")...)...)
 }
 
 // checkStream starts a stream, to hear what it says of the options before it reads.
@@ -238,7 +257,7 @@ func (t *Train) learnInMemory(ctx context.Context, host Host, config classify.Co
 		later.exclude(example.Text)
 		trained.Examples = append(trained.Examples, example)
 	}
-	if err := t.settleNumeric(&config, trained.Examples); err != nil {
+	if err := cmp.Or(later.checkUnseen(), t.settleNumeric(&config, trained.Examples)); err != nil {
 		return err
 	}
 	defer showTraining(host, &config)()

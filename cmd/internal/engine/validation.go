@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -13,6 +15,9 @@ type validation struct {
 	examples []Example
 	isSeen   map[string]bool // by folded text
 }
+
+// ErrNoValidation is for a validation that is empty, or has only texts that are trained on.
+var ErrNoValidation = errors.New("there are no examples to estimate on; validation needs texts that are not trained on")
 
 func foldText(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
@@ -29,7 +34,7 @@ func readValidation(examples iter.Seq2[Example, error]) (*validation, error) {
 		v.isSeen[foldText(example.Text)] = false
 	}
 	if len(v.examples) == 0 {
-		return nil, badOption("validation", "has no examples to estimate on")
+		return nil, ErrNoValidation
 	}
 	return v, nil
 }
@@ -45,15 +50,23 @@ func (v *validation) exclude(text string) {
 	}
 }
 
+// checkUnseen is for after the last text that is trained on.
+func (v *validation) checkUnseen() error {
+	if v != nil && !slices.Contains(slices.Collect(maps.Values(v.isSeen)), false) {
+		return ErrNoValidation
+	}
+	return nil
+}
+
 func (v *validation) score(ctx context.Context, host Host, trained *Trained) (err error) {
 	if v == nil {
 		return nil
 	}
+	if err := v.checkUnseen(); err != nil {
+		return err
+	}
 	all := len(v.examples)
 	unseen := slices.DeleteFunc(v.examples, func(e Example) bool { return v.isSeen[foldText(e.Text)] })
-	if len(unseen) == 0 {
-		return badOption("validation", "needs texts that are not trained on, and has none")
-	}
 	trained.Seen = all - len(unseen)
 	if trained.Model.Numeric() {
 		trained.NumberValidation, _, err = trained.Model.EvaluateNumbers(ctx, inLibrary(unseen, true))

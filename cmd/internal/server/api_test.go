@@ -167,7 +167,8 @@ func TestWrongPaths(t *testing.T) {
 	wantProblem(t, f.post("/v1/models/terms/predict", body), http.StatusNotFound, "use /v1/models/terms/vectorize")
 	wantProblem(t, f.get("/v1/models/tickets/languages"), http.StatusNotFound, "is a classifier, not a detector")
 	for allowed, r := range map[string]reply{"POST": f.get("/v1/detect"), "GET, HEAD": f.post("/v1/models", body)} {
-		if wantProblem(t, r, http.StatusMethodNotAllowed, "this path takes"); r.header.Get("Allow") != allowed {
+		wantProblem(t, r, http.StatusMethodNotAllowed, "this path takes")
+		if r.header.Get("Allow") != allowed {
 			t.Errorf("Allow is %q, want %q", r.header.Get("Allow"), allowed)
 		}
 	}
@@ -320,7 +321,8 @@ func TestTextIsNeverLogged(t *testing.T) {
 	wantProblem(t, reply{recorder.Code, recorder.Header(), recorder.Body.String()}, http.StatusInternalServerError, "a bug")
 
 	log := f.log.String()
-	if wantIn(t, log, "msg=panic route=/faulty"); strings.Contains(log, "private") {
+	wantIn(t, log, "msg=panic route=/faulty")
+	if strings.Contains(log, "private") {
 		t.Errorf("the log has a user's text:\n%s", log)
 	}
 }

@@ -29,7 +29,8 @@ func TestReloadKeepsTheOldModelIfTheFileIsBad(t *testing.T) {
 	} {
 		f.write("tickets", content)
 		f.Reload()
-		if wantIn(t, f.log.String(), message); f.refundLabel() != "billing" {
+		wantIn(t, f.log.String(), message)
+		if f.refundLabel() != "billing" {
 			t.Errorf("%s: the old model is gone", message)
 		}
 	}
@@ -42,7 +43,8 @@ func TestReloadKeepsTheOldModelIfTheFileIsBad(t *testing.T) {
 
 	f.write("tickets", good)
 	f.Reload()
-	if wantIn(t, f.get("/metrics").body, `gramsift_model_stale{model="tickets"} 0`); f.refundLabel() != "money" {
+	wantIn(t, f.get("/metrics").body, `gramsift_model_stale{model="tickets"} 0`)
+	if f.refundLabel() != "money" {
 		t.Error("the new model is not in use")
 	}
 }

@@ -19,7 +19,8 @@ import (
 
 func TestPagePolicy(t *testing.T) {
 	policy := start(t).get("/").header.Get("Content-Security-Policy")
-	if wantIn(t, policy, "default-src 'none'", "script-src 'self';"); strings.Contains(policy, "unsafe") {
+	wantIn(t, policy, "default-src 'none'", "script-src 'self';")
+	if strings.Contains(policy, "unsafe") {
 		t.Errorf("the policy is not strict: %s", policy)
 	}
 }
