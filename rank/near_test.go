@@ -38,6 +38,8 @@ func TestAnExactWordOutranksANearOne(t *testing.T) {
 		"βιβλίο":    "βιβλιο βιβλία",
 		"พยาบาล":    "พยบาล",
 		"किताब":     "किताबें",
+		"api":       "getApiKey parseAPIKey",
+		"id":        "getUserById",
 		"차":         "차가 차에서",
 		"football":  "foot ball",
 		"25000":     "25,000 ٢٥٠٠٠",
@@ -56,8 +58,8 @@ func TestAnExactWordOutranksANearOne(t *testing.T) {
 }
 
 func TestAQueryThatIsLikeNothingFindsNothing(t *testing.T) {
-	c := collect(t, rank.CollectionConfig{}, documentsOf("The station and the education of a cart", "Version 12.45 of 1990, and XR500", "โรงพยาบาล コーヒー 창문 7,25")...)
-	for query := range strings.FieldsSeq("zzqqx sandwich theory vacation cot 2.4 12.4 1991 199 xr50 xr600 1245 725 차 ลง ヒコ 我 - _") {
+	c := collect(t, rank.CollectionConfig{}, documentsOf("The station and the education of a cart", "Version 12.45 of 1990, and XR500", "โรงพยาบาล コーヒー 창문 7,25", "Affected by phan capital")...)
+	for query := range strings.FieldsSeq("zzqqx sandwich theory vacation cot 2.4 12.4 1991 199 xr50 xr600 1245 giraffe elephant api 725 차 ลง ヒコ 我 - _") {
 		if hits := find(t, c, rank.Query{Text: query, Matches: true}); len(hits) > 0 {
 			t.Errorf("%s finds %+v", query, hits[0])
 		}

@@ -68,10 +68,15 @@ func isTelling(query, word skeleton, i, k, n int) bool {
 	case n == len(query): // unfinished, or part of a compound
 		return n > shortestRun || k == 0 || k+n == len(word)
 	case n == len(word): // with a particle, or a compound
-		return n > shortestRun+1 || 2*n > len(query) || n > shortestRun && 2*n == len(query)
+		isHalf := n > shortestRun && 2*n == len(query) && (i == 0 || i == n)
+		return n > shortestRun+1 || 2*n > len(query) || isHalf
+	case n == shortestRun || 2*n < len(query) || hasDigit(query): // Numbers that differ are different things.
+		return false
+	case i == 0 && k == 0:
+		return true
 	}
-	// Many words share an ending, and numbers that differ are different things.
-	return n > shortestRun && 2*n >= len(query) && (i == 0 || k == 0) && !hasDigit(query)
+	// Many words share an ending, and the end of giraffe starts affected by chance.
+	return (i == 0 || k == 0) && (n > shortestRun+1 || 3*n > 2*len(query))
 }
 
 // isOpenSyllable is true of a Korean word such as 차, which has too few letters for a run.

@@ -102,6 +102,9 @@ func read(splitter *Splitter, query string) (terms []asked) {
 	var latest []int // the last words
 	splitter.TrackOrigin = false
 	splitter.Split(query, func(term Term) {
+		if term.IsHump {
+			return
+		}
 		place, seen := placeOf[string(term.Key)]
 		if !seen {
 			place = len(terms)

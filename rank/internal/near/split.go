@@ -18,6 +18,8 @@ type Term struct {
 	Start, End int    // in the normalised text
 	// Spans says that it is made of terms that came before it, as wi-fi is.
 	Spans bool
+	// IsHump says that it is a short part of the identifier before it, as id is of getUserById.
+	IsHump bool
 }
 
 // More linked words than this are an address or a path.
@@ -28,6 +30,7 @@ type Splitter struct {
 	*lex.Scanner
 
 	visit func(Term)
+	humps map[string][]hump
 	// The latest words that links join, or the latest characters of a script without spaces.
 	linked     int
 	start, end int
@@ -42,7 +45,7 @@ func NewSplitter(analyzer *lex.Analyzer) *Splitter { return &Splitter{Scanner: a
 // neighbours come in pairs too, and in threes where the characters only spell sounds.
 func (s *Splitter) Split(text string, visit func(Term)) {
 	s.Reset(text)
-	s.visit, s.linked = visit, 0
+	s.visit, s.linked, s.humps = visit, 0, findHumps(text)
 	hasUnderscore := bytes.IndexByte(s.Text, '_') >= 0
 	s.Words(func(words []lex.Word) {
 		for _, word := range words {
@@ -60,7 +63,7 @@ func (s *Splitter) Split(text string, visit func(Term)) {
 }
 
 func (s *Splitter) emit(start, end int, spans bool) {
-	s.visit(Term{s.Text[start:end], start, end, spans})
+	s.visit(Term{Key: s.Text[start:end], Start: start, End: end, Spans: spans})
 }
 
 func (s *Splitter) addParts(word lex.Word) {
@@ -80,6 +83,9 @@ func (s *Splitter) add(start, end int) {
 	s.linked++
 	s.end, s.characters = end, [2]int{-1, start}
 	s.emit(start, end, false)
+	for _, h := range s.humps[string(s.Text[start:end])] {
+		s.visit(Term{Key: s.Text[start+h.start : start+h.end], Start: start + h.start, End: start + h.end, IsHump: true})
+	}
 }
 
 func (s *Splitter) links(start int) bool {
