@@ -57,14 +57,15 @@ func overlapOf(a, b []string) float64 {
 }
 
 func benchCopies(l *lab) {
-	const pages, threshold = 100_000, 0.75
+	const threshold = 0.75
+	pages := int(100_000 * l.share)
 	lines, overlaps := l.drawPages(pages)
 	file, empty := l.write("pages.jsonl", lines), l.write("empty.jsonl", nil)
 	rows := [][]any{{fmt.Sprintf("One thread, %d MB", len(lines)/1e6), "Precision", "Recall", "CPU s", "Peak MB", "Bytes a page"}}
 	add := func(name string, of func(file string) command) {
 		output, used := l.output(of(file))
 		precision, recall := scoreDropped(output, overlaps, threshold)
-		grown := int((used.peakMB - l.measure(of(empty)).peakMB) * 1e6 / pages)
+		grown := int((used.peakMB - l.measure(of(empty)).peakMB) * 1e6 / float64(pages))
 		rows = append(rows, []any{name, threeDecimals(precision), threeDecimals(recall), used.cpu.Seconds(), int(used.peakMB), grown})
 	}
 	add("gramsift", func(file string) command {

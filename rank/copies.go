@@ -8,7 +8,8 @@ import (
 // CopyConfig says what a copy is. With its zero value, copies are safe to delete unseen.
 type CopyConfig struct {
 	// MinOverlap is the least share of their runs of five words that a long text and its copy
-	// have in common. If it is zero they need 0.9, and may not both have a passage or a number of their own.
+	// have in common. If it is zero they need 0.9, may not differ in an English negation, and may
+	// not both have a passage, number or name of their own. Under 200 words, one must contain the other.
 	MinOverlap float64 `json:"min_overlap,omitzero"`
 }
 

@@ -53,7 +53,7 @@ func TestCopiesDifferOnlyInForm(t *testing.T) {
 		"-500|500", "−500|500", "- 500|500", "500-|500", "(500)|500", "-$5|$5", "1e-5|1e5", "UTC-5|UTC 5", "1.5|1,5", "1.5|15", "1 5|15", ".5|5", "5%|5",
 		`5'|5"`, "10⁵|105", "1/2|12", "007|7", "C++|C", "C#|C", "A-|A", ".NET|NET", "rm -r|rm r", "a != b|a = b", "a < b|a > b", "fine :)|fine :(", "👍|👎",
 		"!!!|???", "jo.ann@x.org|joann@x.org", "jo.ann@x.org|jo-ann@x.org", "the rapist|therapist", "má|mà", "año|ano", "Maße|Masse", "कम|काम",
-		"allergic|not allergic", "2 GB|8 GB", "|", " | ",
+		"Rh -|Rh", "great (:|great ):", "x = []|x = {}", "int[] a|int a", "allergic|not allergic", "2 GB|8 GB", "|", " | ",
 	} {
 		if a, b, _ := strings.Cut(pair, "|"); isCopy(t, a, b) {
 			t.Errorf("%q is a copy of %q", b, a)
@@ -167,5 +167,27 @@ func TestLettersFromOneTemplateAreNoCopies(t *testing.T) {
 	}
 	if !isCopy(t, template, template+" Printed in 2026") {
 		t.Error("a date that only one has makes another text")
+	}
+}
+
+func TestOneTellingWordMakesAnotherText(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	atAnyLength := []string{"Anna|Maria", "Иван|Пётр", "allergic|not allergic", "can go|can’t go", "500|-500", "1.5|5.1", "👍|👎"}
+	inAFewSentences := []string{"approved|denied", "erlaubt|nicht erlaubt", "喜欢|不喜欢", "má|mà", "here to there|there to here"}
+	for n, pairs := range map[int][]string{110: slices.Concat(atAnyLength, inAFewSentences), 190: inAFewSentences, 199: {"a|b c d"}, 900: atAnyLength} {
+		words := drawWords(rand.New(rand.NewPCG(1, uint64(n))), n-1)
+		letter := func(middle string) string { return prose(words[:50], []string{middle}, words[50:]) }
+		for _, pair := range pairs {
+			if a, b, _ := strings.Cut(pair, "|"); isCopy(t, letter(a), letter(b)) || isCopy(t, letter(b), letter(a)) {
+				t.Errorf("among %d words, %q is a copy of %q", n, b, a)
+			}
+		}
+	}
+	words := drawWords(random, 900)
+	if !isCopy(t, prose(words[:150]), "Fwd: "+prose(words[:150])+" Thanks") {
+		t.Error("a forwarded message is no copy")
+	}
+	if !isCopy(t, prose(words), prose(words[:50], []string{"slip"}, words[51:])) {
+		t.Error("an article with a word corrected is no copy")
 	}
 }

@@ -93,7 +93,7 @@ func (f *Finder) closest(s *Signature) (best Verdict) {
 // seemDistinct reports whether two texts say different things, however much they share.
 func seemDistinct(a, b *Sketch, overlap float64) bool {
 	shared := overlap * (float64(a.Runs) + float64(b.Runs)) / (1 + overlap)
-	return float64(min(a.Runs, b.Runs))-shared >= ownPassage || a.Figures.conflicts(&b.Figures)
+	return float64(min(a.Runs, b.Runs))-shared >= ownPassage || a.Details.conflict(&b.Details)
 }
 
 func (f *Finder) remember(s *Signature) {

@@ -39,7 +39,7 @@ type Signature struct {
 type Sketch struct {
 	Runs    uint32 // 0 if it has no long text
 	Bins    [bins / binsInWord]uint64
-	Figures Figures
+	Details Details
 }
 
 // Signer makes signatures on one goroutine.
@@ -47,7 +47,7 @@ type Signer struct {
 	wording      wording
 	whole, short []byte // the hashes of all fields, and of those that must be equal
 	least        [bins]uint64
-	figures      Figures
+	details      Details
 }
 
 // Digest is [Signer.Sign] for when only equal wordings matter.
@@ -65,7 +65,7 @@ func (s *Signer) Sign(into *Signature, fields, same []string, overlap float64) {
 	}
 	// Mixing in what must be equal keeps other records from seeming alike.
 	scope := murmur3.Sum64(s.short)
-	into.Sketch.Figures = s.figures
+	into.Sketch.Details = s.details
 	clear(into.Sketch.Bins[:])
 	for bin, hash := range s.least {
 		if hash != math.MaxUint64 {
@@ -129,16 +129,14 @@ func (s *Signer) note(mustBeEqual bool) {
 // sketch adds the runs of the wording to the bins, and returns their number.
 func (s *Signer) sketch(isFirst bool) uint32 {
 	if isFirst {
-		s.figures = Figures{}
+		s.details = Details{}
 		for bin := range s.least {
 			s.least[bin] = math.MaxUint64
 		}
 	}
-	for i, count := range s.wording.figures {
-		s.figures[i] += count
-	}
 	text, starts := s.wording.text, s.wording.starts
 	starts = append(starts, len(text))
+	s.details.add(&s.wording, starts)
 	field := uint64(len(s.whole)) // A run in another field is another run.
 	for i, end := range starts[runWords:] {
 		hash := murmur3.SeedSum64(field, text[starts[i]:end]) &^ 1

@@ -11,14 +11,19 @@ import (
 // wording is a text without what its copies may differ in: case, spacing, Unicode form
 // and plain punctuation. Wherever a mark might mean something, it stays.
 type wording struct {
-	text    []byte // tokens, each with a space after it
-	starts  []int  // of the tokens
-	halves  int    // its length in half words: a character of a script without spaces is one
-	figures Figures
+	text   []byte // tokens, each with a space after it
+	starts []int  // of the tokens
+	halves int    // its length in half words: a character of a script without spaces is one
+
+	notable   []stretch // its symbols, words with a capital, and numbers with their signs
+	negations uint8
 
 	afterInitial bool
 	normal       []byte
 }
+
+// stretch has the numbers of its first and last tokens.
+type stretch struct{ first, last int }
 
 type class uint8
 
@@ -65,9 +70,9 @@ func classify(char rune) class {
 
 func (w *wording) read(text string) {
 	w.text, w.starts, w.halves, w.afterInitial = w.text[:0], w.starts[:0], 0, false
-	w.figures = Figures{}
+	w.notable, w.negations = w.notable[:0], 0
 	text = w.normalize(text)
-	before := space
+	before, mark := space, -1 // the number of the last token of punctuation
 	for rest := text; rest != ""; {
 		if rest[0] == ' ' {
 			rest, before = rest[1:], space
@@ -78,25 +83,43 @@ func (w *wording) read(text string) {
 		switch kind {
 		case letter:
 			size = w.addWord(rest)
+			if unicode.IsUpper(char) {
+				w.markNotable(false)
+			}
 		case digit:
 			size = span(rest, digit)
+			isSigned := before == punctuation && mark == len(w.starts)-1
 			w.add(rest[:size], 2)
-		case character, symbol:
+			if before != letter {
+				w.markNotable(isSigned)
+			}
+		case character:
 			w.add(rest[:size], 1)
+		case symbol:
+			w.add(rest[:size], 1)
+			w.markNotable(false)
 		case punctuation:
 			size = span(rest, punctuation)
 			if !w.isPlain(before, rest[:size], rest[size:]) {
+				mark = len(w.starts)
 				w.add(rest[:size], 0)
 			}
-		}
-		if kind == symbol || kind == digit && before != letter {
-			w.figures.add(rest[:size])
 		}
 		rest, before = rest[size:], kind
 	}
 	if w.halves == 0 { // Punctuation is all that it says.
 		w.text = append(w.text[:0], strings.Join(strings.Fields(text), "")...)
 	}
+}
+
+// markNotable marks the last token, alone or with the one before it.
+func (w *wording) markNotable(withPrevious bool) {
+	last := len(w.starts) - 1
+	first := last
+	if withPrevious {
+		first = max(last-1, 0)
+	}
+	w.notable = append(w.notable, stretch{first, last})
 }
 
 // span returns the length of the start of text that is of one class.
@@ -145,6 +168,9 @@ func (w *wording) addWord(text string) (size int) {
 		}
 		size += width
 	}
+	if isNegation(out[start:]) {
+		w.negations++
+	}
 	if letters == 1 && w.afterInitial {
 		out = append(out[:start-1], out[start:]...)
 	} else {
@@ -167,11 +193,13 @@ func (w *wording) isPlain(before class, marks, rest string) bool {
 		return true
 	case before == digit || before == symbol || after == digit || after == symbol: // 1.5 -5 (5) 5" !=
 		return false
-	case len(marks) > 1 && (marks[0] == ':' || marks[0] == ';'): // :-(
+	case len(marks) > 1 && strings.ContainsAny(marks, ":;") && (before == space || marks[0] == ':' || marks[0] == ';'): // :-( (:
 		return false
-	case strings.Contains(marks, "-") && before == space && after == space: // A dash, unless it is a sign.
+	case strings.ContainsAny(marks, "[]{}"): // a[i]
+		return false
+	case strings.Contains(marks, "-") && before == space && after == space: // A dash, unless it is a sign, as in - 5 or Rh -.
 		next := firstClass(strings.TrimSpace(rest))
-		return next != digit && next != symbol
+		return next != digit && next != symbol && next != space
 	case strings.Contains(marks, "-"): // A hyphen, unless it is as in A- or -v.
 		return before != space && after != space
 	case marks == ".": // L.P., but not example.com or .NET
