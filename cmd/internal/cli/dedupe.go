@@ -29,9 +29,9 @@ records of a group seem to be spellings of one name, or versions of one document
 --keep-one writes the records as they are, without the copies: short texts that differ only
 in case, spacing and plain punctuation, and long ones that share nearly all their runs of
 words. It streams. With --min-score it keeps only the first record of each group instead.`,
-		example: `  gramsift dedupe vendors.csv --text-column name --same postcode -o grouped.csv
-  gramsift dedupe news.jsonl --text-column body --keep-one --rejected copies.jsonl -o unique.jsonl
-  gramsift dedupe pages.warc.wet.gz --keep-one --min-overlap 0.75 -o unique.jsonl.zst`,
+		example: `  gramsift dedupe vendors.csv --text-column name --same city -o grouped.csv
+  gramsift dedupe news.jsonl --text-column text --keep-one --rejected copies.jsonl -o unique.jsonl
+  gramsift dedupe 00042.warc.wet.gz --keep-one --min-overlap 0.75 -o unique.jsonl.zst`,
 		everyday: `output text-column same keep-one rejected min-score min-overlap id-column
 			input-format no-header delimiter sheet encoding lenient threads`,
 		action: new(dedupeCommand),

@@ -29,7 +29,7 @@ confidence. A multi-label model prints such a pair for each label that applies.`
   gramsift predict --model tickets.model --top 3 --explain new.txt
   gramsift predict --model tickets.model --reject-rate 0.05 new.csv -o labelled.csv
   gramsift predict --model tickets.model --threshold billing=0.3 --probabilities new.csv -o scored.csv
-  gramsift predict --model quality.model --keep good pages.jsonl -o good.jsonl`,
+  gramsift predict --model tickets.model --keep billing new.csv -o billing.csv`,
 		everyday: `model output format text-column id-column top explain explain-label probabilities min-confidence
 			reject-rate threshold keep annotate rejected input-format no-header encoding lenient threads`,
 		action: new(predictCommand),
