@@ -1,6 +1,7 @@
 package records
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/records/batch"
@@ -27,6 +28,22 @@ func AppendSame(values []string, r *Row) []string {
 	}
 	for i := range r.Layout.Same {
 		values = append(values, r.TextOf(find(r, &r.Layout.Same[i])))
+	}
+	if options := r.Layout.Options; options.Deletes && len(options.TextColumns) == 0 && r.Layout.Syntax == batch.JSONValues {
+		return appendLateFields(values, r)
+	}
+	return values
+}
+
+// appendLateFields appends the names and values of the fields that are not read. The text
+// was guessed because the first records had none, but later ones may differ in nothing else.
+func appendLateFields(values []string, r *Row) []string {
+	l := r.Layout
+	for i, key := range r.Keys {
+		isRead := slices.Contains(l.KeysRead, key) || l.ID != nil && slices.Index(l.ID.Path, key) == 0
+		if !isRead && r.Cells[i].Kind != batch.Null {
+			values = append(values, key, r.TextOf(r.Cells[i]))
+		}
 	}
 	return values
 }
