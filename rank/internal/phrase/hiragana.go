@@ -22,8 +22,8 @@ func startsWithParticle(kana []token) bool {
 // し of 申し込み is one only because a noun follows, as it does not in 申し込む.
 func markEndings(tokens []token) {
 	isInNoun := false // whether the Han characters after these end as a noun does
-	for i := len(tokens) - 1; i >= 0; i-- {
-		if !tokens[i].unspaced || !isIn(unicode.Han, tokens[i]) {
+	for i, t := range slices.Backward(tokens) {
+		if !t.unspaced || !isIn(unicode.Han, t) {
 			continue
 		}
 		rest := tokens[i+1:]
@@ -33,7 +33,7 @@ func markEndings(tokens []token) {
 		}
 		kana, isHanNext := rest[:n], n < len(rest) && rest[n].joined && isIn(unicode.Han, rest[n])
 		// Two characters and し are most often a verb, as in 導入し、.
-		isVerb := n == 1 && kana[0].spelling == "し" && i > 0 && tokens[i].joined && isIn(unicode.Han, tokens[i-1])
+		isVerb := n == 1 && kana[0].spelling == "し" && i > 0 && t.joined && isIn(unicode.Han, tokens[i-1])
 		size := endingSize(kana, !isVerb && (isInNoun || !isHanNext))
 		for k := range size {
 			kana[k].isEnding = true
