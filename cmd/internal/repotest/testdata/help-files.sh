@@ -5,7 +5,7 @@ for name in today monday; do cp news.jsonl $name.jsonl; done
 for name in crawl.jsonl.gz crawl/part-0001.jsonl.zst; do gzip <news.jsonl >$name; done
 for name in tickets reviews faq; do cp examples/tickets.csv $name.csv; done
 for name in test new; do cp examples/tickets-test.csv $name.csv; done
-cp examples/payments.csv examples/vendors.csv examples/inbox.csv .
+cp examples/payments.csv examples/vendors.csv examples/inbox.csv examples/ratings.csv .
 gzip <examples/crawl.warc.wet >00042.warc.wet.gz
 for name in new questions; do echo "Why was I charged twice?" >$name.txt; done
 for name in letters articles texts; do cp examples/languages/* $name; done
