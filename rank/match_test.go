@@ -243,3 +243,10 @@ func TestNumbersAndNegationsCountAmongMisspeltNames(t *testing.T) {
 		}
 	}
 }
+
+func TestALetterIsNoInitialOfAWordThatBothHave(t *testing.T) {
+	texts := []string{"Parenthesized small letter P", "Parenthesized small letter S", "Parenthesized small letter L", "Parenthesized small letter Q"}
+	if groups := dedupe(t, texts, rank.DedupeConfig{}); !slices.Equal(groups, []int{0, 1, 2, 3}) {
+		t.Errorf("got %v", groups)
+	}
+}

@@ -92,7 +92,7 @@ func (c *corpus) isExplained(a []token, at int, b []token) bool {
 		return t.joined && hasPair(b, a[at-1].word, t.word) || joinsNext && hasPair(b, t.word, a[at+1].word)
 	}
 	word := c.spellings[t.word]
-	if word == "" || slices.ContainsFunc(b, func(u token) bool { return u.word == t.word }) {
+	if word == "" || hasWord(b, t.word) {
 		return true
 	}
 	for i, u := range b {
@@ -109,7 +109,7 @@ func (c *corpus) isExplained(a []token, at int, b []token) bool {
 			if min(len(word), len(other)) >= shortestCode && (strings.Contains(word, other) || strings.Contains(other, word)) {
 				return true
 			}
-		case isRespelling(word, other):
+		case isRespelling(word, other) && !hasWord(a, u.word): // The L of "letter L" is not short for letter.
 			return true
 		}
 	}
@@ -127,6 +127,10 @@ func (c *corpus) isJoined(word string, text []token) bool {
 		word = rest
 	}
 	return false
+}
+
+func hasWord(text []token, word int32) bool {
+	return slices.ContainsFunc(text, func(t token) bool { return t.word == word })
 }
 
 func hasPair(text []token, first, second int32) bool {
