@@ -63,7 +63,7 @@ func main() {
 	flag.StringVar(&l.data, "data", "../../shared/data", "`folder` with langid/ and classify/")
 	flag.StringVar(&l.cache, "cache", filepath.Join(must(os.UserCacheDir()), "gramsift-bench"), "`folder` for installed peers")
 	flag.IntVar(&l.runs, "runs", 5, "times to run each quick command; the fastest counts")
-	flag.Float64Var(&l.share, "share", 1, "`share` of the usual input for the suites growth and crawl, to try them quickly")
+	flag.Float64Var(&l.share, "share", 1, "`share` of the usual input for the suites growth, crawl and copies, to try them quickly")
 	flag.StringVar(&l.sets, "sets", allSets, "`names` of the data sets for classifiers")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run . [FLAG...] [SUITE...]\n\nSuites (default all):")
