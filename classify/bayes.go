@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/classify/internal/bayes"
+	"github.com/gramsift/gramsift/classify/internal/rarity"
 	"github.com/gramsift/gramsift/internal/parallel"
 	"github.com/gramsift/gramsift/internal/vocab"
 	"github.com/gramsift/gramsift/tfidf"
@@ -29,6 +30,10 @@ func newBayesModel(f facts, features countedFeatures, counts *bayes.Counts) *Mod
 		name = "complement"
 	}
 	f.Bias, f.Recipe = scorer.Priors, fmt.Sprintf("%s naive Bayes (alpha %g)", name, f.Config.alpha())
+	if phrases, ok := features.(phraseFeatures); ok && f.Familiar != nil {
+		phrases.rarities, phrases.typical = termRarities(counts, float64(f.Examples)), f.Typical
+		features = phrases
+	}
 	model := newModel(f, features, scorer)
 	model.counts = counts
 	return model
@@ -69,12 +74,12 @@ func bayesBuilder(features countedFeatures, counts *bayes.Counts) builder {
 }
 
 // corpusBuilder is bayesBuilder for the counts of a vectorizer's columns in the corpus that it was fitted to.
-func (c Config) corpusBuilder(vectorizer *tfidf.Vectorizer, counts *bayes.Counts) builder {
+func (c Config) corpusBuilder(vectorizer *tfidf.Vectorizer, counts *bayes.Counts, copies []string) builder {
 	if c.TFIDF != nil {
 		return bayesBuilder(tfidfFeatures{vectorizer}, counts)
 	}
 	counter := newPhraseCounter(counts.Documents)
-	counter.addCorpus(vectorizer, counts)
+	counter.addCorpus(vectorizer, counts, copies)
 	return bayesBuilder(counter.result(vocab.Of(vectorizer).Analyzer))
 }
 
@@ -106,18 +111,52 @@ func (t *trainer) learnBayes(ctx context.Context) (builder, error) {
 	}
 	if t.foldOf != nil {
 		scores := newHeldOut(len(vectors), len(t.labels))
+		words, tallies := t.wordColumns(vectorizer), make([]rarity.Tally, len(vectors))
 		err := parallel.For(ctx, t.config.threads(), t.report.Folds, func(_, fold int) error {
-			t.scoreFold(scores, fold, count(fold), vectors)
+			counts := count(fold)
+			t.scoreFold(scores, fold, counts, vectors)
+			if words != nil {
+				t.tallyFold(tallies, fold, counts, vectors, words)
+			}
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
+		t.novelty, t.facts.Typical = rarity.Novelties(tallies)
 		if err := t.validate(ctx, blend{scores}); err != nil {
 			return nil, err
 		}
 	}
-	return t.config.corpusBuilder(vectorizer, count(noFold)), nil
+	var copies []string
+	if t.config.Folds != 1 { // That model is promised to be the one of TrainCounts, which cannot know copies.
+		copies = t.copies()
+	}
+	return t.config.corpusBuilder(vectorizer, count(noFold), copies), nil
+}
+
+// wordColumns says which terms are words, or is nil if the model will measure no novelty.
+func (t *trainer) wordColumns(vectorizer *tfidf.Vectorizer) []bool {
+	if t.config.TFIDF != nil || t.config.Uncalibrated {
+		return nil
+	}
+	keys, words := vocab.Of(vectorizer).Keys, make([]bool, vectorizer.Len())
+	for column := range words {
+		words[column] = isWord(keys.Key(int32(column)))
+	}
+	return words
+}
+
+// tallyFold sums the rarities that the words of a fold's rows have in the counts of the others.
+func (t *trainer) tallyFold(tallies []rarity.Tally, fold int, counts *bayes.Counts, vectors []tfidf.Vector, words []bool) {
+	rarities := termRarities(counts, float64(len(vectors))*(1-1/float64(t.report.Folds)))
+	for row, vector := range vectors {
+		for _, term := range vector.Columns {
+			if int(t.foldOf[row]) == fold && words[term] {
+				tallies[row].Add(float64(rarities[term]))
+			}
+		}
+	}
 }
 
 // scoreFold scores the rows of a fold with the counts of the others.

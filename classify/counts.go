@@ -135,7 +135,7 @@ func TrainCounts(ctx context.Context, r io.ReadSeeker, config Config) (*Model, e
 	if err != nil {
 		return nil, err
 	}
-	model, _, err := config.corpusBuilder(vectorizer, sums).fit(ctx, f)
+	model, _, err := config.corpusBuilder(vectorizer, sums, nil).fit(ctx, f)
 	return model, err
 }
 

@@ -26,7 +26,7 @@ type featurizer interface {
 }
 
 // encoder is for one goroutine. A vector lasts until the next call. Novelty is as in
-// package subword, or 0 where it is not known.
+// package rarity, or 0 where it is not known.
 type encoder func(text string) (terms []int32, values []float64, novelty float64)
 
 // subwordFeatures are the built-in features of linear models.

@@ -150,6 +150,8 @@ func (f *facts) check() error {
 		return modelfile.Damaged("bad labels")
 	case !f.Config.Algorithm.isBayes() && len(f.Bias) != linearWidth(labels, f.MultiLabel()), slices.ContainsFunc(f.Bias, huge):
 		return modelfile.Damaged("bad bias")
+	case f.Typical < 0 || f.Typical > 1:
+		return modelfile.Damaged("bad typical rarity")
 	case checkThresholds(f.Thresholds) != nil, checkKnown(thresholdOption, f.Thresholds, f.Labels) != nil:
 		return modelfile.Damaged("bad thresholds")
 	case !isProbability(float32(f.MinConfidence)), slices.ContainsFunc(f.Confidences, func(p float32) bool { return !isProbability(p) }):

@@ -61,6 +61,14 @@ func (d *dataset) distinctTexts() [][]int {
 	return distinct
 }
 
+// copies returns the texts that an earlier row has, as distinctTexts sees it.
+func (d *dataset) copies() (texts []string) {
+	for _, rows := range d.distinctTexts() {
+		texts = append(texts, pick(d.texts, rows[1:])...)
+	}
+	return texts
+}
+
 func (t *trainer) noteDuplicates(distinct [][]int) {
 	t.report.Duplicates = len(t.texts) - len(distinct)
 	t.families, t.isCopy = distinct, make([]bool, len(t.texts))

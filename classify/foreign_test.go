@@ -47,6 +47,14 @@ func checkRejectsForeignText(t *testing.T, set string, model *classify.Model) {
 	}
 }
 
+func TestNaiveBayesRejectsForeignText(t *testing.T) {
+	needData(t)
+	for _, set := range []string{"zh-waimai", "th-wisesight", "banking77"} {
+		model, _ := train(t, readSet(t, set, "train"), classify.Config{Algorithm: classify.NaiveBayes})
+		checkRejectsForeignText(t, set, reload(t, model))
+	}
+}
+
 // This is score-answers for the job predict.
 func TestAnswersToSmallCases(t *testing.T) {
 	models, right := map[string]*classify.Model{}, 0

@@ -39,6 +39,9 @@ type facts struct {
 
 	calibrate.Calibration // embedded, as the file has its fields beside these
 
+	// Typical is the mean rarity of a held-out text's words, for naive Bayes with Familiar.
+	Typical float64 `json:"typical,omitzero"`
+
 	// Thresholds are those that were asked for, or chosen for a goal. In a multi-label
 	// model they replace those of the Calibration.
 	Thresholds map[string]float64 `json:"thresholds,omitempty"`

@@ -31,7 +31,16 @@ func (c phraseCounter) add(key []byte, cells []bayes.Cell) {
 
 // addCorpus takes over the counts of a vectorizer's terms. One that was counted
 // before, if only as a digest, is in a second example now, and is spelt.
-func (c phraseCounter) addCorpus(vectorizer *tfidf.Vectorizer, counts *bayes.Counts) {
+// The copies are the texts of the corpus that repeat another, and so are no second example.
+func (c phraseCounter) addCorpus(vectorizer *tfidf.Vectorizer, counts *bayes.Counts, copies []string) {
+	inCopies := make([]int32, vectorizer.Len())
+	var vector tfidf.Vector
+	for _, text := range copies {
+		vectorizer.TransformInto(&vector, text)
+		for _, column := range vector.Columns {
+			inCopies[column]++
+		}
+	}
 	keys, earlier, hidden := vocab.Of(vectorizer).Keys, int32(c.keys.Len()), new(digest.Key)
 	for column, cells := range counts.Terms {
 		key := keys.Key(int32(column))
@@ -40,7 +49,7 @@ func (c phraseCounter) addCorpus(vectorizer *tfidf.Vectorizer, counts *bayes.Cou
 			c.add(key, c.counts.Terms[term])
 			c.counts.Terms[term] = nil
 		}
-		if vectorizer.DF(column) < 2 && c.keys.Find(key) == vocab.None {
+		if int64(vectorizer.DF(column))-int64(inCopies[column]) < 2 && c.keys.Find(key) == vocab.None {
 			key = hidden[:]
 		}
 		c.add(key, cells)
@@ -56,5 +65,5 @@ func (c phraseCounter) result(analyzer *lex.Analyzer) (phraseFeatures, *bayes.Co
 		}
 	}
 	c.keys.Sort(terms)
-	return phraseFeatures{analyzer, vocab.Index(c.keys.Select(terms))}, c.counts.Subset(terms)
+	return phraseFeatures{analyzer: analyzer, terms: vocab.Index(c.keys.Select(terms))}, c.counts.Subset(terms)
 }

@@ -1,10 +1,14 @@
 package classify
 
 import (
+	"bytes"
+	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/gramsift/gramsift/classify/internal/bayes"
 	"github.com/gramsift/gramsift/classify/internal/digest"
+	"github.com/gramsift/gramsift/classify/internal/rarity"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/internal/vocab"
@@ -16,6 +20,31 @@ import (
 type phraseFeatures struct {
 	analyzer *lex.Analyzer
 	terms    *vocab.Table
+	// rarities has each term's, and typical is as in facts. Without them no novelty is measured.
+	rarities []float32
+	typical  float64
+}
+
+// isWord tells the terms whose rarity counts from pairs, marks and numbers.
+func isWord(term []byte) bool { return rarity.Applies(term) && bytes.IndexByte(term, ' ') < 0 }
+
+// termRarities takes so many examples to have counted equally, whatever their weights and labels.
+func termRarities(counts *bayes.Counts, examples float64) []float32 {
+	documents := 0.0
+	for _, ofLabel := range counts.Documents {
+		documents += ofLabel
+	}
+	rarities := make([]float32, len(counts.Terms))
+	ofCount := func(count float64) float32 { return float32(rarity.Of(count*examples/documents, examples)) }
+	ofFew := [...]float32{1, ofCount(1), ofCount(2), ofCount(3)} // as nearly all terms have
+	for term := range rarities {
+		if count := counts.Total(int32(term)); count < float64(len(ofFew)) && count == float64(int(count)) {
+			rarities[term] = ofFew[int(count)]
+		} else {
+			rarities[term] = ofCount(count)
+		}
+	}
+	return rarities
 }
 
 func (f phraseFeatures) len() int { return f.terms.Len() }
@@ -54,65 +83,91 @@ func (b *keyBatch) find(table *vocab.Table) []int32 {
 	return b.finder.Find(table, b.text, b.places)
 }
 
+func (b *keyBatch) key(i int) []byte { return b.text[b.places[i].Start:b.places[i].End] }
+
 func (b *keyBatch) reset() { b.text, b.places = b.text[:0], b.places[:0] }
 
 // phraseEncoder finds the terms of one text at a time.
 type phraseEncoder struct {
-	table          *vocab.Table
-	spelt, digests keyBatch
-	terms          []int32
-	seen           []uint64 // a bit for each of terms
+	phraseFeatures
+	words, others, digests keyBatch
+	found                  []int32
+	seen                   []uint64 // a bit for each term
+	lastEnd                int
+	tally                  rarity.Tally
+	unknownWords           []uint32 // the hashes of their digests
 }
 
-func (e *phraseEncoder) add(term []byte, _, _ int) {
-	e.spelt.add(term)
-	if len(e.spelt.places) == lex.BatchSize {
-		e.flush()
+func (e *phraseEncoder) add(term []byte, _, end int) {
+	batch, isPair := &e.others, end == e.lastEnd // A pair follows the word that ends it.
+	if !isPair && e.rarities != nil && isWord(term) {
+		batch = &e.words
+	}
+	e.lastEnd = end
+	batch.add(term)
+	if len(batch.places) == lex.BatchSize {
+		e.flush(batch)
 	}
 }
 
-func (e *phraseEncoder) flush() {
-	for i, id := range e.spelt.find(e.table) {
+func (e *phraseEncoder) flush(batch *keyBatch) {
+	earlier, areWords := len(e.found), batch == &e.words
+	for i, id := range batch.find(e.terms) {
 		if id != vocab.None {
 			e.addOnce(id)
 			continue
 		}
-		place := e.spelt.places[i]
-		key := digest.Of(e.spelt.text[place.Start:place.End])
+		key := digest.Of(batch.key(i))
 		e.digests.add(key[:])
 	}
-	for _, id := range e.digests.find(e.table) {
+	for i, id := range e.digests.find(e.terms) {
 		if id != vocab.None {
 			e.addOnce(id)
+		} else if areWords {
+			e.unknownWords = append(e.unknownWords, binary.BigEndian.Uint32(e.digests.key(i)[1:]))
 		}
 	}
-	e.spelt.reset()
+	if areWords {
+		for _, word := range e.found[earlier:] {
+			e.tally.Add(float64(e.rarities[word]))
+		}
+	}
+	batch.reset()
 	e.digests.reset()
 }
 
 func (e *phraseEncoder) addOnce(term int32) {
 	if word, bit := &e.seen[term/64], uint64(1)<<(term%64); *word&bit == 0 {
-		e.terms = append(e.terms, term)
+		e.found = append(e.found, term)
 		*word |= bit
 	}
 }
 
+func (e *phraseEncoder) novelty() float64 {
+	slices.Sort(e.unknownWords)
+	for range slices.Compact(e.unknownWords) {
+		e.tally.Add(1)
+	}
+	return e.tally.Novelty(e.typical)
+}
+
 func (f phraseFeatures) newEncoder() encoder {
-	e := &phraseEncoder{table: f.terms, seen: make([]uint64, f.len()/64+1)}
+	e := &phraseEncoder{phraseFeatures: f, seen: make([]uint64, f.len()/64+1)}
 	scanner, add := f.analyzer.NewScanner(), e.add
 	var ones []float64
 	return func(text string) ([]int32, []float64, float64) {
-		e.terms = e.terms[:0]
+		e.found, e.unknownWords, e.tally, e.lastEnd = e.found[:0], e.unknownWords[:0], rarity.Tally{}, 0
 		scanner.Reset(text)
 		scanner.Terms(add)
-		e.flush()
-		for _, term := range e.terms {
+		e.flush(&e.words)
+		e.flush(&e.others)
+		for _, term := range e.found {
 			e.seen[term/64] = 0
 		}
-		for len(ones) < len(e.terms) {
+		for len(ones) < len(e.found) {
 			ones = append(ones, 1)
 		}
-		return e.terms, ones[:len(e.terms)], 0
+		return e.found, ones[:len(e.found)], e.novelty()
 	}
 }
 
@@ -127,7 +182,7 @@ func (f phraseFeatures) countUnseen(text string) (int, int) {
 }
 
 func (f phraseFeatures) subset(terms []int32) (countedFeatures, error) {
-	return phraseFeatures{f.analyzer, vocab.Index(f.terms.Select(terms))}, nil
+	return phraseFeatures{analyzer: f.analyzer, terms: vocab.Index(f.terms.Select(terms))}, nil
 }
 
 func (f phraseFeatures) write(file *modelfile.Writer) {
@@ -137,5 +192,5 @@ func (f phraseFeatures) write(file *modelfile.Writer) {
 
 func readPhrases(file *modelfile.File, analyzer *lex.Analyzer) (phraseFeatures, error) {
 	keys, err := vocab.ReadKeys(file, "phrases", func(key []byte) bool { return digest.IsKey(key) || utf8.Valid(key) })
-	return phraseFeatures{analyzer, vocab.Index(keys)}, err
+	return phraseFeatures{analyzer: analyzer, terms: vocab.Index(keys)}, err
 }

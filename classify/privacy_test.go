@@ -41,14 +41,14 @@ func TestNoTermOfOneTextIsReadable(t *testing.T) {
 	for _, algorithm := range []classify.Algorithm{classify.SVM, classify.Logistic, classify.NaiveBayes, classify.ComplementNaiveBayes} {
 		model, _ := train(t, examples, classify.Config{Algorithm: algorithm})
 		checkKeepsSecret(t, string(algorithm), model)
+		twice, _ := train(t, append(examples, secret), classify.Config{Algorithm: algorithm})
+		checkKeepsSecret(t, string(algorithm)+", sent twice", twice)
 	}
-	twice, _ := train(t, append(examples, secret), classify.Config{})
-	checkKeepsSecret(t, "sent twice", twice)
 }
 
 func TestUpdateSpellsATermFromItsSecondExample(t *testing.T) {
 	model, _ := train(t, madeUp(1, 60, fourLabels...), classify.Config{Algorithm: classify.NaiveBayes})
-	model, err := model.Update(t.Context(), classify.Examples([]classify.Example{secret}))
+	model, err := model.Update(t.Context(), classify.Examples([]classify.Example{secret, secret}))
 	check(t, err)
 	checkKeepsSecret(t, "updated", model)
 	model, err = model.Update(t.Context(), classify.Examples([]classify.Example{{Text: "zqxjvk", Label: "apple"}}))

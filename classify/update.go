@@ -82,7 +82,7 @@ func (m *Model) addToPhrases(ctx context.Context, counts *bayes.Counts, data *da
 	default:
 		added := &bayes.Counts{Documents: counts.Documents, Terms: make([][]bayes.Cell, vectorizer.Len())}
 		data.addTo(added, vectorizer)
-		counter.addCorpus(vectorizer, added)
+		counter.addCorpus(vectorizer, added, data.copies())
 	}
 	return bayesBuilder(counter.result(analyzer)), nil
 }

@@ -126,7 +126,7 @@ func (t *trainer) validate(ctx context.Context, b blend) error {
 // resetCalibration gives the facts all that can be known without held-out scores.
 func (t *trainer) resetCalibration() {
 	t.facts.Calibration = calibrate.New(t.facts.Scale, len(t.labels), t.facts.Examples, t.multiLabel)
-	if t.config.hasSubwords() && !t.config.Uncalibrated {
+	if t.config.TFIDF == nil && !t.config.Uncalibrated {
 		t.facts.Familiar = calibrate.NewFamiliar(t.novelty)
 	}
 }

@@ -77,8 +77,8 @@ type denseColumns struct {
 	scale   float32
 }
 
-// rarity is how much the word at a place counts: about its IDF, by Zipf's law.
-func rarity(place int32) float32 { return float32(math.Log(float64(place) + 2)) }
+// wordWeight is how much the word at a place counts: about its IDF, by Zipf's law.
+func wordWeight(place int32) float32 { return float32(math.Log(float64(place) + 2)) }
 
 // addVectors gives d the columns of the word vectors, if they help.
 func (t *trainer) addVectors(ctx context.Context, d *design, corpus *subword.Corpus) error {
@@ -122,7 +122,7 @@ func (d *denseColumns) sums(corpus *subword.Corpus, texts int) (sums [][]float32
 		sum := make([]float32, len(d.vectors[0]))
 		for word, scale := range corpus.WordsOf(text) {
 			if place := d.places[word]; place != vocab.None {
-				factor := scale * rarity(place)
+				factor := scale * wordWeight(place)
 				for j, x := range d.vectors[place] {
 					sum[j] += float32(factor * x)
 				}
@@ -146,7 +146,7 @@ func (d *denseColumns) fold(row *linear.Lanes, term int, solved []linear.Lanes, 
 	var product linear.Lanes
 	spare.Set(d.vectors[place])
 	spare.Dot(&product, solved[len(solved)-len(d.vectors[place]):])
-	factor := d.scale * rarity(place)
+	factor := d.scale * wordWeight(place)
 	for l := range row {
 		row[l] += float32(factor * product[l])
 	}

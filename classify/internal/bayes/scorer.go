@@ -91,9 +91,11 @@ func NewScorer(c *Counts, o Options) *Scorer {
 func (s *Scorer) Add(scores []float64, terms []int32, values []float64) {
 	length, common := 0.0, 0.0
 	for i, term := range terms {
+		length += values[i]
+		common += values[i] * s.terms[term].common
+	}
+	for i, term := range terms { // The loop above has no branch to miss, so it fetched these together.
 		value, weights := values[i], &s.terms[term]
-		length += value
-		common += value * weights.common
 		for _, cell := range s.cells[weights.start:weights.end] {
 			scores[cell.Label] += value * cell.Count
 		}

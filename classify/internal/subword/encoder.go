@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gramsift/gramsift/classify/internal/rarity"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/vocab"
 )
@@ -26,7 +27,7 @@ type Encoder struct {
 	unknown  *vocab.Table // the text's unknown words
 	missing  float64      // the mass of its terms that the vocabulary lacks
 	known    int          // its distinct known words
-	rarities rarities
+	rarities rarity.Tally
 	repeats  pairFilter
 }
 
@@ -57,7 +58,7 @@ func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 		seen[uint32(term)/64] = 0
 	}
 	mass = max(mass, 1)
-	novelty = e.rarities.novelty(e.settings.Typical)
+	novelty = e.rarities.Novelty(e.settings.Typical)
 	if e.settings.Edition == 0 {
 		novelty = e.missing/mass - e.settings.Pruned
 	}
@@ -67,7 +68,7 @@ func (e *Encoder) Encode(text string) (terms []int32, value, novelty float64) {
 func (e *Encoder) reset() {
 	const slowToClear = 512
 	e.sequence, e.terms, e.missing = append(e.sequence[:0], edge), e.terms[:0], 0
-	e.rarities, e.known = rarities{}, 0
+	e.rarities, e.known = rarity.Tally{}, 0
 	if e.unknown.Len() > slowToClear {
 		e.unknown = vocab.NewTable()
 	} else if e.unknown.Len() > 0 {
@@ -137,8 +138,8 @@ func (e *Encoder) addKnown(ids []int32) (missing int) {
 		steps, count = steps+stored, count+oneIf(stored != 0)
 	}
 	e.known += len(e.terms) - before
-	e.rarities.sum += float64(steps-count) / raritySteps
-	e.rarities.count += float64(count)
+	e.rarities.Sum += float64(steps-count) / raritySteps
+	e.rarities.Count += float64(count)
 	return missing
 }
 
@@ -163,8 +164,8 @@ func (e *Encoder) addUnknown(word []byte) {
 		n += oneIf(id != vocab.None)
 	}
 	e.terms = terms[:n]
-	if startsWithLetter(word) {
-		e.rarities.add(1)
+	if rarity.Applies(word) {
+		e.rarities.Add(1)
 	}
 	e.addMissing(1 + float64(len(terms)-n)*gramValue*gramValue)
 }

@@ -1,35 +1,13 @@
 package subword
 
-import "math"
+import (
+	"math"
 
-// A word's rarity is 0 if every training text has it, 1 if none does, and falls with the
-// logarithm of their number. A text's novelty is the mean rarity of its distinct words.
-//
-// Of seven measures tried on eight sets, this told other languages best from real texts
-// that are full of names. The share of unknown words misses English among Thai reviews,
-// which know many English words, each from a few texts.
-
-const (
-	// unseenHolders is how many texts count as having a word that none has.
-	unseenHolders = 0.2
-	// typicalWords are added to every text, so that a few words say little.
-	typicalWords = 2
-	// A rarity is stored as 1 + so many times itself. A 0 is for what is no word of a language.
-	raritySteps = 254
+	"github.com/gramsift/gramsift/classify/internal/rarity"
 )
 
-func rarityOf(holders, texts float64) float64 {
-	return 1 - math.Log1p(holders/unseenHolders)/math.Log1p(max(texts, holders, 1)/unseenHolders)
-}
-
-// rarities is the sum of some.
-type rarities struct{ sum, count float64 }
-
-func (r *rarities) add(rarity float64) { r.sum, r.count = r.sum+rarity, r.count+1 }
-
-func (r rarities) novelty(typical float64) float64 {
-	return (r.sum + float64(typicalWords*typical)) / (r.count + typicalWords)
-}
+// A rarity is stored as 1 + raritySteps times itself. A 0 is for what is no word of a language.
+const raritySteps = 254
 
 // holdersOf returns how many distinct texts have a word. A lexicon counts as one.
 func (c *Corpus) holdersOf(word int32) float64 {
@@ -40,10 +18,10 @@ func (c *Corpus) holdersOf(word int32) float64 {
 }
 
 func (c *Corpus) storedRarity(word int32, spelling []byte) byte {
-	if !startsWithLetter(spelling) {
+	if !rarity.Applies(spelling) {
 		return 0
 	}
-	return 1 + byte(math.Round(raritySteps*rarityOf(c.holdersOf(word), float64(c.distinct))))
+	return 1 + byte(math.Round(raritySteps*rarity.Of(c.holdersOf(word), float64(c.distinct))))
 }
 
 // Novelty returns what an Encoder would say of each text if the corpus lacked the
@@ -51,7 +29,7 @@ func (c *Corpus) storedRarity(word int32, spelling []byte) byte {
 func (c *Corpus) Novelty(families [][]int) []float32 {
 	counts := make([]bool, c.words.Len())
 	for word := range counts {
-		counts[word] = startsWithLetter(c.words.Key(int32(word)))
+		counts[word] = rarity.Applies(c.words.Key(int32(word)))
 	}
 	eachWord := func(text int, visit func(word int32)) {
 		for _, term := range c.texts.at(text) {
@@ -60,8 +38,7 @@ func (c *Corpus) Novelty(families [][]int) []float32 {
 			}
 		}
 	}
-	ofTexts, inFamily := make([]rarities, c.texts.len()), make([]int32, len(counts))
-	var means rarities
+	ofTexts, inFamily := make([]rarity.Tally, c.texts.len()), make([]int32, len(counts))
 	for _, family := range families {
 		others := c.distinct
 		for _, text := range family {
@@ -72,19 +49,13 @@ func (c *Corpus) Novelty(families [][]int) []float32 {
 		}
 		for _, text := range family {
 			r := &ofTexts[text]
-			eachWord(text, func(word int32) { r.add(rarityOf(c.holdersOf(word)-float64(inFamily[word]), float64(others))) })
-			if r.count > 0 {
-				means.add(r.sum / r.count)
-			}
+			eachWord(text, func(word int32) { r.Add(rarity.Of(c.holdersOf(word)-float64(inFamily[word]), float64(others))) })
 		}
 		for _, text := range family {
 			eachWord(text, func(word int32) { inFamily[word] = 0 })
 		}
 	}
-	c.typical = min(means.sum/max(means.count, 1), 1)
-	novelty := make([]float32, len(ofTexts))
-	for text, r := range ofTexts {
-		novelty[text] = float32(r.novelty(c.typical))
-	}
+	novelty, typical := rarity.Novelties(ofTexts)
+	c.typical = typical
 	return novelty
 }

@@ -1,7 +1,6 @@
 package subword
 
 import (
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gramsift/gramsift/internal/vocab"
@@ -68,12 +67,6 @@ func (s *shaper) of(word []byte) []byte {
 		return word
 	}
 	return s.shape
-}
-
-// startsWithLetter tells the words of a language from marks, numbers and shapes.
-func startsWithLetter(word []byte) bool {
-	first, _ := utf8.DecodeRune(word)
-	return unicode.IsLetter(first)
 }
 
 // replaceByShapes puts its shape in the place of each hash, and of each number or code that

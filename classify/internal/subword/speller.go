@@ -2,6 +2,7 @@ package subword
 
 import (
 	"github.com/gramsift/gramsift/classify/internal/digest"
+	"github.com/gramsift/gramsift/classify/internal/rarity"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/vocab"
 )
@@ -41,7 +42,7 @@ func (s *speller) standIn(word []byte) (id int32, unknown []byte) {
 
 // cut returns the places of an unknown word's n-grams in s.cutter.
 func (s *speller) cut(unknown []byte) []lex.Word {
-	if s.settings.Edition == 0 || startsWithLetter(unknown) {
+	if s.settings.Edition == 0 || rarity.Applies(unknown) {
 		return s.cutter.cut(unknown)
 	}
 	return s.cutter.cutShape(unknown)

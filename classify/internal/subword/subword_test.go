@@ -133,6 +133,7 @@ func TestEncodeNewText(t *testing.T) {
 		t.Errorf("got %q, want %q", phrases, want)
 	}
 	// Of "cats", once: " c", " ca", " cat", "ca", "cat", "at" and "s ".
+	const typicalWords = 2
 	want := (2*(1-math.Log(2.2/0.2)/math.Log(4.2/0.2)) + 1) / (3 + typicalWords)
 	if grams := len(terms) - len(phrases); grams != 7 || math.Abs(novelty-want) > 0.002 {
 		t.Errorf("got %d n-grams and novelty %g", grams, novelty)
