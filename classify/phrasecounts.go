@@ -49,7 +49,7 @@ func (c phraseCounter) addCorpus(vectorizer *tfidf.Vectorizer, counts *bayes.Cou
 			c.add(key, c.counts.Terms[term])
 			c.counts.Terms[term] = nil
 		}
-		if int64(vectorizer.DF(column))-int64(inCopies[column]) < 2 && c.keys.Find(key) == vocab.None {
+		if vectorizer.DF(column)-int64(inCopies[column]) < 2 && c.keys.Find(key) == vocab.None {
 			key = hidden[:]
 		}
 		c.add(key, cells)
