@@ -202,3 +202,12 @@ func TestRejection(t *testing.T) {
 		t.Errorf("want three errors, got %v, %v and %v", noRate, percent, notANumber)
 	}
 }
+
+func TestNaiveBayesAllocatesNothingOnceWarm(t *testing.T) {
+	model, _ := train(t, madeUp(1, 60, fourLabels...), classify.Config{Algorithm: classify.NaiveBayes})
+	least := math.Inf(1)
+	for range 20 {
+		least = min(least, testing.AllocsPerRun(1, func() { model.Predict("very appleish, unheardof") }))
+	}
+	checkNear(t, "the number of allocations", least, 0, 0)
+}

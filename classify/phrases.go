@@ -25,8 +25,9 @@ type phraseFeatures struct {
 	typical  float64
 }
 
-// isWord tells the terms whose rarity counts from pairs, marks and numbers.
-func isWord(term []byte) bool { return rarity.Applies(term) && bytes.IndexByte(term, ' ') < 0 }
+// isWord tells the terms whose rarity counts from pairs, marks and numbers. In a script
+// without spaces, two joined characters are a word too.
+func isWord(term []byte) bool { return bytes.IndexByte(term, ' ') < 0 && rarity.Applies(term) }
 
 // termRarities takes so many examples to have counted equally, whatever their weights and labels.
 func termRarities(counts *bayes.Counts, examples float64) []float32 {
@@ -90,20 +91,36 @@ func (b *keyBatch) reset() { b.text, b.places = b.text[:0], b.places[:0] }
 // phraseEncoder finds the terms of one text at a time.
 type phraseEncoder struct {
 	phraseFeatures
+	scanner                *lex.Scanner
+	window                 lex.Window
 	words, others, digests keyBatch
 	found                  []int32
 	seen                   []uint64 // a bit for each term
-	lastEnd                int
 	tally                  rarity.Tally
 	unknownWords           []uint32 // the hashes of their digests
 }
 
-func (e *phraseEncoder) add(term []byte, _, end int) {
-	batch, isPair := &e.others, end == e.lastEnd // A pair follows the word that ends it.
-	if !isPair && e.rarities != nil && isWord(term) {
+// read finds what Scanner.Terms would, with no memory to allocate for each text.
+func (e *phraseEncoder) read(words []lex.Word) {
+	for _, word := range words {
+		stem := e.scanner.Filter(e.scanner.Text[word.Start:word.End])
+		if stem == nil {
+			e.window.Skip()
+			continue
+		}
+		e.add(stem, isWord(stem))
+		if due := e.window.Push(stem, word, lex.Range{Min: 2, Max: 2}); due.Min <= due.Max {
+			pair, _ := e.window.Last(2)
+			e.add(pair, word.Joined && isWord(pair))
+		}
+	}
+}
+
+func (e *phraseEncoder) add(term []byte, asWord bool) {
+	batch := &e.others
+	if asWord && e.rarities != nil {
 		batch = &e.words
 	}
-	e.lastEnd = end
 	batch.add(term)
 	if len(batch.places) == lex.BatchSize {
 		e.flush(batch)
@@ -152,13 +169,14 @@ func (e *phraseEncoder) novelty() float64 {
 }
 
 func (f phraseFeatures) newEncoder() encoder {
-	e := &phraseEncoder{phraseFeatures: f, seen: make([]uint64, f.len()/64+1)}
-	scanner, add := f.analyzer.NewScanner(), e.add
+	e := &phraseEncoder{phraseFeatures: f, scanner: f.analyzer.NewScanner(), seen: make([]uint64, f.len()/64+1)}
+	read := e.read
 	var ones []float64
 	return func(text string) ([]int32, []float64, float64) {
-		e.found, e.unknownWords, e.tally, e.lastEnd = e.found[:0], e.unknownWords[:0], rarity.Tally{}, 0
-		scanner.Reset(text)
-		scanner.Terms(add)
+		e.found, e.unknownWords, e.tally = e.found[:0], e.unknownWords[:0], rarity.Tally{}
+		e.scanner.Reset(text)
+		e.window.Reset()
+		e.scanner.Words(read)
 		e.flush(&e.words)
 		e.flush(&e.others)
 		for _, term := range e.found {
