@@ -589,7 +589,7 @@ def _find_copies(signed: DataFrame, command: Sequence[_Argument]) -> DataFrame:
     while True:
         spread = links.withColumn("label", F.min("label").over(by_key)).withColumn("label", F.min("label").over(by_row))
         before, total_before = links, total
-        links = spread.persist(StorageLevel.DISK_ONLY)
+        links = _without_plan(spread).persist(StorageLevel.DISK_ONLY)
         total = links.agg(F.sum(F.col("label").cast("decimal(38)"))).collect()[0][0]
         before.unpersist()
         if total == total_before:
@@ -601,6 +601,15 @@ def _find_copies(signed: DataFrame, command: Sequence[_Argument]) -> DataFrame:
     copies.count()
     links.unpersist()
     return copies
+
+
+def _without_plan(data: DataFrame) -> DataFrame:
+    """Return the same rows. Planning would otherwise take twice as long with each round of a loop.
+
+    Unlike a local checkpoint, they can still be computed again if an executor is lost.
+    """
+    session = data.sparkSession
+    return DataFrame(session._jsparkSession.createDataFrame(data._jdf.rdd(), data._jdf.schema()), session)
 
 
 def _judge_partition(command: Sequence[_Argument], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
