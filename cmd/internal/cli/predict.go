@@ -24,7 +24,8 @@ func newPredictCommand() command {
 		long: `Print LABEL<TAB>probability for each text, in order.
 
 The label is "unknown" for a text with no known term, or below the model's minimum
-confidence. A multi-label model prints such a pair for each label that applies.`,
+confidence. A multi-label model prints such a pair for each label that applies.
+A numeric model prints VALUE<TAB>low<TAB>high.`,
 		example: `  echo "I was charged twice" | gramsift predict --model tickets.model
   gramsift predict --model tickets.model --top 3 --explain new.txt
   gramsift predict --model tickets.model --reject-rate 0.05 new.csv -o labelled.csv

@@ -40,7 +40,8 @@ func TestOwnLinesStayAndEnglishOnesGo(t *testing.T) {
 		lost, gone, lines := 0, 0, 0
 		for tag, own := range byTag {
 			meant, err := s.detector.Resolve(tag)
-			if recordstest.Check(t, err); tag == "en" {
+			recordstest.Check(t, err)
+			if tag == "en" {
 				continue
 			}
 			_, ownDropped := filter(t, s, meant[0], strings.Join(own[:perLanguage], ""))
