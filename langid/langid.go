@@ -107,11 +107,11 @@ func (d *Detector) Languages() []Language {
 	return allowed
 }
 
-// Detect returns the main language of text, wherever in it that stands. It does
-// not allocate.
+// Detect returns the main language of text, wherever in it that stands. Of several
+// sentences in several languages, that is the one with most text. It does not allocate.
 func (d *Detector) Detect(text string) Result {
 	w := getWorkspace()
-	best := w.detect(d, text).guess
+	best := w.conclude(d, w.read(d, text))
 	w.release()
 	return d.result(best)
 }
@@ -127,7 +127,7 @@ func (d *Detector) AppendDetectEach(dst []Result, texts []string) []Result {
 	dst = slices.Grow(dst, len(texts))
 	d.readEach(texts, func(w *workspace, r *reading) {
 		dst = dst[:len(dst)+1]
-		d.setResult(&dst[len(dst)-1], w.answer(d, r).guess)
+		d.setResult(&dst[len(dst)-1], w.conclude(d, r))
 	})
 	return dst
 }
@@ -143,7 +143,7 @@ func (d *Detector) AppendRank(dst []Result, text string, n int) []Result {
 		return dst
 	}
 	w := getWorkspace()
-	dst = append(dst, w.rank(d, w.detect(d, text), n)...)
+	dst = append(dst, w.rank(d, text, n)...)
 	w.release()
 	return dst
 }

@@ -84,8 +84,9 @@ func (t *totals) scaled(c *contest, room []uint16) score {
 	}
 	s := score{contest: c, wordCount: min(t.wordCount, words.Batch), sums: room, isLong: true}
 	scale, least := float64(max(s.wordCount, 1))/float64(max(t.wordCount, 1)), slices.Min(costs)
+	best := slices.Index(costs, least)
+	s.longCost = int(float64(least-int64(c.priors[best])) * scale)
 	if c.HasBackground() {
-		best := slices.Index(costs, least)
 		s.longUnspelt = int(float64(t.unspelt) * scale)
 		s.longGain = int(float64(t.sums[c.Background()]-least+int64(c.priors[best])) * scale)
 	}

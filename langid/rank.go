@@ -9,12 +9,18 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/kernel"
 )
 
-// rank returns a decision's answer and up to n-1 runners-up, valid until the next call.
-func (w *workspace) rank(d *Detector, decided decision, n int) []Result {
-	answer, r := d.result(decided.guess), decided.reading
-	w.ranked = append(w.ranked[:0], answer)
+// rank returns the answer for text and up to n-1 runners-up, valid until the next call.
+func (w *workspace) rank(d *Detector, text string, n int) []Result {
+	decided := w.detect(d, text)
+	w.ranked = append(w.ranked[:0], d.result(decided.guess))
+	left := 1.0 // the probability that the parts of a mixed text leave to other languages
+	if mix := decided.reading.suspectMix(d); mix.contest != nil {
+		left = w.rankParts(d, w.weighParts(d, text, w.findCuts(d, text, &decided), mix))
+		decided = w.detect(d, text) // as the spans have used up its reading
+	}
+	answer, r, placed := w.ranked[0], decided.reading, len(w.ranked)
 	if n == 1 {
-		return w.ranked
+		return w.ranked[:1]
 	}
 	if r.contest != nil {
 		w.ranked = w.judge.appendRunnersUp(w.ranked, d, r, decided.isDoubtful, n)
@@ -26,6 +32,9 @@ func (w *workspace) rank(d *Detector, decided decision, n int) []Result {
 			w.ranked = w.judge.appendRunnersUp(w.ranked, d, &other, decided.isDoubtful, n)
 		}
 	}
+	for i := placed; i < len(w.ranked); i++ {
+		w.ranked[i].Confidence *= left
+	}
 	runnersUp := w.ranked[1:]
 	slices.SortStableFunc(runnersUp, func(a, b Result) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	for i := range runnersUp {
@@ -35,6 +44,22 @@ func (w *workspace) rank(d *Detector, decided decision, n int) []Result {
 		}
 	}
 	return w.ranked[:min(n, len(w.ranked))]
+}
+
+// rankParts starts the ranking anew with the parts of a mixed text, if there are any. It returns
+// the probability that they leave.
+func (w *workspace) rankParts(d *Detector, parts []part) (left float64) {
+	left = 1
+	for i, p := range parts {
+		left -= p.confidence
+		if i == 0 {
+			w.ranked[0] = d.result(d.admit(p.guess))
+		}
+		if result := d.result(p.guess); result != unknown && result != w.ranked[0] {
+			w.ranked = append(w.ranked, result)
+		}
+	}
+	return max(left, 0)
 }
 
 // appendRunnersUp appends the n best languages of a reading that ranked lacks.

@@ -34,7 +34,8 @@ type score struct {
 	isLong bool
 	// longGain is how much less its words cost the cheapest column than the Background.
 	// longUnspelt is how many of them were neither listed nor spelt.
-	longGain, longUnspelt int
+	// longCost is what they cost that column.
+	longGain, longUnspelt, longCost int
 }
 
 // field is the columns that are near the best one.

@@ -91,11 +91,14 @@ func (t *scriptTally) share(id words.Script) float64 {
 	}
 	total := 0.0
 	for _, other := range t.present {
-		ratio := float64(t.amounts[other]) / float64(t.amounts[id])
-		total += ratio * ratio * ratio * ratio
+		total += oddsOfAmount(float64(t.amounts[other]) / float64(t.amounts[id]))
 	}
 	return 1 / total
 }
+
+// oddsOfAmount returns the odds that one part of a text is the main one rather than another,
+// given the ratio of their amounts.
+func oddsOfAmount(ratio float64) float64 { return ratio * ratio * ratio * ratio }
 
 func (d *Detector) contestOf(id words.Script) *contest {
 	if i := d.scriptOf[id]; i >= 0 {

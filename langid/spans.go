@@ -34,7 +34,9 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	w := getWorkspace()
 	defer w.release()
 	whole, first, start := w.detect(d, text), len(dst), 0
-	if cuts := w.findCuts(d, text, &whole); len(cuts) > 1 {
+	mix := whole.reading.suspectMix(d)
+	cuts := w.findCuts(d, text, &whole)
+	if len(cuts) > 1 {
 		for _, end := range cuts {
 			span := Span{Result: d.result(w.detect(d, text[start:end]).guess), Start: start, End: end}
 			if last := len(dst) - 1; last >= first && dst[last].Language == span.Language {
@@ -47,6 +49,9 @@ func (d *Detector) AppendSpans(dst []Span, text string) []Span {
 	}
 	if len(dst) > first+1 {
 		return dst
+	}
+	if mix.contest != nil {
+		whole.guess = d.admit(mainOf(w.weighParts(d, text, cuts, mix), whole.guess))
 	}
 	return append(dst[:first], Span{Result: d.result(whole.guess), End: len(text)})
 }

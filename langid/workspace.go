@@ -18,6 +18,7 @@ type workspace struct {
 	judge     judge
 	unmasker  noise.Unmasker
 	segmenter segmenter
+	parts     []part
 	ranked    []Result
 }
 
@@ -30,9 +31,11 @@ func (w *workspace) release() {
 	workspaces.Put(w)
 }
 
-// detect returns the decision on text.
+// detect returns the decision on text, taken to be in one language.
 func (w *workspace) detect(d *Detector, text string) decision {
-	return w.answer(d, w.read(d, text))
+	decided := w.answer(d, w.read(d, text))
+	decided.guess = d.admit(decided.guess)
+	return decided
 }
 
 // read scores text in its main script, on an excerpt if that is enough.
@@ -54,10 +57,15 @@ func (w *workspace) answer(d *Detector, r *reading) decision {
 	if decided.invitesUnmasking() {
 		decided = w.unmask(d, decided)
 	}
-	if decided.confidence < d.config.MinConfidence {
-		decided.guess = noGuess
-	}
 	return decided
+}
+
+// admit returns g, if it is sure enough to be an answer.
+func (d *Detector) admit(g guess) guess {
+	if g.confidence < d.config.MinConfidence {
+		return noGuess
+	}
+	return g
 }
 
 // unmask returns the decision on the plain text, if the one that was decided on is in disguise.
