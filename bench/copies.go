@@ -20,7 +20,8 @@ func (l *lab) drawPages(n int) (lines []byte, overlaps []float64) {
 	word := l.wordDrawer(random, 0)
 	var uncopied []string
 	for id := range n {
-		text, overlap := "", 0.0
+		var text string
+		var overlap float64
 		if len(uncopied) > 0 && random.IntN(5) == 0 {
 			at := random.IntN(len(uncopied))
 			original := strings.Fields(uncopied[at])

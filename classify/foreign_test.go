@@ -96,7 +96,8 @@ func TestRepeatingATextKeepsItsConfidence(t *testing.T) {
 
 func TestTinyModelsAreNotTooSure(t *testing.T) {
 	needData(t)
-	sure, right := 0, 0
+	sure, right := map[float64]int{}, map[float64]int{}
+	cutoffs := []float64{0.6, 0.9}
 	for _, set := range []string{"sst2", "trec6", "zh-waimai", "sms", "id-nusax", "th-wisesight"} {
 		examples, test := shuffled(readSet(t, set, "train")), shuffled(readSet(t, set, "test"))[:300]
 		for part := range slices.Chunk(examples[:5*18], 18) {
@@ -105,18 +106,26 @@ func TestTinyModelsAreNotTooSure(t *testing.T) {
 			}
 			model, _ := train(t, part, classify.Config{})
 			for _, example := range test {
-				if p := model.Predict(example.Text); p.Probability > 0.9 {
-					sure++
-					if p.Label == example.Label {
-						right++
+				p := model.Predict(example.Text)
+				for _, cutoff := range cutoffs {
+					if p.Probability > cutoff {
+						sure[cutoff]++
+					}
+					if p.Probability > cutoff && p.Label == example.Label {
+						right[cutoff]++
 					}
 				}
 			}
 		}
 	}
-	t.Logf("%d of the %d answers above 0.9 are right", right, sure)
-	if 10*right < 9*sure {
-		t.Error("want 90%")
+	for _, cutoff := range cutoffs {
+		t.Logf("%d of the %d answers above %g are right", right[cutoff], sure[cutoff], cutoff)
+		if float64(right[cutoff]) < cutoff*float64(sure[cutoff]) {
+			t.Errorf("want a share of %g", cutoff)
+		}
+	}
+	if sure[cutoffs[0]] == 0 {
+		t.Error("no model is sure of anything")
 	}
 }
 

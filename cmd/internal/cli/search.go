@@ -93,6 +93,7 @@ func (c *searchCommand) run(inv *invocation) (err error) {
 	c.request.Like = inv.given("like")
 	c.marks = c.out.path == "" && c.out.format == "text" && showsBold(os.Stdout)
 	c.request.Matches = c.marks || c.out.path == "" && c.out.format == "jsonl"
+	c.request = *c.request.For(c.collection)
 	if _, err := (&engine.Model{Index: c.collection}).Prepare(&c.request); err != nil {
 		return c.blameIndex(err)
 	}

@@ -165,7 +165,7 @@ func (c *trainCommand) save(inv *invocation, model *classify.Model) error {
 	}
 	target := fmt.Sprint(len(model.Labels()), " ", labels)
 	if model.Numeric() {
-		target = fmt.Sprintf("a number from %g to %g", info.Least, info.Most)
+		target = fmt.Sprintf("a number from %.6g to %.6g", info.Least, info.Most)
 	}
 	inv.printf("Trained on %d examples of %s: %s", info.Examples, target, info.Recipe)
 	inv.printf("Wrote %s: %d features, %s", c.output, info.Terms, humanize.Bytes(uint64(size)))

@@ -36,6 +36,9 @@ func (e Example) Value() (float64, error) {
 		if number, ok := parseNumber(e.Labels[0]); ok {
 			return number, nil
 		}
+		if thousands.MatchString(strings.TrimSpace(e.Labels[0])) {
+			return 0, fmt.Errorf("%s: the label %q is %w that all read alike, as its comma may mark decimals or thousands; write a point, or nothing, in its place", e.Place(), e.Labels[0], ErrNotNumber)
+		}
 	}
 	return 0, fmt.Errorf("%s: the label %.40q is %w such as 4, -0.25 or 1200; mend it, or leave the row out", e.Place(), strings.Join(e.Labels, ", "), ErrNotNumber)
 }
@@ -67,6 +70,9 @@ func areContinuous(labels []string) bool {
 	const fewest = 10
 	fractions, numbers := map[float64]bool{}, 0
 	for _, label := range labels {
+		if thousands.MatchString(label) { // It may be a fraction, and if so the user has to say.
+			label = strings.Replace(label, ",", ".", 1)
+		}
 		number, ok := parseNumber(label)
 		if !ok {
 			continue
@@ -81,6 +87,13 @@ func areContinuous(labels []string) bool {
 		fractions[number] = true
 	}
 	return numbers >= fewest && 4*len(fractions) >= numbers && 10*numbers >= 8*len(labels)
+}
+
+// areMostlyUnique reports whether labels are numbers of which few recur, as prices do.
+// As classes they could not be learnt.
+func areMostlyUnique(labels []string, examples int) bool {
+	const fewest = 30
+	return len(labels) >= fewest && 2*len(labels) > examples && couldBeNumbers(labels)
 }
 
 // soleLabels returns the distinct labels, or none if an example has several or none.

@@ -56,8 +56,15 @@ func (s *Search) Query(text string) rank.Query {
 	return query
 }
 
+// For returns the request without its matches, if the index has no words to point to.
+func (s *Search) For(index *rank.Collection) *Search {
+	suited := *s
+	suited.Matches = s.Matches && !index.Info().NoText
+	return &suited
+}
+
 func (s *Search) prepare(m *Model) (Job, error) {
-	s.Matches = s.Matches && !m.Index.Info().NoText // There are no words to point to.
+	s = s.For(m.Index)
 	if _, err := m.Index.Search(s.Query("")); err != nil {
 		return nil, err
 	}

@@ -151,7 +151,13 @@ func (t *Train) checkNumeric(config classify.Config) error {
 
 // settleNumeric makes config numeric, if that was left open and the examples are plainly so.
 func (t *Train) settleNumeric(config *classify.Config, examples []Example) error {
-	if t.numeric != nil || !areContinuous(soleLabels(examples)) {
+	if t.numeric != nil {
+		return nil
+	}
+	if labels := soleLabels(examples); !areContinuous(labels) {
+		if areMostlyUnique(labels, len(examples)) {
+			return fault.BadOption(numericOption, "%d examples have %d different numbers for labels; give %s to learn an amount, or set it to false if they are codes", len(examples), len(labels), numericOption)
+		}
 		return nil
 	}
 	config.Numeric = true

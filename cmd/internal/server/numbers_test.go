@@ -1,3 +1,5 @@
+// The race detector cannot see into a browser, and would compile its large driver again.
+
 package server
 
 import (

@@ -21,7 +21,7 @@ func startsWithParticle(kana []token) bool {
 // markEndings marks the hiragana that belong to nouns. It goes backwards, since the
 // し of 申し込み is one only because a noun follows, as it does not in 申し込む.
 func markEndings(tokens []token) {
-	isInNoun := false // whether the Han characters after these end as a noun does
+	var isInNoun bool // whether the Han characters after these end as a noun does
 	for i, t := range slices.Backward(tokens) {
 		if !t.unspaced || !isIn(unicode.Han, t) {
 			continue
