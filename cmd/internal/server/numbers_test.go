@@ -1,4 +1,4 @@
-// The race detector cannot see into a browser, and would compile its large driver again.
+//go:build !race
 
 package server
 
