@@ -61,8 +61,8 @@ func benchCrawl(l *lab) {
 	for i, name := range names {
 		addRow(name, small, took[i])
 	}
-	for _, path := range []string{plain, wet, gzipped, warc} {
-		check(os.Remove(path))
+	for _, path := range []string{plain, wet, gzipped, warc, l.temp("split")} {
+		check(os.RemoveAll(path))
 	}
 
 	addRow("WET, split with both", large, l.measure(detect(web.write(l, "large.wet", large, asWET), everything)))
