@@ -1,7 +1,7 @@
 """Run gramsift on Apache Spark, by piping each partition through the binary.
 
 Apply the methods of Gramsift to a DataFrame, or give submit.py to spark-submit.
-docs/scaling.md is the manual.
+docs/spark.md is the manual.
 """
 
 from __future__ import annotations

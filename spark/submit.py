@@ -1,4 +1,4 @@
-"""The jobs of gramsift_spark, on files, for spark-submit. docs/scaling.md is the manual."""
+"""The jobs of gramsift_spark, on files, for spark-submit. docs/spark.md is the manual."""
 
 import argparse
 import json

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/scikit-learn.md"])
 def test_examples_print_what_they_show(page, checkout, tmp_path, monkeypatch):
     shutil.copytree(checkout / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

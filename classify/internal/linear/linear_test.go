@@ -106,7 +106,7 @@ func TestSolversReachSklearnsObjectives(t *testing.T) {
 	for _, e := range m.Entries {
 		values, columns = append(values, e.Value), append(columns, e.Column)
 	}
-	const allowedExcess = 0.001 // as docs/classification.md states
+	const allowedExcess = 0.001 // as docs/methods/classification.md states
 	for _, cost := range []float32{1, 50} {
 		var reference map[string][][]float64
 		problem := map[string]any{"values": values, "columns": columns, "ends": m.Ends, "labels": labels, "cost": cost}

@@ -15,7 +15,7 @@ import (
 // UnknownLabel stands for the label of a text that the model gives none.
 const UnknownLabel = "unknown"
 
-// Predict asks for each text's label, or number. docs/classification.md and docs/numbers.md list the fields.
+// Predict asks for each text's label, or number. docs/classifier-reference.md and docs/numbers.md list the fields.
 type Predict struct {
 	Top     int // candidates to list, if above 0
 	Explain bool

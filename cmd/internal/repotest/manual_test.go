@@ -16,11 +16,15 @@ import (
 func forEachPage(t *testing.T, test func(t *testing.T, path, page string)) {
 	t.Helper()
 	root := testenv.Root(t)
-	docs, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	if err != nil || len(docs) == 0 {
-		t.Fatalf("no pages in docs: %v", err)
+	var pages []string
+	for _, pattern := range []string{"README.md", "CONTRIBUTING.md", "docs/*.md", "docs/methods/*.md"} {
+		found, err := filepath.Glob(filepath.Join(root, pattern))
+		if err != nil || len(found) == 0 {
+			t.Fatalf("no page is %s: %v", pattern, err)
+		}
+		pages = append(pages, found...)
 	}
-	for _, path := range append(docs, filepath.Join(root, "README.md")) {
+	for _, path := range pages {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			test(t, path, readFile(t, path))

@@ -1,6 +1,6 @@
 // Package near finds the words of a vocabulary that may stand for those of a query:
 // other forms of them, longer words that hold them, and the same but for a slip.
-// docs/search.md gives the method.
+// docs/methods/search.md gives the method.
 package near
 
 import (

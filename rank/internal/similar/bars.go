@@ -8,7 +8,7 @@ import (
 	"github.com/gramsift/gramsift/internal/parallel"
 )
 
-// A link's bar is the score that it needs. docs/dedupe.md gives the reasons, how the
+// A link's bar is the score that it needs. docs/methods/dedupe.md gives the reasons, how the
 // values were chosen, and what the panel of data sets loses without each term.
 const (
 	leastNeighbour = 0.4 // Lower scores say nothing of a crowd.
