@@ -27,6 +27,8 @@ type Search struct {
 	Like bool
 	// WholeDocuments adds each hit's place in the index, from 0, and gives its text in place of the opening.
 	WholeDocuments bool
+	// KeepLines gives the opening and the marks beside whole documents.
+	KeepLines bool
 }
 
 // Declare implements [Settings].
@@ -39,7 +41,7 @@ func (s *Search) Declare(t *option.Table) {
 	t.Add("excerpt", option.Switch(&s.Excerpt), "show the words around the query's, instead of the opening")
 	if t.FrontEnd != option.Flags { // There like takes the id, and the format decides on matches.
 		t.Add("like", option.Switch(&s.Like), "take each text as the id of a document")
-		s.Matches = t.FrontEnd == option.HTTP
+		s.Matches = t.FrontEnd != option.Python
 		t.Add("matches", option.Switch(&s.Matches), "say which words of each document matched")
 	}
 }
@@ -104,7 +106,8 @@ func (s *Search) AddHit(r *result.Result, hit rank.Result) {
 	if s.WholeDocuments {
 		r.Int("row", hit.Number)
 		r.String("text", hit.Text)
-	} else {
+	}
+	if s.hasLines() {
 		r.String("opening", Opening(hit.Text))
 	}
 	r.Show(result.InJSON)
@@ -122,6 +125,8 @@ func (s *Search) AddHit(r *result.Result, hit rank.Result) {
 	r.Show(result.Everywhere)
 }
 
+func (s *Search) hasLines() bool { return s.KeepLines || !s.WholeDocuments }
+
 func (s *Search) addMatches(r *result.Result, hit rank.Result) {
 	r.List("matches")
 	for _, match := range hit.Matches {
@@ -132,7 +137,7 @@ func (s *Search) addMatches(r *result.Result, hit rank.Result) {
 		r.End()
 	}
 	r.End()
-	if s.WholeDocuments {
+	if !s.hasLines() {
 		return
 	}
 	_, marks := s.Line(hit)

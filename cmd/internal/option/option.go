@@ -1,5 +1,5 @@
 // Package option declares each setting of a job once, with its name, type, limits
-// and help. The command line makes flags of a [Table], and Python and HTTP set it from JSON.
+// and help. The command line makes flags of a [Table], and the other front ends set it from JSON.
 package option
 
 import (
@@ -20,6 +20,7 @@ const (
 	Flags FrontEnd = iota
 	Python
 	HTTP
+	JavaScript
 )
 
 // Option is one setting.
@@ -106,9 +107,9 @@ func (t *Table) Spell(name fault.Option) string {
 		return Flag(name)
 	}
 	if o := t.Lookup(string(name)); o != nil {
-		return o.key()
+		return t.key(o)
 	}
-	return JSONName(name)
+	return t.key(&Option{Name: string(name)})
 }
 
 // Flag spells an option for the command line.
@@ -117,13 +118,32 @@ func Flag(name fault.Option) string { return "--" + string(name) }
 // JSONName spells an option for JSON.
 func JSONName(name fault.Option) string { return strings.ReplaceAll(string(name), "-", "_") }
 
-func (o *Option) key() string { return cmp.Or(o.Key, JSONName(fault.Option(o.Name))) }
+// key is min_confidence, or in JavaScript minConfidence.
+func (t *Table) key(o *Option) string {
+	key := cmp.Or(o.Key, JSONName(fault.Option(o.Name)))
+	if t.FrontEnd != JavaScript {
+		return key
+	}
+	words := strings.Split(key, "_")
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+	}
+	return strings.Join(words, "")
+}
+
+// want says what a value must be, in the front end's words.
+func (t *Table) want(o *Option) string {
+	if t.FrontEnd == JavaScript {
+		return strings.NewReplacer("a list", "an array", "lists", "arrays").Replace(o.Want)
+	}
+	return o.Want
+}
 
 // Keys returns the options' names in JSON.
 func (t *Table) Keys() []string {
 	keys := make([]string, len(t.Options))
 	for i, o := range t.Options {
-		keys[i] = o.key()
+		keys[i] = t.key(o)
 	}
 	return keys
 }
@@ -152,7 +172,7 @@ func (o *Option) errEmpty() error {
 
 // SetJSON takes the value of a key. Null leaves the default.
 func (t *Table) SetJSON(key string, value []byte) error {
-	at := slices.IndexFunc(t.Options, func(o *Option) bool { return o.key() == key })
+	at := slices.IndexFunc(t.Options, func(o *Option) bool { return t.key(o) == key })
 	if at < 0 {
 		return &UnknownError{key, t.Keys()}
 	}
@@ -168,7 +188,7 @@ func (t *Table) SetJSON(key string, value []byte) error {
 		return o.Set(text)
 	}
 	if !o.Decode(value) {
-		return fault.BadOption(name, "%s must be %s", name, o.Want)
+		return fault.BadOption(name, "%s must be %s", name, t.want(o))
 	}
 	o.Given = true
 	return nil
