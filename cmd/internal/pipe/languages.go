@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/engine/corpora"
 	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/result"
 	"github.com/gramsift/gramsift/langid"
@@ -61,7 +62,7 @@ func trainLanguages(c *Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := make([]engine.LanguageSource, len(data.Sources))
+	sources := make([]corpora.Source, len(data.Sources))
 	for i, s := range data.Sources {
 		own := listed(texts[:s.Size])
 		texts = texts[s.Size:]
@@ -70,16 +71,16 @@ func trainLanguages(c *Call) (any, error) {
 			source.Texts = nil
 			source.Words = each(own, func(i int, word string) langid.WordCount { return langid.WordCount{Word: word, Count: s.Counts[i]} })
 		}
-		sources[i] = engine.LanguageSource{Tag: s.Tag, Name: s.Name, Weight: s.Weight, Source: source}
+		sources[i] = corpora.Source{Tag: s.Tag, Name: s.Name, Weight: s.Weight, Source: source}
 	}
-	corpora, err := engine.Corpora(sources)
+	gathered, err := corpora.Gather(sources)
 	if err != nil {
 		return nil, err
 	}
 	if data.HasBase {
 		job.Base = c.Model.Detector
 	}
-	detector, err := job.Run(context.Background(), c, corpora)
+	detector, err := job.Run(context.Background(), c, gathered)
 	if err != nil {
 		return nil, err
 	}

@@ -13,14 +13,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/engine/corpora"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 	"github.com/gramsift/gramsift/langid"
 )
 
 // Find returns a corpus for each tag under dirs. The file
 // about, if there is one, gives their weights and names.
-func Find(dirs []string, about string, options records.Options) (corpora []langid.Corpus, err error) {
+func Find(dirs []string, about string, options records.Options) (gathered []langid.Corpus, err error) {
 	var found []file
 	for _, dir := range dirs {
 		more, err := walk(dir, about, options.Warn)
@@ -29,7 +29,7 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 		}
 		found = append(found, more...)
 	}
-	var sources []engine.LanguageSource
+	var sources []corpora.Source
 	seen := map[string]bool{}
 	for _, f := range found {
 		if seen[f.path] {
@@ -40,18 +40,18 @@ func Find(dirs []string, about string, options records.Options) (corpora []langi
 		if f.isList {
 			source = langid.Source{Name: f.path, Words: wordCounts(f.path, options)}
 		}
-		sources = append(sources, engine.LanguageSource{Tag: f.tag, Source: source})
+		sources = append(sources, corpora.Source{Tag: f.tag, Source: source})
 	}
-	corpora, err = engine.Corpora(sources)
+	gathered, err = corpora.Gather(sources)
 	if err == nil && about != "" {
-		err = describe(corpora, about, options)
+		err = describe(gathered, about, options)
 	}
-	for _, corpus := range corpora {
+	for _, corpus := range gathered {
 		if corpus.Name == "" && err == nil {
 			options.Warn(fmt.Sprintf("%s is learnt as the language %q, which has no known name; --about can give it one", corpus.Sources[0].Name, corpus.Tag))
 		}
 	}
-	return corpora, err
+	return gathered, err
 }
 
 type file struct {
@@ -80,7 +80,7 @@ func walk(dir, about string, warn func(string)) (found []file, err error) {
 		}
 		name := records.TrimCompression(entry.Name())
 		extension := filepath.Ext(name)
-		tag, isTag := engine.LanguageTag(strings.TrimSuffix(name, extension))
+		tag, isTag := corpora.Tag(strings.TrimSuffix(name, extension))
 		isList := strings.EqualFold(extension, ".tsv")
 		if isTag && (isList || strings.EqualFold(extension, ".txt")) {
 			found = append(found, file{path, tag, isList})
@@ -124,10 +124,10 @@ func parseAmount(text string) (amount float64, ok bool) {
 	return amount, err == nil && amount >= 0 && !math.IsInf(amount, 0)
 }
 
-// describe sets the weights and names of corpora from the file at path, which
+// describe sets the weights and names of gathered from the file at path, which
 // must list them all and may list more. A comment that names the columns may have
 // one called learnt_from.
-func describe(corpora []langid.Corpus, path string, options records.Options) error {
+func describe(gathered []langid.Corpus, path string, options records.Options) error {
 	learntFrom := -1
 	for line, err := range records.Lines(path, options) {
 		if err != nil {
@@ -138,19 +138,19 @@ func describe(corpora []langid.Corpus, path string, options records.Options) err
 			learntFrom = max(learntFrom, slices.Index(cells, "learnt_from"))
 			continue
 		}
-		tag, isTag := engine.LanguageTag(cells[0])
+		tag, isTag := corpora.Tag(cells[0])
 		weight, ok := parseAmount(cells[1])
 		if !isTag || !ok || weight == 0 {
 			return fmt.Errorf("%s:%d: expected a tag, a tab and a weight above 0, then perhaps a tab and a name", path, line.Number)
 		}
-		if i := slices.IndexFunc(corpora, func(c langid.Corpus) bool { return c.Tag == tag }); i >= 0 {
-			corpora[i].Weight, corpora[i].Name = weight, cmp.Or(strings.Clone(strings.TrimSpace(cells[2])), corpora[i].Name)
+		if i := slices.IndexFunc(gathered, func(c langid.Corpus) bool { return c.Tag == tag }); i >= 0 {
+			gathered[i].Weight, gathered[i].Name = weight, cmp.Or(strings.Clone(strings.TrimSpace(cells[2])), gathered[i].Name)
 			if learntFrom >= 0 && learntFrom < len(cells) {
-				corpora[i].LearntFrom = strings.Clone(strings.TrimSpace(cells[learntFrom]))
+				gathered[i].LearntFrom = strings.Clone(strings.TrimSpace(cells[learntFrom]))
 			}
 		}
 	}
-	for _, corpus := range corpora {
+	for _, corpus := range gathered {
 		if corpus.Weight == 0 {
 			return fmt.Errorf("%s has no line for %s; add one", path, corpus.Tag)
 		}

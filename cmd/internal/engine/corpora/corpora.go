@@ -1,4 +1,6 @@
-package engine
+// Package corpora gathers the texts that a detector is trained on. It is apart from the
+// engine as its table of names would add 2.5 MB to every program that links that.
+package corpora
 
 import (
 	"cmp"
@@ -13,8 +15,8 @@ import (
 	"github.com/gramsift/gramsift/langid"
 )
 
-// LanguageSource is some text or word counts of one language, whose tag may have any form.
-type LanguageSource struct {
+// Source is some text or word counts of one language, whose tag may have any form.
+type Source struct {
 	Tag string
 	// Name and Weight are those of a [langid.Corpus]. The name is the English one by default.
 	Name   string
@@ -22,11 +24,11 @@ type LanguageSource struct {
 	Source langid.Source
 }
 
-// Corpora gathers the sources of each language, for [TrainLanguages].
-func Corpora(sources []LanguageSource) (corpora []langid.Corpus, _ error) {
+// Gather joins the sources of each language.
+func Gather(sources []Source) (corpora []langid.Corpus, _ error) {
 	tags := make([]string, len(sources))
 	for i, s := range sources {
-		tag, isTag := LanguageTag(s.Tag)
+		tag, isTag := Tag(s.Tag)
 		if !isTag {
 			return nil, fmt.Errorf("%q is no language tag; give one such as fr, sr-Latn or x-mine", s.Tag)
 		}
@@ -55,9 +57,9 @@ func withoutNeedlessScript(tag string, all []string) string {
 	return tag
 }
 
-// LanguageTag gives a tag its usual form. It accepts one that is not in the registry,
+// Tag gives a tag its usual form. It accepts one that is not in the registry,
 // as a language may have no code yet.
-func LanguageTag(name string) (tag string, ok bool) {
+func Tag(name string) (tag string, ok bool) {
 	parts := strings.Split(strings.ToLower(strings.ReplaceAll(name, "_", "-")), "-")
 	for i, part := range parts {
 		if part == "" || len(part) > 8 || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
