@@ -56,7 +56,7 @@ func newRootFor(args []string) *cobra.Command {
 func newRoot(commands map[string]func() command) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "gramsift",
-		Short:         "Detect languages, compute TF-IDF vectors and classify text",
+		Short:         "Detect languages, and classify, search, dedupe and vectorize texts",
 		Example:       `  echo "Paris vaut bien une messe" | gramsift detect`,
 		Version:       version(),
 		SilenceErrors: true,
