@@ -9,18 +9,21 @@ import (
 // Curve is the precision and recall of one label at a range of thresholds.
 type Curve struct {
 	Label string `json:"label"`
-	// Points start from the highest threshold. There are at most 101, spread over the recall.
+	// Points start from the highest threshold. Each hundredth of the recall has at most
+	// one, that of the best F1. There are none if no threshold finds a text of the label.
 	Points []CurvePoint `json:"points"`
 }
 
-// CurvePoint scores giving a label wherever its probability is at least Threshold.
+// CurvePoint is the scores that a label has at Threshold, which is a short decimal above 0.
 type CurvePoint struct {
 	Threshold float64 `json:"threshold"`
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
 }
 
-// ranking tallies the probabilities above zero that one label was given.
+// rankings tallies, for each label, the probabilities above zero that it was given.
+type rankings map[string]*ranking
+
 type ranking struct {
 	ties    []tie
 	settled int // the number of ties after they were last merged
@@ -32,30 +35,66 @@ type tie struct {
 	texts, hits uint32
 }
 
-// exactTies is how many probabilities a label keeps before they are rounded.
+// exactTies is how many probabilities a label keeps before they are rounded, so that
+// memory does not grow with the texts.
 const exactTies = 1 << 14
 
-func (r *ranking) add(probability float64, hit bool) {
-	t := tie{probability: min(probability, 1), texts: 1}
-	if hit {
+func (all rankings) add(p Prediction, want []string) {
+	r := all[p.Label]
+	if r == nil {
+		r = new(ranking)
+		all[p.Label] = r
+	}
+	t := tie{probability: min(p.Probability, 1), texts: 1}
+	if slices.Contains(want, p.Label) {
 		t.hits = 1
 	}
 	r.ties = append(r.ties, t)
 	if len(r.ties) > r.settled+exactTies {
-		for i := range r.ties {
-			r.ties[i].probability = roundOdds(r.ties[i].probability)
-		}
-		r.ties = merged(r.ties)
+		r.ties = merged(rounded(r.ties))
 		r.settled = len(r.ties)
 	}
 }
 
-// roundOdds moves a probability's odds by at most 0.2%, or to within 1e±9, so
-// that memory does not grow with the texts.
-func roundOdds(p float64) float64 {
-	const steps, furthest = 256, 21
-	logit := max(-furthest, min(math.Log(p/(1-p)), furthest))
-	return 1 / (1 + math.Exp(-math.Round(logit*steps)/steps))
+// byName returns a copy of the ties, under the labels that they count for.
+func (all rankings) byName(nameOf func(label string) string) map[string][]tie {
+	ties := map[string][]tie{}
+	for label, r := range all {
+		ties[nameOf(label)] = append(ties[nameOf(label)], r.ties...)
+	}
+	return ties
+}
+
+const mostDecimals = 12
+
+// rounded keeps three digits of each probability's distance from 0 or 1. It rounds down,
+// so a rounded probability, taken as a threshold, parts the texts as it parts the ties.
+func rounded(ties []tie) []tie {
+	for i, t := range ties {
+		decimals := 2 - math.Floor(math.Log10(min(t.probability, 1-t.probability)))
+		ties[i].probability = roundDown(t.probability, int(min(decimals, mostDecimals)))
+	}
+	return ties
+}
+
+// roundDown returns the greatest number of so many decimals that is not above p.
+func roundDown(p float64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	nearest := math.Round(p * scale)
+	if nearest/scale > p {
+		nearest--
+	}
+	return nearest / scale
+}
+
+// shorten drops decimals from a rounded probability, for as long as it stays above floor.
+func shorten(p, floor float64) float64 {
+	for decimals := 1; decimals < mostDecimals; decimals++ {
+		if short := roundDown(p, decimals); short > floor {
+			return short
+		}
+	}
+	return p
 }
 
 // merged sorts ties from the most probable, and joins equal ones.
@@ -73,21 +112,39 @@ func merged(ties []tie) []tie {
 	return kept
 }
 
-// curveOf returns the curve of a label that support of all the examples have, and
-// its average precision: the sum of each gain in recall times the precision there.
-func curveOf(ties []tie, support, examples int) (points []CurvePoint, average float64) {
-	const steps = 100
-	given, hits, lastStep := 0, 0, -1
-	pass := func(threshold float64, moreGiven, moreHits int) {
-		given, hits = given+moreGiven, hits+moreHits
-		average += ratio(moreHits, support) * ratio(hits, given)
-		if step := hits * steps / support; moreHits > 0 && step > lastStep {
-			points, lastStep = append(points, CurvePoint{threshold, ratio(hits, given), ratio(hits, support)}), step
-		}
-	}
+// averagePrecision is the sum of each gain in recall times the precision there, for a
+// label that support of all the examples have. It overwrites ties.
+func averagePrecision(ties []tie, support, examples int) (average float64) {
+	given, hits := 0, 0
 	for _, t := range merged(ties) {
-		pass(t.probability, int(t.texts), int(t.hits))
+		given, hits = given+int(t.texts), hits+int(t.hits)
+		average += ratio(int(t.hits), support) * ratio(hits, given)
 	}
-	pass(0, examples-given, support-hits)
-	return points, average
+	return average + ratio(support-hits, support)*ratio(support, examples) // those of probability 0
+}
+
+// curveOf returns the points for a label that support texts have. No threshold need be
+// below least. It overwrites ties.
+func curveOf(ties []tie, support int, least float64) []CurvePoint {
+	const steps = 100
+	points := []CurvePoint{}
+	given, hits, lastStep, lastF1 := 0, 0, -1, 0.0
+	ties = merged(rounded(ties))
+	for i, t := range ties {
+		given, hits = given+int(t.texts), hits+int(t.hits)
+		step, f1 := hits*steps/support, ratio(2*hits, given+support)
+		if t.hits == 0 || t.probability == 0 || step == lastStep && f1 <= lastF1 {
+			continue
+		}
+		if step == lastStep {
+			points = points[:len(points)-1]
+		}
+		floor := least
+		if i+1 < len(ties) {
+			floor = max(least, ties[i+1].probability)
+		}
+		points = append(points, CurvePoint{shorten(t.probability, floor), ratio(hits, given), ratio(hits, support)})
+		lastStep, lastF1 = step, f1
+	}
+	return points
 }

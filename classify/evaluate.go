@@ -55,7 +55,8 @@ type LabelScores struct {
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
 	F1        float64 `json:"f1"`
-	// AveragePrecision is the area under the label's Curve, if it has one. No threshold changes it.
+	// AveragePrecision says how well the label's probability ranks its texts above the
+	// others, if it has a Curve. No threshold changes it.
 	AveragePrecision float64 `json:"average_precision,omitzero"`
 }
 
@@ -89,9 +90,13 @@ type Evaluator struct {
 	// DataLabelsOnly leaves the labels that no text has out of Labels and MacroF1. It
 	// suits a model with far more labels than the data, such as a language detector.
 	DataLabelsOnly bool
+	// Model, unless nil, is the one that gives the probabilities. Each point of Curves is
+	// then what Model.WithThresholds gives, under its MinConfidence and other thresholds.
+	Model *Model
 
 	synonyms
-	rankings                   map[string]*ranking
+	rankings                   rankings
+	inReach                    rankings // if Model bars some: those that a threshold could give
 	examples, correct, unknown int
 	labels                     map[string]*LabelScores
 	confusions                 map[[2]string]int
@@ -148,19 +153,45 @@ func (e *Evaluator) Add(want, got []string, probability float64) {
 // for Curves. Labels that are not among them have 0.
 func (e *Evaluator) AddProbabilities(want []string, probabilities []Prediction) {
 	if e.rankings == nil {
-		e.rankings = map[string]*ranking{}
+		e.rankings = rankings{}
+		if e.Model != nil && e.Model.facts.barsSome() {
+			e.inReach = rankings{}
+		}
+	}
+	var rival Prediction
+	if e.inReach != nil {
+		rival = e.Model.facts.bestPassing(probabilities)
 	}
 	for _, p := range probabilities {
 		if !(p.Probability > 0) {
 			continue
 		}
-		r := e.rankings[p.Label]
-		if r == nil {
-			r = new(ranking)
-			e.rankings[p.Label] = r
+		e.rankings.add(p, want)
+		if e.inReach != nil && p.Probability >= e.Model.facts.MinConfidence && !outranks(rival, p) {
+			e.inReach.add(p, want)
 		}
-		r.add(p.Probability, slices.Contains(want, p.Label))
 	}
+}
+
+// barsSome reports whether a label that reaches its threshold may still not be given.
+func (f *facts) barsSome() bool { return f.MinConfidence > 0 || f.cutoffs != nil && !f.MultiLabel() }
+
+// bestPassing returns the exclusive label that takes a text by its threshold, or the zero Prediction.
+func (f *facts) bestPassing(probabilities []Prediction) (best Prediction) {
+	if f.cutoffs == nil || f.MultiLabel() {
+		return best
+	}
+	for _, p := range probabilities {
+		if threshold, has := f.Thresholds[p.Label]; has && p.Probability >= threshold && outranks(p, best) {
+			best = p
+		}
+	}
+	return best
+}
+
+// outranks is the order in which decision.choose takes labels of one standing.
+func outranks(a, b Prediction) bool {
+	return a.Probability > b.Probability || a.Probability == b.Probability && a.Label < b.Label
 }
 
 func (e *Evaluator) nameOf(answer string) string { return synonym.LabelOf(e.synonyms, answer) }
@@ -242,15 +273,15 @@ func (e *Evaluator) scoreLabels(v *Evaluation) {
 }
 
 func (e *Evaluator) drawCurves(v *Evaluation) {
-	ties := map[string][]tie{}
-	for label, r := range e.rankings {
-		ties[e.nameOf(label)] = append(ties[e.nameOf(label)], r.ties...)
+	ranked := e.rankings.byName(e.nameOf)
+	reached, least := ranked, 0.0
+	if e.inReach != nil {
+		reached, least = e.inReach.byName(e.nameOf), e.Model.facts.MinConfidence
 	}
 	for i := range v.Labels {
 		if l := &v.Labels[i]; l.Support > 0 && e.rankings != nil {
-			curve := Curve{Label: l.Label}
-			curve.Points, l.AveragePrecision = curveOf(ties[l.Label], l.Support, e.examples)
-			v.Curves = append(v.Curves, curve)
+			l.AveragePrecision = averagePrecision(slices.Clone(ranked[l.Label]), l.Support, e.examples)
+			v.Curves = append(v.Curves, Curve{l.Label, curveOf(reached[l.Label], l.Support, least)})
 			v.AveragePrecision += l.AveragePrecision
 		}
 	}
@@ -271,7 +302,7 @@ func (m *Model) Evaluate(ctx context.Context, examples iter.Seq2[Example, error]
 	if m.Numeric() {
 		return nil, errNumeric
 	}
-	var evaluator Evaluator
+	evaluator := Evaluator{Model: m}
 	var all []Prediction
 	w := m.workers.Get().(*worker)
 	defer m.workers.Put(w)

@@ -2,6 +2,8 @@ package classify_test
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -74,8 +76,39 @@ func TestCurve(t *testing.T) {
 	}
 	e := evaluator.Evaluation()
 	checkNear(t, "average precision", e.Labels[0].AveragePrecision, (1+2.0/3+3.0/5)/3, 1e-12)
-	if got := fmt.Sprintf("%.2f", e.Curves[0].Points); got != "[{0.90 1.00 0.33} {0.60 0.67 0.67} {0.00 0.60 1.00}]" {
+	if got := fmt.Sprintf("%.2f", e.Curves[0].Points); got != "[{0.90 1.00 0.33} {0.60 0.67 0.67}]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// There are more texts than a label keeps probabilities of, and many are close to 0 or 1.
+func TestCurveHoldsForManyTexts(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	probabilities, isApple := make([]float64, 40_000), make([]bool, 40_000)
+	var evaluator classify.Evaluator
+	for i := range probabilities {
+		p := 1 / (1 + math.Exp(15*random.NormFloat64()))
+		probabilities[i], isApple[i] = p, random.Float64() < 0.1+0.8*p
+		want := []string{map[bool]string{true: "apple", false: "pear"}[isApple[i]]}
+		evaluator.Add(want, nil, p)
+		evaluator.AddProbabilities(want, []classify.Prediction{{Label: "apple", Probability: p}})
+	}
+	e := evaluator.Evaluation()
+	if len(e.Curves[0].Points) < 90 {
+		t.Errorf("there are only %d points", len(e.Curves[0].Points))
+	}
+	for _, point := range e.Curves[0].Points {
+		given, right := 0.0, 0.0
+		for i, p := range probabilities {
+			if p >= point.Threshold {
+				given++
+				if isApple[i] {
+					right++
+				}
+			}
+		}
+		checkNear(t, fmt.Sprint("precision at ", point.Threshold), point.Precision, right/given, 0)
+		checkNear(t, fmt.Sprint("recall at ", point.Threshold), point.Recall, right/float64(e.Labels[0].Support), 0)
 	}
 }
 
