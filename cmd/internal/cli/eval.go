@@ -26,6 +26,7 @@ type evalCommand struct {
 
 	models                      []string
 	format, report, differences string
+	thresholds                  string
 }
 
 func newEvalCommand() command {
@@ -51,6 +52,7 @@ func (c *evalCommand) Declare(t *option.Table) {
 	t.Add("report", option.Output(&c.report), "also write a page with charts and example errors to `FILE`.html")
 	t.Add("differences", option.Output(&c.differences), "write the rows that two models answer differently to `FILE` (.csv, .tsv, .jsonl, .parquet, .xlsx)")
 	c.job.Declare(t)
+	t.Add("thresholds", option.Input(&c.thresholds), "`FILE` of lines such as \"en 0.9\", each in place of a detector's --min-confidence for one language")
 	c.in.declare(t, records.LabelsRequired)
 }
 
@@ -60,6 +62,9 @@ func (c *evalCommand) run(inv *invocation) error {
 	}
 	models, err := c.load()
 	if err != nil {
+		return err
+	}
+	if err := c.giveThresholds(models); err != nil {
 		return err
 	}
 	if len(models) == 1 && models[0].Numeric() {
@@ -116,6 +121,21 @@ func (c *evalCommand) load() (models []engine.NamedModel, _ error) {
 		models = append(models, engine.NamedModel{Name: path, Model: model})
 	}
 	return models, nil
+}
+
+func (c *evalCommand) giveThresholds(models []engine.NamedModel) (err error) {
+	if c.thresholds == "" {
+		return nil
+	}
+	for i, m := range models {
+		if m.Detector == nil {
+			return usagef("--thresholds applies to a detector, and %s is not one; give a classifier --threshold LABEL=P", m.Name)
+		}
+		if models[i].Thresholds, err = readThresholds(c.thresholds, m.Detector); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeDifferences(inv *invocation, path string, models []engine.NamedModel) (func(engine.Example, engine.Difference) error, error) {

@@ -33,11 +33,11 @@ func printEvaluation(out io.Writer, e evalpage.Page) error {
 	fmt.Fprintf(w, "Macro-F1           %.4f\nCalibration error  %.4f\n", e.MacroF1, e.ECE)
 	printAveragePrecision(w, e.Evaluation)
 	if e.MinConfidence > 0 {
-		fmt.Fprintf(w, "Least confidence   %.4f\n", e.MinConfidence)
+		fmt.Fprintf(w, "Least confidence   %s\n", evalpage.Exact(e.MinConfidence))
 	}
-	if len(e.Thresholds) > 0 {
-		fmt.Fprintf(w, "Thresholds         %s\n", engine.ListSome(slices.Sorted(maps.Keys(e.Thresholds)), func(label string) string {
-			return fmt.Sprintf("%s=%.4g", result.Escape(label), e.Thresholds[label])
+	if thresholds := e.ChosenThresholds(); len(thresholds) > 0 {
+		fmt.Fprintf(w, "Thresholds         %s\n", engine.ListSome(slices.Sorted(maps.Keys(thresholds)), func(label string) string {
+			return result.Escape(label) + "=" + evalpage.Exact(thresholds[label])
 		}))
 	}
 

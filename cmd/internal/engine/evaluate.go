@@ -34,6 +34,8 @@ func (e *Evaluate) Declare(t *option.Table) {
 type NamedModel struct {
 	Name string
 	*Model
+	// Thresholds are for a detector, by its own tags, each in place of MinConfidence.
+	Thresholds map[string]float64
 }
 
 // Trial is an example to score. Two models may have been trained on different columns,
@@ -49,10 +51,18 @@ type Scores struct {
 	// NoLabel is the word for an answer of no label.
 	NoLabel    string
 	MultiLabel bool
-	// Names has what to call labels that are language tags.
-	Names         map[string]string
+	// Names has what to call labels that are language tags. It is nil for a classifier.
+	Names map[string]string
+	// Asked is the options of the run. Thresholds and MinConfidence also have the model's own.
+	Asked         Evaluate
 	Thresholds    map[string]float64
 	MinConfidence float64
+	// FallsBack says that a multi-label model gave its best label to a text that reached no threshold.
+	FallsBack bool
+	// CannotGive has the labels of the data that are not the model's.
+	CannotGive map[string]bool
+	// Unlabelled counts the texts that should get no label, and RightlyUnlabelled those that got none.
+	Unlabelled, RightlyUnlabelled int
 	*classify.Evaluation
 	Mistakes *Mistakes
 
@@ -89,6 +99,7 @@ func (e *Evaluate) Run(ctx context.Context, host Host, models []NamedModel, tria
 		return nil, err
 	}
 	scores := t.scores()
+	scores.Asked = *e
 	if scores.Examples == 0 {
 		return nil, ErrNoExamples
 	}
@@ -107,7 +118,7 @@ func (e *Evaluate) subjects(models []NamedModel) (subjects []*subject, err error
 	for i, m := range models {
 		switch {
 		case m.Detector != nil:
-			subjects[i], err = e.detectorSubject(m.Name, m.Detector)
+			subjects[i], err = e.detectorSubject(m)
 		case m.Numeric():
 			err = fault.BadOption("model", "a model of numbers cannot be compared with another; score each by itself")
 		case m.Classifier != nil:

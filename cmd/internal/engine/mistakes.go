@@ -16,8 +16,8 @@ type Quote struct {
 	Want  []string `json:"labels"`
 }
 
-// cut returns t with no more than the start of a long text.
-func (t Quote) cut() Quote {
+// Cut returns t with no more than the start of a long text.
+func (t Quote) Cut() Quote {
 	const longest = 300
 	if start := fmt.Sprintf("%.*s", longest, t.Text); len(start) < len(t.Text) {
 		t.Text = start + "…"
@@ -28,12 +28,25 @@ func (t Quote) cut() Quote {
 // Mistake is a text with its wrong answer.
 type Mistake struct {
 	Quote
-	Got    classify.Answer
+	Got []string
+	// Disputed has the probabilities of the labels that were missed or wrongly given. A
+	// detector has only that of its best guess.
+	Disputed []classify.Prediction
+
 	number int
+	lead   float64 // of the wrong label over the missed one, in the confusion that it is filed under
+}
+
+// Probability returns that of a disputed label, or else 0.
+func (m Mistake) Probability(label string) float64 {
+	if at := slices.IndexFunc(m.Disputed, func(p classify.Prediction) bool { return p.Label == label }); at >= 0 {
+		return m.Disputed[at].Probability
+	}
+	return 0
 }
 
 func surestFirst(a, b Mistake) int {
-	return cmp.Or(cmp.Compare(b.Got.Probability, a.Got.Probability), cmp.Compare(a.number, b.number))
+	return cmp.Or(cmp.Compare(b.lead, a.lead), cmp.Compare(a.number, b.number))
 }
 
 // Mistakes keeps the most confident few of each confusion. The zero value is empty.
@@ -45,14 +58,20 @@ type Mistakes struct {
 const keptOfPair = 25
 
 // Add takes a text whose answer is wrong, or only partly right.
-func (m *Mistakes) Add(text Quote, got classify.Answer) {
+func (m *Mistakes) Add(text Quote, got []string, probabilities []classify.Prediction) {
 	m.count++
 	if m.byPair == nil {
 		m.byPair = map[[2]string][]Mistake{}
 	}
-	one := Mistake{text.cut(), got, m.count}
-	for _, missed := range without(text.Want, got.Labels) {
-		for _, extra := range without(got.Labels, text.Want) {
+	one := Mistake{Quote: text.Cut(), Got: got, number: m.count}
+	for _, p := range probabilities {
+		if slices.Contains(text.Want, p.Label) != slices.Contains(got, p.Label) {
+			one.Disputed = append(one.Disputed, p)
+		}
+	}
+	for _, missed := range without(text.Want, got) {
+		for _, extra := range without(got, text.Want) {
+			one.lead = one.Probability(extra) - one.Probability(missed)
 			m.keep([2]string{missed, extra}, one)
 		}
 	}

@@ -22,6 +22,7 @@ type subject struct {
 
 	thresholds    map[string]float64
 	minConfidence float64
+	classifier    *classify.Model // nil for a detector
 	languages     *languageLabels // nil for a classifier
 }
 
@@ -50,7 +51,7 @@ func (e *Evaluate) classifierSubject(name string, model *classify.Model) (*subje
 	labels, info := model.Labels(), model.Info()
 	return &subject{
 		name: name, noLabel: UnknownLabel, multiLabel: model.MultiLabel(), width: len(labels),
-		thresholds: info.Thresholds, minConfidence: info.MinConfidence,
+		thresholds: info.Thresholds, minConfidence: info.MinConfidence, classifier: model,
 		knows: func(label string) bool { return slices.Contains(labels, label) },
 		answer: func(text string) (classify.Answer, []classify.Prediction) {
 			all := model.AppendProbabilities(make([]classify.Prediction, 0, len(labels)), text)
@@ -77,31 +78,43 @@ func answerOf(predictions []classify.Prediction) (answer classify.Answer) {
 	return answer
 }
 
-func (e *Evaluate) detectorSubject(name string, detector *langid.Detector) (*subject, error) {
+// detectorSubject holds a guess to its threshold afterwards, as a sieve does, so that
+// the curves also show what a lower threshold would give.
+func (e *Evaluate) detectorSubject(model NamedModel) (*subject, error) {
 	const remedy = "applies to a classifier; give a detector %s"
-	request := Detect{Languages: e.Languages}
+	minConfidence := 0.0
 	switch {
 	case e.RejectRate != nil:
 		return nil, badOption("reject-rate", remedy, fault.Option("min-confidence"))
 	case e.Thresholds != nil:
-		return nil, badOption("threshold", remedy, fault.Option("min-confidence"))
+		return nil, badOption("threshold", remedy+", or the command a file of --thresholds", fault.Option("min-confidence"))
 	case e.MinConfidence != nil:
-		request.MinConfidence = *e.MinConfidence
+		minConfidence = *e.MinConfidence
 	}
-	detector, err := request.Configure(detector)
+	detector, err := (&Detect{Languages: e.Languages}).Configure(model.Detector)
 	if err != nil {
 		return nil, blameOptions(err)
 	}
-	languages := &languageLabels{detector: detector, tags: map[string][]string{}}
+	languages, answers := &languageLabels{detector: detector, all: model.Detector.Languages(), tags: map[string][]string{}}, map[string]bool{}
+	for _, language := range detector.Languages() {
+		answers[language.Tag] = true
+	}
 	return &subject{
-		name: name, noLabel: langid.Unknown, width: 1, minConfidence: request.MinConfidence, languages: languages,
-		knows: func(label string) bool { return len(languages.tagsOf(label)) > 0 },
+		name: model.Name, noLabel: langid.Unknown, width: 1, thresholds: model.Thresholds, minConfidence: minConfidence, languages: languages,
+		knows: func(label string) bool {
+			return slices.ContainsFunc(languages.tagsOf(label), func(tag string) bool { return answers[tag] })
+		},
 		answer: func(text string) (classify.Answer, []classify.Prediction) {
 			r := detector.Detect(text)
 			if r.Language == langid.Unknown {
 				return classify.Answer{}, nil
 			}
-			return classify.Answer{Labels: []string{r.Language}, Probability: r.Confidence}, []classify.Prediction{{Label: r.Language, Probability: r.Confidence}}
+			threshold, isOwn := model.Thresholds[r.Language]
+			if !isOwn {
+				threshold = minConfidence
+			}
+			guess := []classify.Prediction{{Label: r.Language, Probability: r.Confidence, Accepted: r.Confidence >= threshold}}
+			return answerOf(guess), guess
 		},
 	}, nil
 }
@@ -110,6 +123,7 @@ func (e *Evaluate) detectorSubject(name string, detector *langid.Detector) (*sub
 // stands for zh-Hans and zh-Hant, and pt_BR for pt. It is for one goroutine.
 type languageLabels struct {
 	detector *langid.Detector
+	all      []langid.Language
 	tags     map[string][]string // of each label seen so far
 }
 
@@ -122,11 +136,12 @@ func (l *languageLabels) tagsOf(label string) []string {
 	return tags
 }
 
-// credit spells a right answer as the text's own label.
+// credit spells a right guess as the text's own label.
 func (l *languageLabels) credit(m *marked, want []string) {
 	for _, label := range want {
-		if tags := l.tagsOf(label); len(m.Labels) > 0 && slices.Contains(tags, m.Labels[0]) {
-			m.Labels[0], m.probabilities[0].Label = label, label
+		if tags := l.tagsOf(label); len(m.probabilities) > 0 && slices.Contains(tags, m.probabilities[0].Label) {
+			m.probabilities[0].Label = label
+			m.Answer = answerOf(m.probabilities)
 		}
 	}
 }
@@ -145,10 +160,10 @@ func (l *languageLabels) labelOf(answer string) string {
 	return cmp.Or(best, answer)
 }
 
-// names returns the English name of each tag and label.
+// names returns the English name of each tag and label, also of those that were ruled out.
 func (l *languageLabels) names() map[string]string {
 	names := map[string]string{}
-	for _, language := range l.detector.Languages() {
+	for _, language := range l.all {
 		names[language.Tag] = language.Name
 	}
 	for label, tags := range l.tags {

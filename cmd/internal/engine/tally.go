@@ -15,6 +15,9 @@ type tally struct {
 	multiLabel bool
 	mistakes   Mistakes
 
+	unlabelled, rightlyUnlabelled int
+	fallsBack                     bool
+
 	differences  []Difference
 	onDifference func(Example, Difference) error
 }
@@ -24,6 +27,7 @@ func newTally(subjects []*subject, onDifference func(Example, Difference) error)
 	t.evaluators = []*classify.Evaluator{&t.comparer.First, &t.comparer.Second}[:len(subjects)]
 	for i, s := range subjects {
 		t.multiLabel = t.multiLabel || s.multiLabel
+		t.evaluators[i].Model = s.classifier
 		if s.languages != nil {
 			t.evaluators[i].DataLabelsOnly = true
 			synonym.Set(t.evaluators[i], s.languages.labelOf)
@@ -66,9 +70,7 @@ func (t *tally) add(rows []answered) error {
 			t.evaluators[j].AddProbabilities(want, row.answers[j].probabilities)
 		}
 		answer := row.answers[last].Answer
-		if !slices.Equal(want, LabelSet(answer.Labels)) {
-			t.mistakes.Add(Quote{Place: row.Place(), Text: row.LastText, Want: want}, answer)
-		}
+		t.note(row, want)
 		if last == 0 {
 			t.comparer.First.Add(want, answer.Labels, answer.Probability)
 			continue
@@ -82,10 +84,28 @@ func (t *tally) add(rows []answered) error {
 	return nil
 }
 
+// note keeps what a report needs to know of the last subject's answer.
+func (t *tally) note(row *answered, want []string) {
+	s, answer := t.subjects[len(t.subjects)-1], row.answers[len(t.subjects)-1]
+	isRight := slices.Equal(want, LabelSet(answer.Labels))
+	if !isRight {
+		t.mistakes.Add(Quote{Place: row.Place(), Text: row.LastText, Want: want}, answer.Labels, answer.probabilities)
+	}
+	if len(want) == 0 {
+		t.unlabelled++
+		if isRight {
+			t.rightlyUnlabelled++
+		}
+	}
+	if len(answer.Labels) > 0 && answer.Probability < s.thresholds[answer.Labels[0]] && s.multiLabel {
+		t.fallsBack = true
+	}
+}
+
 func (t *tally) addDifference(row *answered, want []string) error {
 	const mostKept = 100
 	d := Difference{
-		Quote: Quote{Place: row.Place(), Text: row.Text, Want: want}.cut(), First: row.answers[0].Answer, Second: row.answers[1].Answer, Right: "neither",
+		Quote: Quote{Place: row.Place(), Text: row.Text, Want: want}.Cut(), First: row.answers[0].Answer, Second: row.answers[1].Answer, Right: "neither",
 	}
 	if slices.Equal(want, LabelSet(d.First.Labels)) {
 		d.Right = "first"
@@ -106,6 +126,10 @@ func (t *tally) scores() *Scores {
 	scores := &Scores{
 		Model: s.name, NoLabel: s.noLabel, MultiLabel: t.multiLabel,
 		Thresholds: s.thresholds, MinConfidence: s.minConfidence, Mistakes: &t.mistakes,
+		FallsBack: t.fallsBack, CannotGive: map[string]bool{}, Unlabelled: t.unlabelled, RightlyUnlabelled: t.rightlyUnlabelled,
+	}
+	if s.knows(s.noLabel) { // It was learnt as a label like any other.
+		scores.NoLabel = "no label"
 	}
 	if s.languages != nil {
 		scores.Names = s.languages.names()
@@ -113,9 +137,14 @@ func (t *tally) scores() *Scores {
 	}
 	if len(t.subjects) == 1 {
 		scores.Evaluation = t.comparer.First.Evaluation()
-		return scores
+	} else {
+		scores.FirstModel, scores.Comparison, scores.Differences = t.subjects[0].name, t.comparer.Comparison(), t.differences
+		scores.Evaluation = scores.Comparison.Second
 	}
-	scores.FirstModel, scores.Comparison, scores.Differences = t.subjects[0].name, t.comparer.Comparison(), t.differences
-	scores.Evaluation = scores.Comparison.Second
+	for _, l := range scores.Labels {
+		if !s.knows(l.Label) {
+			scores.CannotGive[l.Label] = true
+		}
+	}
 	return scores
 }

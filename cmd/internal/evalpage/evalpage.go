@@ -1,4 +1,3 @@
-// Package evalpage writes an evaluation as one HTML page that needs no other file.
 package evalpage
 
 import (
@@ -7,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,10 +18,11 @@ import (
 //go:embed page.html
 var source string
 
-// Page is what the page shows.
+// Page is the report on a classifier or a detector.
 type Page struct {
 	*engine.Scores
-	Data string // what the texts are called
+	Data     string // what the texts are called
+	InPython bool   // whether its advice is in keyword arguments, in place of flags
 }
 
 // Verdict says in words what an interval shows.
@@ -65,16 +66,6 @@ func (p Page) countLabels(count func(classify.LabelScores) classify.Confusion) (
 	return counts
 }
 
-// some is the start of a list, and how much of it is cut.
-type some[T any] struct {
-	Items []T
-	More  int
-}
-
-func firstOf[T any](items []T, n int) some[T] {
-	return some[T]{items[:min(n, len(items))], max(0, len(items)-n)}
-}
-
 // name returns a label as people know it.
 func (p Page) name(label string) string {
 	if name := p.Names[label]; name != "" {
@@ -104,128 +95,52 @@ func (p Page) names(labels []string) string {
 	return strings.Join(names, ", ")
 }
 
+// spellProbability does not round one to 0 or 1, which a threshold may be close to.
+func spellProbability(p float64) string {
+	switch {
+	case p < 0.001:
+		return "below 0.001"
+	case p > 0.999:
+		return "above 0.999"
+	}
+	return fmt.Sprintf("%.3f", p)
+}
+
 // Write writes the page.
 func (p Page) Write(w io.Writer) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
-		"percent": func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
-		"decimal": func(x float64) string { return fmt.Sprintf("%.3f", x) },
-		"points":  func(x float64) string { return fmt.Sprintf("%+.1f", 100*x) },
-		"signed":  func(x float64) string { return fmt.Sprintf("%+.3f", x) },
-		"cutoff":  spellThreshold,
-		"label":   p.name, "labels": p.names, "wanted": p.side("only extra"), "given": p.side("only missed"),
-		"verdict": Verdict, "ticks": ticks,
-	}).Parse(source)
-	if err != nil {
-		return err
-	}
 	const pairsShown, labelsShown, mistakesShown = 15, 8, 50
 	errors := p.Mistakes.Varied(p.Confusions, mistakesShown)
-	return page.Execute(w, struct {
+	return render(w, p.Model+" on "+p.Data, source, template.FuncMap{
+		"points": func(x float64) string { return fmt.Sprintf("%+.1f", 100*x) },
+		"signed": func(x float64) string { return fmt.Sprintf("%+.3f", x) },
+		"exact":  Exact, "about": about, "probability": spellProbability, "verdict": Verdict,
+		"label": p.name, "labels": p.names, "wanted": p.side("(none missed)"), "given": p.side("(none in its place)"),
+	}, struct {
 		Page
 		HeatMap                       heatMap
 		Points                        []point
 		TopPairs, TopMissed, TopExtra some[classify.Confusion]
+		TopThresholds                 some[string]
 		Sections                      []section
 		Errors                        some[engine.Mistake]
 	}{
 		p, p.heatMap(), p.points(), firstOf(p.Pairs(), pairsShown), firstOf(p.Missed(), labelsShown), firstOf(p.Extra(), labelsShown),
+		firstOf(slices.Sorted(maps.Keys(p.ChosenThresholds())), labelsShown),
 		p.sections(), some[engine.Mistake]{errors, p.Mistakes.Len() - len(errors)},
 	})
 }
 
-type heatMap struct {
-	Columns []string
-	Rows    []heatRow
-	Partial bool
-}
-
-type heatRow struct {
-	Label string
-	Cells []heatCell
-}
-
-type heatCell struct {
-	Got   string
-	Count int
-	Right bool
-	Shade int // 0 to 5
-}
-
-// heatMap has a row and a column for each label, or for those most often confused.
-func (p Page) heatMap() heatMap {
-	const mostLabels, shades = 30, 5
-	counts, support := map[[2]string]int{}, map[string]int{}
-	var h heatMap
-	var labels []string
-	include := func(label string) {
-		if label == "" || slices.Contains(labels, label) {
-			return
-		}
-		h.Partial = len(labels) == mostLabels
-		if !h.Partial {
-			labels = append(labels, label)
-		}
-	}
-	for _, c := range p.Confusions {
-		counts[[2]string{c.Want, c.Got}] = c.Count
-		include(c.Want)
-		include(c.Got)
-	}
-	for _, l := range p.Labels {
-		counts[[2]string{l.Label, l.Label}], support[l.Label] = l.Correct, l.Support
-		include(l.Label)
-	}
-	if !h.Partial { // Otherwise the worst pairs come first, side by side.
-		slices.Sort(labels)
-	}
-	h.Columns = slices.Clone(labels)
-	if slices.ContainsFunc(p.Confusions, func(c classify.Confusion) bool { return c.Got == "" }) {
-		h.Columns = append(h.Columns, "")
-	}
-	if slices.ContainsFunc(p.Confusions, func(c classify.Confusion) bool { return c.Want == "" }) {
-		labels, support[""] = append(labels, ""), p.Examples
-	}
-	for _, want := range labels {
-		row := heatRow{Label: want}
-		for _, got := range h.Columns {
-			count := counts[[2]string{want, got}]
-			// The root lets the small shares off the diagonal show.
-			shade := math.Ceil(shades * math.Sqrt(float64(count)/float64(max(support[want], count, 1))))
-			row.Cells = append(row.Cells, heatCell{got, count, want == got, int(shade)})
-		}
-		if support[want] > 0 {
-			h.Rows = append(h.Rows, row)
-		}
-	}
-	return h
-}
-
-// The reliability plot is a square of this side, with its origin at the top left.
-const plotSize = 300
-
+// point is one of the reliability plot.
 type point struct {
 	classify.Bin
 	X, Y, Radius float64
 }
 
-type tick struct {
-	X, Y float64
-	Text string
-}
-
 func (p Page) points() []point {
-	round := func(x float64) float64 { return math.Round(10*x) / 10 }
 	points := make([]point, len(p.Reliability))
 	for i, bin := range p.Reliability {
-		radius := 2 + 12*math.Sqrt(float64(bin.Count)/float64(p.Examples))
-		points[i] = point{bin, round(plotSize * bin.Probability), round(plotSize * (1 - bin.Accuracy)), round(radius)}
+		radius := 2 + math.Round(120*math.Sqrt(float64(bin.Count)/float64(p.Examples)))/10
+		points[i] = point{bin, across(bin.Probability), across(1 - bin.Accuracy), radius}
 	}
 	return points
-}
-
-func ticks() (ticks []tick) {
-	for percent := 0.0; percent <= 100; percent += 25 {
-		ticks = append(ticks, tick{plotSize * percent / 100, plotSize * (100 - percent) / 100, fmt.Sprint(percent, "%")})
-	}
-	return ticks
 }

@@ -17,7 +17,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	evaluator.Add([]string{"b"}, nil, 0)
 	var html strings.Builder
 	page := Page{Scores: &engine.Scores{Model: markup, NoLabel: "unknown", Evaluation: evaluator.Evaluation(), Mistakes: new(engine.Mistakes), Thresholds: map[string]float64{markup: 0.3}}}
-	page.Mistakes.Add(engine.Quote{Place: markup, Text: markup, Want: []string{markup}}, classify.Answer{Labels: []string{"b"}, Probability: 0.7})
+	page.Mistakes.Add(engine.Quote{Place: markup, Text: markup, Want: []string{markup}}, []string{"b"}, []classify.Prediction{{Label: markup, Probability: 0.3}})
 	if err := page.Write(&html); err != nil {
 		t.Fatal(err)
 	}

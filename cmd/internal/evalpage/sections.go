@@ -3,9 +3,7 @@ package evalpage
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gramsift/gramsift/classify"
@@ -15,29 +13,21 @@ import (
 // section is what a label's row opens to show.
 type section struct {
 	classify.LabelScores
-	Threshold    float64
-	HasThreshold bool
+	CannotBeGiven bool
+	Threshold     float64
+	HasThreshold  bool
 	// Missed is the label's texts that did not get it, and Extra the others that did.
 	Missed, Extra errorsOfLabel
 
-	Curve string // the points of a polyline
-	Steps []step // a few points of it, to read a threshold from
-	Now   step   // the answers as they were given
+	Curve   string   // the points of a polyline
+	Choices []choice // with the present one among them
+	Advice  *advice  // nil if no threshold improves on the present
 }
 
 type errorsOfLabel struct {
 	Count      int
 	Confusions some[classify.Confusion]
 	Examples   some[engine.Mistake]
-}
-
-type step struct {
-	classify.CurvePoint
-	X, Y float64
-}
-
-func stepAt(p classify.CurvePoint) step {
-	return step{p, math.Round(plotSize * p.Recall), math.Round(plotSize * (1 - p.Precision))}
 }
 
 // sections returns one for each label, the weakest first.
@@ -51,10 +41,12 @@ func (p Page) sections() []section {
 	}
 	sections := make([]section, len(p.Labels))
 	for i, l := range p.Labels {
-		s := section{LabelScores: l, Missed: p.errorsOf(byWant[l.Label], l.Support-l.Correct), Extra: p.errorsOf(byGot[l.Label], l.Predicted-l.Correct)}
+		s := section{LabelScores: l, CannotBeGiven: p.CannotGive[l.Label], Curve: polyline(curves[l.Label]), Choices: choicesOf(l, curves[l.Label])}
+		s.Missed, s.Extra = p.errorsOf(l.Label, byWant[l.Label], l.Support-l.Correct), p.errorsOf(l.Label, byGot[l.Label], l.Predicted-l.Correct)
 		s.Threshold, s.HasThreshold = p.Thresholds[l.Label]
-		s.Now = stepAt(classify.CurvePoint{Precision: l.Precision, Recall: l.Recall})
-		s.draw(curves[l.Label])
+		if at := slices.IndexFunc(s.Choices, func(c choice) bool { return c.IsExample }); at >= 0 {
+			s.Advice = p.advise(l.Label, s.Choices[at].Threshold)
+		}
 		sections[i] = s
 	}
 	slices.SortStableFunc(sections, func(a, b section) int {
@@ -63,31 +55,28 @@ func (p Page) sections() []section {
 	return sections
 }
 
-func (p Page) errorsOf(confusions []classify.Confusion, count int) errorsOfLabel {
+func (p Page) errorsOf(label string, confusions []classify.Confusion, count int) errorsOfLabel {
 	const shown = 5
 	examples := p.Mistakes.Varied(confusions, shown)
+	if p.MultiLabel { // Each label is given or not by itself, so the others do not matter here.
+		for i, m := range examples {
+			examples[i].Disputed = []classify.Prediction{{Label: label, Probability: m.Probability(label)}}
+		}
+		wrongness := func(m engine.Mistake) float64 {
+			if slices.Contains(m.Want, label) {
+				return -m.Probability(label)
+			}
+			return m.Probability(label)
+		}
+		slices.SortStableFunc(examples, func(a, b engine.Mistake) int { return cmp.Compare(wrongness(b), wrongness(a)) })
+	}
 	return errorsOfLabel{count, firstOf(confusions, shown), some[engine.Mistake]{examples, count - len(examples)}}
 }
 
-// draw takes as Steps the first point in each tenth of the recall.
-func (s *section) draw(points []classify.CurvePoint) {
+func polyline(points []classify.CurvePoint) string {
 	var line strings.Builder
-	lastTenth := 0
-	for _, point := range points {
-		at := stepAt(point)
-		fmt.Fprintf(&line, "%g,%g ", at.X, at.Y)
-		if tenth := int(point.Recall*10 + 1e-9); tenth > lastTenth && point.Threshold > 0 {
-			s.Steps, lastTenth = append(s.Steps, at), tenth
-		}
+	for _, p := range points {
+		fmt.Fprintf(&line, "%g,%g ", across(p.Recall), across(1-p.Precision))
 	}
-	s.Curve = line.String()
-}
-
-// spellThreshold keeps three digits of the distance from 0 or 1. It rounds down, so
-// that the texts at the threshold still reach it.
-func spellThreshold(p float64) string {
-	const most = 12
-	decimals := int(min(2-math.Floor(math.Log10(min(p, 1-p))), most))
-	scale := math.Pow10(decimals)
-	return strconv.FormatFloat(math.Floor(p*scale+1e-6)/scale, 'f', -1, 64)
+	return line.String()
 }
