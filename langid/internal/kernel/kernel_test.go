@@ -62,8 +62,8 @@ func TestFind(t *testing.T) {
 func TestSumRows(t *testing.T) {
 	eachWidth(func(r *rand.Rand, width int) {
 		count := 1 + r.IntN(9)
-		rows, limits := random[uint8](r, count*width+r.IntN(width)), random[uint8](r, 30)
-		ids, want := random[uint16](r, r.IntN(30)), random[uint16](r, width)
+		rows, limits := random[uint8](r, count*width+r.IntN(width)), random[uint8](r, 1200)
+		ids, want := random[uint16](r, r.IntN([]int{30, 30, 1200}[r.IntN(3)])), random[uint16](r, width)
 		start, inPlace, selected, portable := slices.Clone(want), slices.Clone(want), random[uint16](r, width), random[uint16](r, width)
 		for i := range ids {
 			ids[i] %= 12

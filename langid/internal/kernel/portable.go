@@ -29,16 +29,48 @@ func zeroLanes(x uint64) uint64 {
 	return (^nonzero & laneHighs >> 15) * 0xFFFF
 }
 
+// sumRowsPortable is a third of the detector's time in WebAssembly. So it takes a
+// strip of Lanes columns through all the rows, with its sums in four words.
 func sumRowsPortable(sums, start []uint16, rows []byte, ids []uint16, limits []uint8) {
+	const mostRows = 256 // that cannot carry from one lane into the next
 	width := copy(sums, start)
-	for n, id := range ids {
-		at, limit := int(id)*width, uint32(limits[n])
-		if at > len(rows)-width {
-			at = 0
+	for len(ids) > 0 {
+		count := min(len(ids), mostRows)
+		for column := 0; column < width; column += Lanes {
+			var lowEven, lowOdd, highEven, highOdd uint64
+			for n, id := range ids[:count] {
+				at, limit := int(id)*width, uint64(limits[n])*laneOnes
+				if at > len(rows)-width {
+					at = 0
+				}
+				strip := (*[Lanes]byte)(rows[at+column:])
+				low, high := binary.LittleEndian.Uint64(strip[:]), binary.LittleEndian.Uint64(strip[8:])
+				lowEven += limitLowBytes(low, limit)
+				lowOdd += limitLowBytes(low>>8, limit)
+				highEven += limitLowBytes(high, limit)
+				highOdd += limitLowBytes(high>>8, limit)
+			}
+			addInterleaved((*[8]uint16)(sums[column:]), lowEven, lowOdd)
+			addInterleaved((*[8]uint16)(sums[column+8:]), highEven, highOdd)
 		}
-		for i, cost := range rows[at:][:width] {
-			sums[i] += uint16(min(uint32(cost), limit))
-		}
+		ids, limits = ids[count:], limits[count:]
+	}
+}
+
+// limitLowBytes returns the low byte of each lane of x, or that lane of limit if it is less.
+func limitLowBytes(x, limit uint64) uint64 {
+	const lowBytes, ninthBits = 0xFF * laneOnes, 0x100 * laneOnes
+	x &= lowBytes
+	excess := (x | ninthBits) - limit
+	reached := excess & ninthBits
+	return x - excess&(reached-reached>>8)
+}
+
+func addInterleaved(sums *[8]uint16, even, odd uint64) {
+	for i := 0; i < len(sums); i += 2 {
+		sums[i] += uint16(even)
+		sums[i+1] += uint16(odd)
+		even, odd = even>>16, odd>>16
 	}
 }
 

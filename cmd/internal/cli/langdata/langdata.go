@@ -124,7 +124,7 @@ func parseAmount(text string) (amount float64, ok bool) {
 	return amount, err == nil && amount >= 0 && !math.IsInf(amount, 0)
 }
 
-// describe sets the weights and names of gathered from the file at path, which
+// describe sets the weights and names of corpora from the file at path, which
 // must list them all and may list more. A comment that names the columns may have
 // one called learnt_from.
 func describe(gathered []langid.Corpus, path string, options records.Options) error {
