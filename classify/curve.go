@@ -9,8 +9,9 @@ import (
 // Curve is the precision and recall of one label at a range of thresholds.
 type Curve struct {
 	Label string `json:"label"`
-	// Points start from the highest threshold. Each hundredth of the recall has at most
-	// one, that of the best F1. There are none if no threshold finds a text of the label.
+	// Points start from the highest threshold. There are at most 101, closest together where
+	// the recall is near 1, and among them is that of the best F1. There are none if no
+	// threshold finds a text of the label.
 	Points []CurvePoint `json:"points"`
 }
 
@@ -132,7 +133,7 @@ func curveOf(ties []tie, support int, least float64) []CurvePoint {
 	ties = merged(rounded(ties))
 	for i, t := range ties {
 		given, hits = given+int(t.texts), hits+int(t.hits)
-		step, f1 := hits*steps/support, ratio(2*hits, given+support)
+		step, f1 := int(steps*math.Sqrt(ratio(support-hits, support))), ratio(2*hits, given+support)
 		if t.hits == 0 || t.probability == 0 || step == lastStep && f1 <= lastF1 {
 			continue
 		}
