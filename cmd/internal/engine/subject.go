@@ -87,7 +87,7 @@ func (e *Evaluate) detectorSubject(model NamedModel) (*subject, error) {
 	case e.RejectRate != nil:
 		return nil, badOption("reject-rate", remedy, fault.Option("min-confidence"))
 	case e.Thresholds != nil:
-		return nil, badOption("threshold", remedy+", or the command a file of --thresholds", fault.Option("min-confidence"))
+		return nil, badOption("threshold", remedy+", or on the command line --thresholds FILE", fault.Option("min-confidence"))
 	case e.MinConfidence != nil:
 		minConfidence = *e.MinConfidence
 	}

@@ -48,7 +48,7 @@ func (p Numbers) Write(w io.Writer) error {
 	worstFirst := slices.SortedStableFunc(slices.Values(outcomes), func(a, b outcome) int { return cmp.Compare(b.miss(), a.miss()) })
 	bands := bandsOf(outcomes)
 	return render(w, p.Model+" on "+p.Data, numbersSource, template.FuncMap{
-		"number": func(x float64) string { return strconv.FormatFloat(x, 'f', max(p.Decimals-2, 0), 64) },
+		"number": func(x float64) string { return strconv.FormatFloat(x, 'f', p.Decimals-1, 64) },
 		"exact":  Exact,
 	}, struct {
 		Numbers
@@ -110,7 +110,7 @@ type dot struct {
 }
 
 func scatterOf(outcomes []outcome, bands []band) (plot scatter) {
-	const cells, smallest, largest = 50, 1.5, 11
+	const cells, smallest, largest = 50, 1.8, 11
 	s := scaleFor(outcomes)
 	plot.Axes = axes{axis{"The model's number", s.ticks()}, axis{"The true number", s.ticks()}}
 
@@ -173,8 +173,9 @@ func scaleFor(outcomes []outcome) scale {
 func (s scale) share(x float64) float64 { return min(max((x-s.low)/(s.high-s.low), 0), 1) }
 
 func (s scale) ticks() (ticks []tick) {
-	for i := math.Round(s.low / s.step); i <= math.Round(s.high/s.step); i++ {
-		ticks = append(ticks, tick{across(s.share(i * s.step)), strconv.FormatFloat(i*s.step+0, 'g', 6, 64)})
+	for i := int64(math.Round(s.low / s.step)); i <= int64(math.Round(s.high/s.step)); i++ {
+		at := float64(i) * s.step
+		ticks = append(ticks, tick{across(s.share(at)), strconv.FormatFloat(at, 'g', 6, 64)})
 	}
 	return ticks
 }

@@ -150,11 +150,19 @@ func (p Page) ChosenThresholds() map[string]float64 {
 // Exact spells a threshold so that it can be given back.
 func Exact(p float64) string { return strconv.FormatFloat(p, 'f', -1, 64) }
 
-// about spells a long threshold by three digits of its distance from 0 or 1, and says so.
-func about(p float64) string {
+// Brief is Exact, but cuts a long threshold to four digits of its distance from 0 or 1.
+func Brief(p float64) string {
 	const longest = 10
 	if len(Exact(p)) <= longest {
 		return Exact(p)
 	}
-	return "about " + strconv.FormatFloat(p, 'f', 2-int(math.Floor(math.Log10(min(p, 1-p)))), 64)
+	return strconv.FormatFloat(p, 'f', 3-int(math.Floor(math.Log10(min(p, 1-p)))), 64)
+}
+
+// about is Brief, and says so if that is not exact.
+func about(p float64) string {
+	if Brief(p) == Exact(p) {
+		return Exact(p)
+	}
+	return "about " + Brief(p)
 }

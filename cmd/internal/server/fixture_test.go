@@ -105,9 +105,10 @@ func start(tb testing.TB, changes ...func(*Config)) *fixture {
 		if err := f.stop(); err != nil {
 			tb.Error(err)
 		}
-		if requests, held, cores := f.capacity.requests.Load(), f.capacity.heldBytes.Load(), len(f.capacity.cores); requests != 0 || held != 0 || cores != 0 {
-			tb.Errorf("still claimed: %d requests, %d bytes, %d cores", requests, held, cores)
-		}
+		// A browser's requests come by another listener, and may still be under way.
+		waitUntil(tb, "no request, byte or core is claimed", func() bool {
+			return f.capacity.requests.Load() == 0 && f.capacity.heldBytes.Load() == 0 && len(f.capacity.cores) == 0
+		})
 	})
 	return f
 }

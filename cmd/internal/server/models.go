@@ -5,8 +5,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os"
+	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -92,6 +95,12 @@ func (m *model) describe(r *result.Result) {
 		r.Bool("numeric", m.Numeric())
 		r.Bool("multi_label", m.Classifier.MultiLabel())
 		addStrings(r, "labels", m.Classifier.Labels())
+		thresholds := m.Classifier.Info().Thresholds
+		r.Object("thresholds")
+		for _, label := range slices.Sorted(maps.Keys(thresholds)) {
+			r.Number(label, strconv.FormatFloat(thresholds[label], 'f', -1, 64))
+		}
+		r.End()
 	}
 }
 

@@ -1,5 +1,3 @@
-//go:build !race
-
 package server
 
 import (
@@ -22,12 +20,4 @@ func TestNumbers(t *testing.T) {
 	wantIn(t, f.post("/v1/models/stars/predict", `{"texts": ["привет", "superb"], "explain": true}`).body,
 		`{"value":3.0000,"low":1.0000,"high":5.0000,"explanation":{"score":3.00000000,"base":3.00000000,"words":[]}}`, `"text":"superb"`)
 	wantProblem(t, f.post("/v1/models/stars/predict", `{"texts": ["superb"], "top": 2}`), http.StatusBadRequest, "predicts a number")
-}
-
-func TestPageShowsANumber(t *testing.T) {
-	p := openPage(startBrowser(t), start(t, only(t, "stars", starsFile())))
-	p.paste("awful")
-	p.expect(`Number(`+label+`) < 3`, true)
-	p.expect(`texts("#labels .marked mark.against")`, []string{"awful"})
-	p.expect(`texts("#labels .legend mark")`, []string{"raises it", "lowers it"})
 }

@@ -68,14 +68,28 @@ export class Card {
   }
 }
 
+// sharesOf counts characters. By bytes, a Russian letter would weigh as much as two English ones.
+function sharesOf(text, spans) {
+  const bytes = new TextEncoder().encode(text);
+  const count = (part) => part.filter((byte) => (byte & 0xc0) !== 0x80).length; // those that start a character
+  const total = count(bytes);
+  const shares = new Map();
+  for (const { language, name, start, end } of spans) {
+    const share = (shares.get(language)?.share ?? 0) + count(bytes.subarray(start, end)) / total;
+    shares.set(language, { language, name, share });
+  }
+  return [...shares.values()].sort((a, b) => b.share - a.share);
+}
+
 export function showLanguages(card, text, result) {
-  const shares = result.shares.filter((share) => share.language !== "und");
+  const allShares = sharesOf(text, result.spans);
+  const shares = allShares.filter((share) => share.language !== "und");
   const colours = new Map(shares.map((share, i) => [share.language, `colour-${i % COLOURS}`]));
   const colourOf = (language) => colours.get(language) ?? "plain";
   const isMixed = result.spans.length > 1;
 
   if (shares.length > 1) {
-    card.setVerdict("Mixed", `${shares.length} languages, by share of the text`);
+    card.setVerdict("Mixed", `${shares.length} languages, by their share of the characters`);
   } else if (result.language === "und") {
     card.setVerdict("Unknown", "The text is in no language that the model knows.");
   } else {
@@ -86,7 +100,7 @@ export function showLanguages(card, text, result) {
     bar([isolated(name), " ", element("span", "quiet", language)], share ?? confidence, colourOf(language))));
 
   card.detail.hidden = !isMixed;
-  card.legend.replaceChildren(...result.shares.map(({ language, name }) => {
+  card.legend.replaceChildren(...allShares.map(({ language, name }) => {
     const key = element("mark", colourOf(language), isolated(name));
     key.dataset.tag = language;
     return element("li", "", key);
@@ -105,10 +119,10 @@ function showNumber(card, text, { value, low, high, explanation }) {
   card.setVerdict(round(value), `90% sure to be from ${round(low)} to ${round(high)}`);
   if (!explanation) return card.remark.replaceChildren("The text is too long to show which words decided.");
   if (explanation.words.length === 0) return card.remark.replaceChildren("The model knows none of these words, so this is the mean.");
-  showExplanation(card, text, explanation, false);
+  showExplanation(card, text, explanation);
 }
 
-export function showLabels(card, text, result) {
+export function showLabels(card, text, result, model) {
   if ("value" in result) return showNumber(card, text, result);
   if (result.candidates.length === 0) return card.say("The model knows none of these words.");
   const given = result.labels ?? result.candidates.map(({ label }) => label).filter((label) => label === result.label);
@@ -129,11 +143,35 @@ export function showLabels(card, text, result) {
   [...card.bars.querySelectorAll("button")].find((button) => button.dataset.label === focused)?.focus();
 
   if (result.explanation) {
-    showExplanation(card, text, result.explanation, given.includes(result.explanation.label));
+    showExplanation(card, text, result.explanation);
   } else {
     card.detail.hidden = true;
-    card.remark.replaceChildren("The text is too long to show which words decided.");
   }
+  const label = result.explanation?.label ?? result.label;
+  card.remark.replaceChildren(
+    ...given.includes(label) ? whyGiven(label, probabilities.get(label), result, model) : [],
+    result.explanation ? "" : " The text is too long to show which words decided.");
+}
+
+// whyGiven says what gave a label, where that was not the words alone.
+function whyGiven(label, probability, { candidates: [best], explanation }, { thresholds = {}, multi_label: isMultiLabel }) {
+  const ROUNDING = 0.00005; // of a probability in an answer
+  const thresholdOf = (name) => `its threshold of ${spellThreshold(thresholds[name])}`;
+  if (Object.hasOwn(thresholds, label)) {
+    if (!isMultiLabel || probability + ROUNDING >= thresholds[label]) return [isolated(label), ` is given because it passed ${thresholdOf(label)}.`];
+    return ["No label passed its threshold, so the text gets the likeliest, ", isolated(label), "."];
+  }
+  if (best.label !== label && Object.hasOwn(thresholds, best.label)) {
+    return [isolated(best.label), ` is likelier, but fell short of ${thresholdOf(best.label)}.`];
+  }
+  if (!explanation || explanation.words.reduce((sum, word) => sum + word.weight, 0) > 0) return [];
+  return ["On balance the words do not speak for ", isolated(label), ". It wins by its base alone: the score that it has before any word is read."];
+}
+
+// spellThreshold keeps three digits of the distance from 0% or 100%.
+function spellThreshold(fraction) {
+  const distance = Math.min(fraction, 1 - fraction) || 1;
+  return `${Number((fraction * 100).toFixed(Math.min(-Math.floor(Math.log10(distance)), 12)))}%`;
 }
 
 function labelButton(label, explanation) {
@@ -145,17 +183,13 @@ function labelButton(label, explanation) {
   return button;
 }
 
-function showExplanation(card, text, { label, words }, isGiven) {
+function showExplanation(card, text, { label, words }) {
   const size = (word) => Math.abs(word.weight);
   const side = (word) => (word.weight > 0 ? "for" : "against");
   const weight = (word) => `${word.weight > 0 ? "+" : "−"}${label === undefined ? Number(size(word).toPrecision(2)) : size(word).toFixed(2)}`;
   const ranked = words.filter((word) => size(word) > 0).sort((a, b) => size(b) - size(a));
   // Nearly every word has some weight. Marking them all would hide those that matter.
   const deciding = ranked.slice(0, MOST_MARKS).filter((word) => size(word) >= size(ranked[0]) / 5);
-
-  const winsByBase = isGiven && words.reduce((sum, word) => sum + word.weight, 0) <= 0;
-  card.remark.replaceChildren(...!winsByBase ? [] : [
-    "On balance the words do not speak for ", isolated(label), ". It wins by its base alone: the score that it has before any word is read."]);
 
   card.detail.hidden = deciding.length === 0;
   card.legend.replaceChildren(

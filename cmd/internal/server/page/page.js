@@ -44,7 +44,7 @@ async function call(path, body, signal, patience) {
 }
 
 // isFinal is false of a failure that may pass, or that the next check will explain.
-const isFinal = (status) => typeof status === "number" && ![401, 404, 408, 429, 502, 503, 504].includes(status);
+const isFinal = (status) => typeof status === "number" && status < 500 && ![401, 404, 408, 429].includes(status);
 
 // Panel is one card of results, for the models of one kind.
 class Panel {
@@ -76,8 +76,8 @@ class Panel {
     const [path, attempts] = this.ask(model, text);
     const question = JSON.stringify([path, attempts, text, model.sha256, state.returns]);
     if (question !== this.#asked || state.server !== "up") this.#cancel();
-    if (question === this.#answered) return this.#setState("answered");
-    if (this.#asked === undefined && state.server === "up" && !state.isTyping) this.#send(question, path, attempts, text);
+    if (question === this.#answered && state.server === "up") return this.#setState("answered");
+    if (this.#asked === undefined && state.server === "up" && !state.isTyping) this.#send(question, path, attempts, text, model);
     if (this.#answered !== undefined) return this.#setState("old");
     this.#sayOnce(state.server === "locked" ? "Waiting for the token." : "Waiting for the server.", "waiting");
   }
@@ -117,7 +117,7 @@ class Panel {
     this.hasFailed = false;
   }
 
-  async #send(question, path, attempts, text) {
+  async #send(question, path, attempts, text, model) {
     const { signal } = (this.#request = new AbortController());
     this.#asked = question;
     let reply;
@@ -128,7 +128,7 @@ class Panel {
     if (signal.aborted) return;
 
     if (reply.status === 200) {
-      this.show(this.card, text, reply.body.results[0]);
+      this.show(this.card, text, reply.body.results[0], model);
     } else if (isFinal(reply.status)) {
       this.card.say(`The server refused: ${reply.body.detail ?? reply.status}`, "error");
     } else {
@@ -142,7 +142,7 @@ class Panel {
 
 const languages = new Panel({
   id: "#languages", kind: "detector", builtIn: [{ name: "" }], show: showLanguages,
-  ask: ({ name }) => [name ? `v1/models/${name}/detect` : "v1/detect", [{ spans: true, shares: true }]],
+  ask: ({ name }) => [name ? `v1/models/${name}/detect` : "v1/detect", [{ spans: true }]],
 });
 const labels = new Panel({
   id: "#labels", kind: "classifier", show: showLabels,
@@ -166,11 +166,21 @@ function setText(node, text) {
 
 function update() {
   for (const panel of panels) panel.update();
-  $("#no-classifier").hidden = !state.models || !labels.picker.hidden;
-  documents.section.hidden = documents.picker.hidden;
+  arrangeCards();
   const isBusy = panels.some((panel) => panel.hasFailed);
   setText($("#trouble"), TROUBLES[state.server] ?? (isBusy ? "The server gave no answer. The page keeps trying." : ""));
   updateSignIn();
+}
+
+// arrangeCards puts first what the server was started for. With only an index, that is the search.
+function arrangeCards() {
+  const [hasClassifier, hasIndex] = [!labels.picker.hidden, !documents.picker.hidden];
+  const isForSearch = hasIndex && !hasClassifier;
+  $("#no-classifier").hidden = !state.models || hasClassifier;
+  labels.section.hidden = isForSearch;
+  documents.section.hidden = !hasIndex;
+  const results = $(".results");
+  if (isForSearch !== (results.firstElementChild === documents.section)) results[isForSearch ? "prepend" : "append"](documents.section);
 }
 
 function updateSignIn() {
