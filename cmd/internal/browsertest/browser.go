@@ -5,6 +5,7 @@ package browsertest
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -102,6 +103,11 @@ func start(t *testing.T, program *exec.Cmd, pattern string, capabilities object)
 	t.Cleanup(func() {
 		_ = program.Process.Kill()
 		_ = program.Wait()
+		// The output ends when the program's children have too.
+		_ = output.SetReadDeadline(time.Now().Add(patience))
+		if _, err := io.Copy(io.Discard, output); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Error("the browser is still running")
+		}
 		_ = output.Close()
 	})
 
@@ -124,6 +130,7 @@ func start(t *testing.T, program *exec.Cmd, pattern string, capabilities object)
 	check(t, b.call("session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil))
 	t.Cleanup(func() {
 		_ = b.call("browser.close", object{}, nil) // It may be gone before it answers.
+		_, _ = io.Copy(io.Discard, b.socket)       // A driver that is killed too soon leaves its browser behind.
 		_ = b.socket.Close()
 	})
 	check(t, b.call("session.subscribe", object{"events": []string{"log.entryAdded", "network.beforeRequestSent"}}, nil))

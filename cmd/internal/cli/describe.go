@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
 	"github.com/gramsift/gramsift/internal/counts"
 	"github.com/gramsift/gramsift/internal/modelfile"
 	"github.com/gramsift/gramsift/langid"
@@ -29,7 +30,7 @@ func describeClassifierFile(path string) (report, error) {
 	if model.Numeric() {
 		r, labels = append(r, report{{"numeric", true}, {"least", info.Least}, {"most", info.Most}}...), []string{"down", "up"}
 	} else {
-		r = append(r, report{{"labels", labels}, {"multi_label", model.MultiLabel()}, {"min_confidence", fraction(info.MinConfidence)}}...)
+		r = append(r, report{{"labels", labels}, {"multi_label", model.MultiLabel()}, {"min_confidence", cutoff(info.MinConfidence)}}...)
 	}
 	r = append(r, fact{"config", config})
 	if e := info.NumberEstimate; e != nil {
@@ -37,7 +38,7 @@ func describeClassifierFile(path string) (report, error) {
 	}
 	var thresholds report
 	for _, label := range slices.Sorted(maps.Keys(info.Thresholds)) {
-		thresholds = append(thresholds, fact{label, fraction(info.Thresholds[label])})
+		thresholds = append(thresholds, fact{label, cutoff(info.Thresholds[label])})
 	}
 	if thresholds != nil {
 		r = append(r, fact{"thresholds", thresholds})
@@ -70,6 +71,11 @@ func withStrongestTerms(r report, model *classify.Model, labels []string) report
 type fraction float64
 
 func (f fraction) String() string { return fmt.Sprintf("%.4f", float64(f)) }
+
+// cutoff is a threshold, which four decimals could round to 0 or 1.
+type cutoff float64
+
+func (c cutoff) String() string { return evalpage.Brief(float64(c)) }
 
 func describeDetectorFile(path string) (report, error) {
 	detector, err := readModel(path, langid.Read)

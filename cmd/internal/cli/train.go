@@ -11,6 +11,7 @@ import (
 
 	"github.com/gramsift/gramsift/classify"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
 	"github.com/gramsift/gramsift/cmd/internal/option"
 	"github.com/gramsift/gramsift/cmd/internal/records"
 )
@@ -170,7 +171,7 @@ func (c *trainCommand) save(inv *invocation, model *classify.Model) error {
 	inv.printf("Trained on %d examples of %s: %s", info.Examples, target, info.Recipe)
 	inv.printf("Wrote %s: %d features, %s", c.output, info.Terms, humanize.Bytes(uint64(size)))
 	if info.MinConfidence > 0 {
-		inv.printf("It answers unknown below a probability of %.4f", info.MinConfidence)
+		inv.printf("It answers unknown below a probability of %s", evalpage.Brief(info.MinConfidence))
 	}
 	return nil
 }

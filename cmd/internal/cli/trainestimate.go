@@ -11,6 +11,7 @@ import (
 
 	"github.com/gramsift/gramsift/classify"
 	"github.com/gramsift/gramsift/cmd/internal/engine"
+	"github.com/gramsift/gramsift/cmd/internal/evalpage"
 )
 
 const tooFewToEstimate = "There are too few examples to estimate the accuracy or to calibrate the probabilities"
@@ -121,8 +122,8 @@ func (c *trainCommand) printTuning(inv *invocation, info classify.Info, estimate
 				continue
 			}
 		}
-		line := fmt.Sprintf("  %q from a probability of %.4g: precision %.3f (was %.3f), recall %.3f (was %.3f)",
-			l.Label, l.Threshold, l.After.Precision, l.Before.Precision, l.After.Recall, l.Before.Recall)
+		line := fmt.Sprintf("  %q from a probability of %s: precision %.3f (was %.3f), recall %.3f (was %.3f)",
+			l.Label, evalpage.Brief(l.Threshold), l.After.Precision, l.Before.Precision, l.After.Recall, l.Before.Recall)
 		if c.validation != "" {
 			if at := slices.IndexFunc(estimate.Labels, func(s classify.LabelScores) bool { return s.Label == l.Label }); at >= 0 {
 				line += fmt.Sprintf("; on %s, %.3f and %.3f", c.validation, estimate.Labels[at].Precision, estimate.Labels[at].Recall)

@@ -134,7 +134,7 @@ func evaluate(c *Call) (any, error) {
 	}
 	if data.Report {
 		var page bytes.Buffer
-		err = evalpage.Page{Scores: scores, Data: "the given texts"}.Write(&page)
+		err = evalpage.Page{Scores: scores, Data: "the given texts", InPython: true}.Write(&page)
 		c.frames = append(c.frames, pieces{page.Bytes()})
 	}
 	return map[string]any{
