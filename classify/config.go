@@ -3,6 +3,7 @@ package classify
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -63,6 +64,11 @@ type Config struct {
 	// Vectors, if not nil, add the meanings of words to the built-in features of SVM and
 	// Logistic, which helps most with few examples. The Model does not need them again.
 	Vectors *Vectors `json:"-"`
+	// Unlabelled, if not nil, is more texts of the kind that the Model is for, and may include the
+	// examples'. It is read once, and applies where Vectors do. Train learns word vectors from a sample
+	// of up to 50,000, and the words that go with each label. The Model does not need them again,
+	// and spells no term that only one of them has.
+	Unlabelled iter.Seq2[string, error] `json:"-"`
 
 	// Cost is the C of SVM and Logistic: the higher, the closer the fit to the
 	// examples. If it is zero, cross-validation chooses it, and also whether to
@@ -157,7 +163,7 @@ func (c Config) Validate() error {
 func inRange(x float64) bool { return x >= 1e-10 && x <= 1e10 }
 
 func (c Config) check() error {
-	return cmp.Or(c.checkNumeric(), c.checkAlgorithm(), c.checkLimits(), c.checkFeatures(), c.checkVectors(), c.checkWeights(), c.checkThresholds())
+	return cmp.Or(c.checkNumeric(), c.checkAlgorithm(), c.checkLimits(), c.checkFeatures(), c.checkBeyondExamples(), c.checkWeights(), c.checkThresholds())
 }
 
 func (c Config) checkAlgorithm() error {

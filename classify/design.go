@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/classify/internal/linear"
@@ -21,7 +22,8 @@ type design struct {
 	// costScale adapts the costs that suit vectors of length 1.
 	costScale float64
 	source    termSource
-	dense     *denseColumns // nil without word vectors
+	dense     []*denseColumns
+	spread    *spreader // nil unless labels may be spread over unlabelled texts
 }
 
 // termSource is all the terms of a corpus, from which a model keeps some.
@@ -68,8 +70,30 @@ func (t *trainer) subwordDesign(ctx context.Context) (*design, error) {
 	if err == nil && t.config.Vectors != nil {
 		err = t.addVectors(ctx, d, corpus)
 	}
+	if err != nil {
+		return nil, err
+	}
+	var pileReach []float32
+	if t.pile.helps() {
+		pileReach, err = t.addPile(ctx, d, corpus)
+		if err != nil {
+			return nil, err
+		}
+		if !t.pile.helps() { // Its terms are in the corpus by now.
+			return t.subwordDesign(ctx)
+		}
+	}
+	if len(d.dense) > 0 {
+		t.novelty, d.source.reach = corpus.Novelty(t.families), slices.Clone(corpus.Reach())
+		for term := range d.source.reach {
+			d.source.reach[term] *= float32(max(1, textsToCome/float64(len(t.texts))))
+		}
+		for term, reach := range pileReach {
+			d.source.reach[term] = max(d.source.reach[term], reach)
+		}
+	}
 	corpus.Settle()
-	return d, err
+	return d, nil
 }
 
 func (t *trainer) tfidfDesign(ctx context.Context) (*design, error) {

@@ -135,7 +135,7 @@ func (l *binaryLearner) scoreHeldOut(w *solverWork, lanes []lane, rows []int32, 
 	}
 }
 
-func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(int, []linear.Lanes), share float64) error {
+func (l *binaryLearner) fit(ctx context.Context, settings []setting, fold int, take func(int, []linear.Lanes), share float64) error {
 	blocks := (l.width + linear.Width - 1) / linear.Width
 	return parallel.For(ctx, len(l.workers), blocks, func(worker, block int) error {
 		w, first := &l.workers[worker], block*linear.Width
@@ -143,7 +143,7 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 		for i := range slices.Backward(settings) { // Of a blend's two, the NB-SVM must come first.
 			var lanes []lane
 			for column := first; column < min(first+linear.Width, l.width); column++ {
-				lanes = append(lanes, lane{column, noFold, i})
+				lanes = append(lanes, lane{column, fold, i})
 			}
 			if l.nearScores != nil && w.wholes[i] == nil {
 				w.wholes[i] = make([]linear.Lanes, len(l.texts))
@@ -160,7 +160,7 @@ func (l *binaryLearner) fit(ctx context.Context, settings []setting, take func(i
 			if mean == nil {
 				mean = w.Keep()
 			}
-			l.advance(share/float64(blocks*len(settings)), w.Converged)
+			l.advance(share/float64(blocks*len(settings)), w.Converged || fold != noFold)
 		}
 		// Memory is at its peak as the last weights are taken, so they get the solver's.
 		if isAmongLast := block >= blocks-len(l.workers); isAmongLast && l.nearScores == nil {
@@ -236,12 +236,12 @@ func (l softmaxLearner) holdOut(ctx context.Context, settings []setting, first, 
 	})
 }
 
-func (l softmaxLearner) fit(ctx context.Context, settings []setting, take func(int, []linear.Lanes), share float64) error {
-	solver, err := l.solve(ctx, settings[0], noFold)
+func (l softmaxLearner) fit(ctx context.Context, settings []setting, fold int, take func(int, []linear.Lanes), share float64) error {
+	solver, err := l.solve(ctx, settings[0], fold)
 	if err != nil {
 		return err
 	}
-	l.advance(share, solver.Converged)
+	l.advance(share, solver.Converged || fold != noFold)
 	return parallel.For(ctx, l.config.threads(), len(solver.Weights), func(_, block int) error {
 		take(block, solver.Weights[block])
 		return nil

@@ -22,9 +22,9 @@ type learner interface {
 	// holdOut sets scores[i], for the rows of the folds from first to before last,
 	// to what settings[i] makes of them when trained on the other folds.
 	holdOut(ctx context.Context, settings []setting, first, last int, scores []heldOut, share float64) error
-	// fit trains on all rows, and passes the mean of the settings' weights to take,
+	// fit trains on the rows outside a fold, which may be noFold, and passes the mean of the settings' weights to take,
 	// linear.Width labels at a time and from any goroutine.
-	fit(ctx context.Context, settings []setting, take func(block int, weights []linear.Lanes), share float64) error
+	fit(ctx context.Context, settings []setting, fold int, take func(block int, weights []linear.Lanes), share float64) error
 }
 
 // settings returns those to choose from, starting with the one to use unvalidated.
@@ -85,13 +85,20 @@ func (t *trainer) trainLinear(ctx context.Context) (*Model, error) {
 func (t *trainer) fitLinear(ctx context.Context, d *design, l learner, chosen []setting) (builder, error) {
 	bias := make([]float64, linearWidth(len(t.labels), t.multiLabel))
 	cells := make([]weights.Batches, (len(bias)+linear.Width-1)/linear.Width)
-	err := l.fit(ctx, chosen, func(block int, solved []linear.Lanes) {
+	if d.spread != nil {
+		var err error
+		d.spread.final, err = t.spreadLabels(ctx, d, l, chosen, noFold)
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := l.fit(ctx, chosen, noFold, func(block int, solved []linear.Lanes) {
 		cells[block] = d.unfold(solved, block*linear.Width, bias)
 	}, 1-t.done)
 	if err != nil {
 		return nil, err
 	}
-	d.matrix, d.folding = nil, nil // so that what follows can have their memory
+	d.matrix, d.folding, d.spread = nil, nil, nil // so that what follows can have their memory
 	return linearBuilder(d.source, bias, cells), nil
 }
 
@@ -109,8 +116,8 @@ func (d *design) unfold(solved []linear.Lanes, first int, bias []float64) (cells
 	var row linear.Lanes
 	var spare linear.DenseRow
 	for term, reach := range d.source.reach {
-		d.folding.Dot(&row, term, solved)
-		d.dense.fold(&row, term, solved, &spare)
+		d.termWeights(&row, term, solved, &spare)
+		d.spread.addFinal(&row, term, first/linear.Width)
 		for l, weight := range row[:lanes] {
 			if weight*weight*reach > least {
 				cells.Add(weights.Cell{Term: int32(term), Label: int32(first + l), Weight: weight})
@@ -118,6 +125,14 @@ func (d *design) unfold(solved []linear.Lanes, first int, bias []float64) (cells
 		}
 	}
 	return cells
+}
+
+// termWeights sets row to what the solved weights make of a term.
+func (d *design) termWeights(row *linear.Lanes, term int, solved []linear.Lanes, spare *linear.DenseRow) {
+	d.folding.Dot(row, term, solved)
+	for _, dense := range d.dense {
+		dense.fold(row, term, solved, spare)
+	}
 }
 
 // crossValidate returns the settings whose blend does best, and validates the model
@@ -144,6 +159,9 @@ func (t *trainer) crossValidate(ctx context.Context, d *design, l learner, width
 		return nil, nil, err
 	}
 	if err := l.holdOut(ctx, chosen, tried, t.report.Folds, scores, share*(1-t.shareOfTrial(tried))); err != nil {
+		return nil, nil, err
+	}
+	if err := t.holdOutSpread(ctx, d, l, chosen, scores); err != nil {
 		return nil, nil, err
 	}
 	return chosen, nil, t.validate(ctx, scores)
@@ -223,5 +241,5 @@ func (t *trainer) describe(settings []setting) string {
 		}
 		parts = append(parts, fmt.Sprintf("%s (cost %.3g)", name, s.cost))
 	}
-	return strings.Join(parts, " blended with ") + t.facts.Vectors.describe()
+	return strings.Join(parts, " blended with ") + t.facts.Vectors.describe() + t.pile.describe()
 }

@@ -32,6 +32,7 @@ const (
 	thresholdOption       fault.Option = "threshold"
 	rejectRateOption      fault.Option = "reject-rate"
 	tfOption              fault.Option = "tf"
+	unlabelledOption      fault.Option = "unlabelled"
 	vectorsOption         fault.Option = "vectors"
 	vectorWordsOption     fault.Option = "vector-words"
 	threadsOption         fault.Option = "threads"

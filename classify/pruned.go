@@ -76,7 +76,7 @@ func (t *trainer) without(fold int) *trainer {
 	if t.config.Numeric {
 		data.targets = pick(t.targets, rows)
 	}
-	part := &trainer{dataset: data, config: t.config, facts: t.facts}
+	part := &trainer{dataset: data, config: t.config, facts: t.facts, pile: t.pile}
 	part.config.Progress = nil
 	part.noteDuplicates(data.distinctTexts())
 	return part

@@ -65,6 +65,8 @@ func (c Config) checkStreamable(epochs int) error {
 		return badOption(numericOption, "cannot apply to a stream; train in memory, on a sample if need be")
 	case c.Vectors != nil:
 		return badOption(vectorsOption, "cannot apply to a stream, whose terms are hashed; leave it out, as so many examples gain little from it")
+	case c.Unlabelled != nil:
+		return badOption(unlabelledOption, "cannot apply to a stream, whose terms are hashed; leave it out, as so many examples gain little from it")
 	case c.Folds > 1:
 		return fault.BadOption(foldsOption, "a stream is validated on one held-out sample; leave out %s, or give 1 for no validation", foldsOption)
 	case epochs < 0:

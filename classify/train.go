@@ -39,6 +39,11 @@ type Report struct {
 	Conflicts [][]int
 	// RareLabels have fewer than five examples, too few to learn from.
 	RareLabels []string
+	// Unlabelled is how many distinct texts of Config.Unlabelled the model learnt from. It is 0
+	// if they would not have helped, as when they are on another subject.
+	Unlabelled int
+	// VectorWords is the same for the words of Config.Vectors.
+	VectorWords int
 	// Unconverged says that the solver stopped short of the optimum. A lower Cost
 	// or a norm on the features helps it.
 	Unconverged bool
@@ -72,6 +77,9 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 	if err := t.planFolds(ctx); err != nil {
 		return nil, nil, err
 	}
+	if err := t.readPile(ctx); err != nil {
+		return nil, nil, err
+	}
 	train := t.trainLinear
 	if config.Algorithm.isBayes() {
 		train = t.trainBayes
@@ -84,6 +92,7 @@ func Train(ctx context.Context, examples iter.Seq2[Example, error], config Confi
 		r := t.report
 		t.report = Report{Folds: r.Folds, Numbers: r.Numbers, FoldOf: r.FoldOf, NearCopies: r.NearCopies, Duplicates: r.Duplicates, Unconverged: r.Unconverged}
 	}
+	t.report.Unlabelled, t.report.VectorWords = t.pile.used(), t.facts.Vectors.used()
 	return model, &t.report, nil
 }
 
@@ -106,12 +115,13 @@ func (c Config) collect(ctx context.Context, examples iter.Seq2[Example, error])
 type trainer struct {
 	*dataset
 	config   Config
-	foldOf   []uint8   // nil without cross-validation
-	families [][]int   // the rows that give each other away
-	isCopy   []bool    // by row: an earlier one has its text
-	isLone   []bool    // by label; nil if none is
-	isBlank  []bool    // by row: its pruned model knew none of its terms; nil if none is
-	novelty  []float32 // of each row, or zeros
+	foldOf   []uint8     // nil without cross-validation
+	families [][]int     // the rows that give each other away
+	isCopy   []bool      // by row: an earlier one has its text
+	isLone   []bool      // by label; nil if none is
+	isBlank  []bool      // by row: its pruned model knew none of its terms; nil if none is
+	novelty  []float32   // of each row, or zeros
+	pile     *unlabelled // nil without Config.Unlabelled
 	facts    facts
 	report   Report
 

@@ -37,14 +37,19 @@ func ReadVectors(ctx context.Context, r io.Reader, maxWords int) (*Vectors, erro
 	return &Vectors{table}, nil
 }
 
-func (c Config) checkVectors() error {
+// checkBeyondExamples is for the two options that give the built-in features word vectors.
+func (c Config) checkBeyondExamples() error {
+	option := vectorsOption
+	if c.Vectors == nil {
+		option = unlabelledOption
+	}
 	switch {
-	case c.Vectors == nil:
+	case c.Vectors == nil && c.Unlabelled == nil:
 		return nil
 	case c.Algorithm.isBayes():
-		return badOption(vectorsOption, "applies to svm and logistic; naive Bayes can only count")
+		return badOption(option, "applies to svm and logistic; naive Bayes can only count")
 	case c.TFIDF != nil:
-		return badOption(vectorsOption, "adds to the built-in features; leave out the options for n-grams, pruning and weighting that replace them")
+		return badOption(option, "adds to the built-in features; leave out the options for n-grams, pruning and weighting that replace them")
 	}
 	return nil
 }
@@ -55,6 +60,13 @@ type vectorFacts struct {
 	Dimensions int `json:"dimensions"`
 	// Weight is the mean length of a text's dense part, where its other features have 1.
 	Weight float64 `json:"weight"`
+}
+
+func (f *vectorFacts) used() int {
+	if f == nil || f.Weight == 0 {
+		return 0
+	}
+	return f.Words
 }
 
 // describe continues a recipe.
@@ -68,17 +80,15 @@ func (f *vectorFacts) describe() string {
 	return fmt.Sprintf(", with vectors of %d words (weight %g)", f.Words, f.Weight)
 }
 
-// denseColumns are the last columns of a design: the sum of the vectors of a text's
-// distinct words, divided by the same norm as its other features. So the weights of
-// these columns fold into one row for each word, whether or not a text had it.
+// denseColumns are some of the last columns of a design: the sum of the vectors of a text's
+// distinct terms, divided by the same norm as its other features. So the weights of
+// these columns fold into one row for each term, whether or not a text had it.
 type denseColumns struct {
 	vectors [][]float32
-	places  []int32 // of each term among vectors, or vocab.None
+	places  []int32 // of each term among vectors, or vocab.None, as for any beyond its end
+	first   int     // column
 	scale   float32
 }
-
-// wordWeight is how much the word at a place counts: about its IDF, by Zipf's law.
-func wordWeight(place int32) float32 { return float32(math.Log(float64(place) + 2)) }
 
 // addVectors gives d the columns of the word vectors, if they help.
 func (t *trainer) addVectors(ctx context.Context, d *design, corpus *subword.Corpus) error {
@@ -90,39 +100,58 @@ func (t *trainer) addVectors(ctx context.Context, d *design, corpus *subword.Cor
 		return !slices.ContainsFunc(table.Vectors[place], func(x float32) bool { return x != 0 })
 	})
 	dense := &denseColumns{vectors: table.Vectors, places: lexicon.Places}
-	sums, meanLength := dense.sums(corpus, len(t.texts))
-	if meanLength == 0 {
+	sums := dense.sums(corpus, len(t.texts))
+	if sums.meanLength == 0 {
 		return badOption(vectorsOption, "has none of the words of the texts; give vectors of their language")
 	}
-	weight, err := t.weighVectors(ctx, d, func(weight float64) *linear.Matrix {
-		return d.matrix.WithDense(sums, float32(weight/meanLength))
-	})
-	t.facts.Vectors = &vectorFacts{len(table.Words), len(sums[0]), weight}
-	if weight == 0 || err != nil {
-		return err
+	if t.facts.Vectors == nil { // Otherwise it was chosen on all the rows, of which these are a part.
+		// With few rows, chance would often turn down the vectors, just where they help most.
+		const evidence = 3
+		weight, err := t.weighVectors(ctx, d, sums, []float64{2, 0.7, 0}, evidence)
+		if err != nil {
+			return err
+		}
+		t.facts.Vectors = &vectorFacts{len(table.Words), len(table.Vectors[0]), weight}
 	}
-	dense.scale = float32(weight / meanLength)
-	corpus.Adopt(lexicon, d.folding)
-	d.matrix, d.dense, t.novelty = d.matrix.WithDense(sums, dense.scale), dense, corpus.Novelty(t.families)
-
-	// Pruning keeps what would matter in as many new texts as there were examples. From
-	// a few examples, that would be none of the unseen words, for which vectors are given.
-	const textsToCome = 30000
-	d.source.reach = slices.Clone(corpus.Reach())
-	for term := range d.source.reach {
-		d.source.reach[term] *= float32(max(1, textsToCome/float64(len(t.texts))))
+	if weight := t.facts.Vectors.Weight; weight > 0 {
+		corpus.Adopt(lexicon, d.folding)
+		d.addDense(dense, sums, weight)
 	}
 	return nil
 }
 
-// sums returns the dense part of each text, before scale, and their mean length.
-func (d *denseColumns) sums(corpus *subword.Corpus, texts int) (sums [][]float32, meanLength float64) {
-	sums = make([][]float32, texts)
-	for text := range sums {
+// textsToCome is how many texts a model with vectors is pruned for. Pruning keeps what would
+// matter in as many new texts as there were examples. From a few examples, that
+// would be none of the unseen words, for which vectors are given.
+const textsToCome = 30000
+
+// denseSums are the dense part of each text, before scale.
+type denseSums struct {
+	rows       [][]float32
+	meanLength float64
+}
+
+func (s denseSums) scale(weight float64) float32 { return float32(weight / cmp.Or(s.meanLength, 1)) }
+
+func (d *design) addDense(columns *denseColumns, sums denseSums, weight float64) {
+	columns.first, columns.scale = d.matrix.Columns, sums.scale(weight)
+	d.matrix, d.dense = d.matrix.WithDense(sums.rows, columns.scale), append(d.dense, columns)
+}
+
+func (d *denseColumns) place(term int) int32 {
+	if term >= len(d.places) {
+		return vocab.None
+	}
+	return d.places[term]
+}
+
+func (d *denseColumns) sums(corpus *subword.Corpus, texts int) (s denseSums) {
+	for text := range texts {
 		sum := make([]float32, len(d.vectors[0]))
-		for word, scale := range corpus.WordsOf(text) {
-			if place := d.places[word]; place != vocab.None {
-				factor := scale * wordWeight(place)
+		terms, scale := corpus.TermsOf(text)
+		for _, term := range terms {
+			if place := d.place(int(term)); place != vocab.None {
+				factor := scale * wordvec.Weight(place)
 				for j, x := range d.vectors[place] {
 					sum[j] += float32(factor * x)
 				}
@@ -132,35 +161,29 @@ func (d *denseColumns) sums(corpus *subword.Corpus, texts int) (sums [][]float32
 		for _, x := range sum {
 			squares += float64(x) * float64(x)
 		}
-		sums[text], meanLength = sum, meanLength+math.Sqrt(squares)/float64(texts)
+		s.rows, s.meanLength = append(s.rows, sum), s.meanLength+math.Sqrt(squares)/float64(texts)
 	}
-	return sums, meanLength
+	return s
 }
 
-// fold adds to row what a term's vector makes of the solved weights. A nil d has no vectors.
+// fold adds to row what a term's vector makes of the solved weights.
 func (d *denseColumns) fold(row *linear.Lanes, term int, solved []linear.Lanes, spare *linear.DenseRow) {
-	if d == nil || d.places[term] == vocab.None {
+	place := d.place(term)
+	if place == vocab.None {
 		return
 	}
-	place := d.places[term]
 	var product linear.Lanes
 	spare.Set(d.vectors[place])
-	spare.Dot(&product, solved[len(solved)-len(d.vectors[place]):])
-	factor := d.scale * wordWeight(place)
+	spare.Dot(&product, solved[d.first:])
+	factor := d.scale * wordvec.Weight(place)
 	for l := range row {
 		row[l] += float32(factor * product[l])
 	}
 }
 
-// weighVectors returns the weight of the vectors at which held-out rows have the least loss.
-func (t *trainer) weighVectors(ctx context.Context, d *design, matrixAt func(weight float64) *linear.Matrix) (float64, error) {
-	weights := []float64{2, 0.7, 0}
-	// evidence is the loss over all rows that another weight must save. With few rows,
-	// chance would often turn down the vectors, just where they help most.
-	const evidence = 3
-	if chosen := t.facts.Vectors; chosen != nil { // on all the rows, of which these are a part
-		return chosen.Weight, nil
-	}
+// weighVectors returns the one of the weights at which held-out rows have the least loss. It
+// is the first, unless another saves so much evidence in the loss over all rows.
+func (t *trainer) weighVectors(ctx context.Context, d *design, sums denseSums, weights []float64, evidence float64) (float64, error) {
 	if t.foldOf == nil {
 		return weights[0], nil
 	}
@@ -174,7 +197,7 @@ func (t *trainer) weighVectors(ctx context.Context, d *design, matrixAt func(wei
 	for i, weight := range weights {
 		weighted, scores := *d, []heldOut{newHeldOut(len(t.texts), width)}
 		if weight > 0 {
-			weighted.matrix = matrixAt(weight)
+			weighted.matrix = d.matrix.WithDense(sums.rows, sums.scale(weight))
 		}
 		if err := t.newLearner(&weighted, width).holdOut(ctx, t.settings(d)[:1], 0, trial, scores, 0.05); err != nil {
 			return 0, err

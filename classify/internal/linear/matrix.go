@@ -75,6 +75,9 @@ func (m *Matrix) DotWith(buffer *[]Entry, product *Lanes, i int, weights []Lanes
 	dot(product, m.Read(buffer, i), weights[:m.Columns])
 }
 
+// AddTo adds the transpose of row i times step to table, which has one element a column.
+func (m *Matrix) AddTo(table []Lanes, i int, step *Lanes) { add(table[:m.Columns], m.Row(i), step) }
+
 // Compact makes a matrix without Packed quicker to train on, with the same optimum. Most
 // columns of text occur in one row only, where their weights stay in proportion to
 // their values, so each row's are merged into one. The other columns are put in

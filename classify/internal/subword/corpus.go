@@ -33,7 +33,12 @@ type Corpus struct {
 	reach     []float32
 	idfs      []float64 // by df
 
-	lexicon *Lexicon // nil unless one was adopted
+	// Terms from outside the texts are numbered after their own: words, and then pairs.
+	// These are nil without any.
+	unseen      *vocab.Table
+	unseenPairs *pairTable
+	listed      []bool // by term of the texts: a Lexicon or the Guests have this word
+	isGuest     []bool // by term of the texts: the Guests have it
 }
 
 // lists is many lists in one allocation.

@@ -1,8 +1,6 @@
 package subword
 
 import (
-	"iter"
-
 	"github.com/gramsift/gramsift/classify/internal/linear"
 	"github.com/gramsift/gramsift/internal/lex"
 	"github.com/gramsift/gramsift/internal/vocab"
@@ -49,16 +47,9 @@ func (c *Corpus) Match(list []string, skip func(place int) bool) *Lexicon {
 	return l
 }
 
-// WordsOf returns the distinct words of a text, each with the scale of its vector.
-func (c *Corpus) WordsOf(text int) iter.Seq2[int32, float32] {
-	return func(yield func(int32, float32) bool) {
-		scale := c.scale(text)
-		for _, term := range c.texts.at(text) {
-			if int(term) < c.words.Len() && !yield(term, scale) {
-				return
-			}
-		}
-	}
+// TermsOf returns the distinct words and pairs of a text, and the scale of their vectors.
+func (c *Corpus) TermsOf(text int) (terms []int32, scale float32) {
+	return c.texts.at(text), c.scale(text)
 }
 
 // Adopt makes terms of a lexicon's unseen words, and gives them rows in folding,
@@ -81,24 +72,30 @@ func (c *Corpus) Adopt(l *Lexicon, folding *linear.Matrix) {
 	}
 
 	var cutter gramCutter
-	rare := float32(c.idfs[1] * c.idfs[1])
 	for i, place := range places {
-		mass := rare
-		for _, gram := range cutter.cutShape(l.unseen.Key(int32(i))) {
-			if id := c.grams.Find(cutter.gram(gram)); id == vocab.None {
-				mass += float32(rare * gramValue * gramValue)
-			} else {
-				mass += c.masses[c.firstGram()+id]
-				folding.Entries = append(folding.Entries, folding.Row(int(c.firstGram()+id))...)
-			}
-		}
-		folding.EndRow()
-		c.masses, c.reach = append(c.masses, mass), append(c.reach, unseenReach*share(place)/shares)
+		c.addUnseen(l.unseen.Key(int32(i)), unseenReach*share(place)/shares, &cutter, folding)
 	}
-	c.lexicon = l
+	c.unseen, c.listed = l.unseen, make([]bool, c.Terms())
+	for term := range c.listed {
+		c.listed[term] = l.Places[term] != vocab.None
+	}
 }
 
-// isListed reports whether an adopted lexicon has a term.
-func (c *Corpus) isListed(term int32) bool {
-	return c.lexicon != nil && c.lexicon.Places[term] != vocab.None
+// rareMass is that of a term which only one text has, or none.
+func (c *Corpus) rareMass() float32 { return float32(c.idfs[1] * c.idfs[1]) }
+
+func (c *Corpus) addUnseen(word []byte, reach float32, cutter *gramCutter, folding *linear.Matrix) {
+	mass := c.rareMass()
+	for _, gram := range cutter.cutShape(word) {
+		if id := c.grams.Find(cutter.gram(gram)); id == vocab.None {
+			mass += float32(c.rareMass() * gramValue * gramValue)
+		} else {
+			mass += c.masses[c.firstGram()+id]
+			folding.Entries = append(folding.Entries, folding.Row(int(c.firstGram()+id))...)
+		}
+	}
+	folding.EndRow()
+	c.masses, c.reach = append(c.masses, mass), append(c.reach, reach)
 }
+
+func (c *Corpus) isListed(term int32) bool { return c.listed != nil && c.listed[term] }

@@ -73,6 +73,7 @@ func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
 	var hidden, unseen, grams []int32
 	for _, term := range wanted {
 		switch {
+		case term >= c.firstUnseenPair():
 		case int(term) >= c.Terms():
 			unseen = append(unseen, term)
 		case term >= firstGram && c.isShared(term):
@@ -90,7 +91,7 @@ func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
 	c.sortByDigest(hidden)
 
 	keys, terms := c.words.Select(words), slices.Concat(words, hidden, unseen)
-	pairs, pairTerms, digestBits := c.selectPairs(wanted, terms[:len(words)+len(hidden)])
+	pairs, pairTerms, digestBits := c.selectPairs(wanted, terms)
 	rarities := make([]byte, len(terms))
 	for i, term := range terms {
 		word := c.spell(term)
@@ -115,12 +116,14 @@ func (c *Corpus) Select(wanted []int32) (*Vocabulary, []int32) {
 	return newVocabulary(c.analyzer, s, keys, pairs, c.grams.Select(grams), masses, rarities), terms
 }
 
-func (c *Corpus) isShared(term int32) bool { return c.holders[term] >= fewestHolders }
+func (c *Corpus) isShared(term int32) bool {
+	return int(term) >= c.Terms() || c.holders[term] >= fewestHolders || c.isGuest != nil && c.isGuest[term]
+}
 
-// spell returns a word of the texts, or an unseen one of the lexicon.
+// spell returns a word of the texts, or an unseen one.
 func (c *Corpus) spell(word int32) []byte {
 	if int(word) >= c.Terms() {
-		return c.lexicon.unseen.Key(word - int32(c.Terms()))
+		return c.unseen.Key(word - int32(c.Terms()))
 	}
 	return c.words.Key(word)
 }
@@ -159,8 +162,7 @@ func (c *Corpus) settings(kept []int32) settings {
 // selectPairs returns the wanted pairs in order, renumbered for words, and their terms.
 // The hidden ones come last.
 func (c *Corpus) selectPairs(wanted, words []int32) (pairs []pair, terms []int32, digestBits int) {
-	firstPair, firstGram := int32(c.words.Len()), c.firstGram()
-	renumbered := slices.Repeat([]int32{vocab.None}, c.words.Len())
+	renumbered := slices.Repeat([]int32{vocab.None}, int(c.firstUnseenPair()))
 	for i, word := range words {
 		renumbered[word] = int32(i)
 	}
@@ -170,10 +172,10 @@ func (c *Corpus) selectPairs(wanted, words []int32) (pairs []pair, terms []int32
 	}
 	var kept []numbered
 	for _, term := range wanted {
-		if term < firstPair || term >= firstGram {
+		p, isPair := c.pairOf(term)
+		if !isPair {
 			continue
 		}
-		p := c.pairs.pairs[term-firstPair]
 		if first, second := renumbered[p.first()], renumbered[p.second()]; first != vocab.None && second != vocab.None {
 			kept = append(kept, numbered{makePair(first, second, p.gapped()), term})
 		}

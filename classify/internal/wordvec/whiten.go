@@ -7,6 +7,9 @@ import (
 	"github.com/gramsift/gramsift/classify/internal/linear"
 )
 
+// Weight is how much the word at a place counts: about its IDF, by Zipf's law.
+func Weight(place int32) float32 { return float32(math.Log(float64(place) + 2)) }
+
 // Whiten evens the vectors out. As published, they share a large mean and a few
 // strong directions that say little of meaning. So it centres them, divides each
 // principal axis by the root of its spread, and gives each vector a length of 1.
@@ -15,7 +18,7 @@ func (t *Table) Whiten(ctx context.Context) error {
 	const enoughWords = 20000 // to find the axes from
 	var vectors [][]float32
 	for _, v := range t.Vectors {
-		if normalize(v) {
+		if Normalize(v) {
 			vectors = append(vectors, v)
 		}
 	}
@@ -32,19 +35,21 @@ func (t *Table) Whiten(ctx context.Context) error {
 	// The covariance has the squares of the spreads, so its power of -1/4 is wanted.
 	root, _ := roots(product(transposed(sample), sample))
 	_, transform := roots(root)
-	by := newFactor(transform)
+	by := linear.NewFactor(transform)
+	var row linear.DenseRow
 	for _, v := range vectors {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		by.multiply(v, v)
-		normalize(v)
+		row.Set(v)
+		row.Times(v, by)
+		Normalize(v)
 	}
 	return nil
 }
 
-// normalize gives v a length of 1, and reports whether it had any.
-func normalize(v []float32) bool {
+// Normalize gives v a length of 1, and reports whether it had any.
+func Normalize(v []float32) bool {
 	squares := 0.0
 	for _, x := range v {
 		squares += float64(x) * float64(x)
@@ -120,38 +125,11 @@ func zeros(rows, columns int) [][]float32 {
 }
 
 func product(a, b [][]float32) [][]float32 {
-	c, by := zeros(len(a), len(b[0])), newFactor(b)
-	for i, row := range a {
-		by.multiply(c[i], row)
+	c, by := zeros(len(a), len(b[0])), linear.NewFactor(b)
+	var row linear.DenseRow
+	for i := range a {
+		row.Set(a[i])
+		row.Times(c[i], by)
 	}
 	return c
-}
-
-// factor is a matrix laid out for the solvers' kernel, which is fast and rounds the
-// same way on every processor.
-type factor struct {
-	blocks [][]linear.Lanes // linear.Width columns of every row
-	row    linear.DenseRow
-}
-
-func newFactor(a [][]float32) *factor {
-	f := new(factor)
-	for first := 0; first < len(a[0]); first += linear.Width {
-		block := make([]linear.Lanes, len(a))
-		for i, row := range a {
-			copy(block[i][:], row[first:])
-		}
-		f.blocks = append(f.blocks, block)
-	}
-	return f
-}
-
-// multiply sets dst, which may be row, to row times the matrix.
-func (f *factor) multiply(dst, row []float32) {
-	f.row.Set(row)
-	var part linear.Lanes
-	for i, block := range f.blocks {
-		f.row.Dot(&part, block)
-		copy(dst[i*linear.Width:], part[:])
-	}
 }

@@ -12,15 +12,16 @@ import (
 
 // mayLink has, for each public package, the others that it may link.
 var mayLink = map[string][]string{
-	"fault":        nil,
-	"kind":         {"fault"},
-	"analysis":     {"fault"},
-	"tfidf":        {"fault", "analysis"},
-	"rank":         {"fault", "analysis", "tfidf"},
-	"classify":     {"fault", "analysis", "tfidf"},
-	"langid":       {"fault"},
-	"langid/full":  {"fault", "langid"},
-	"langid/small": {"fault", "langid"},
+	"fault":           nil,
+	"kind":            {"fault"},
+	"analysis":        {"fault"},
+	"tfidf":           {"fault", "analysis"},
+	"rank":            {"fault", "analysis", "tfidf"},
+	"classify":        {"fault", "analysis", "tfidf"},
+	"classify/topics": {"fault", "analysis", "tfidf", "rank"},
+	"langid":          {"fault"},
+	"langid/full":     {"fault", "langid"},
+	"langid/small":    {"fault", "langid"},
 }
 
 // libraries are the modules that a public package may link. None is for the
@@ -32,6 +33,7 @@ var libraries = []string{
 	"golang.org/x/net",
 	"golang.org/x/sys",
 	"golang.org/x/text",
+	"gonum.org/v1/gonum",
 }
 
 func isPublic(path string) bool {
