@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/evalpage"
@@ -100,13 +98,10 @@ func (c *evalCommand) run(inv *invocation) error {
 }
 
 func (c *evalCommand) check() error {
-	switch extension := strings.ToLower(filepath.Ext(c.report)); {
-	case c.report != "" && extension != ".html" && extension != ".htm":
-		return usagef("--report writes a web page; give a name that ends in .html")
-	case c.differences != "" && len(c.models) < 2:
+	if c.differences != "" && len(c.models) < 2 {
 		return usagef("--differences needs two --model flags")
 	}
-	return checkTables(c.differences)
+	return cmp.Or(checkPage(c.report), checkTables(c.differences))
 }
 
 func (c *evalCommand) load() (models []engine.NamedModel, _ error) {

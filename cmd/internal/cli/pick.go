@@ -128,19 +128,8 @@ func (c *pickCommand) holdsLabels(inv *invocation, column string) bool {
 	return false
 }
 
-// readLabelled reads a file that pick most likely wrote: it then has the input's text
-// columns, but need not have its format.
 func (c *pickCommand) readLabelled(inv *invocation, path string, textColumns []string) error {
-	in := input{Options: records.Options{
-		Encoding: c.in.Encoding, Lenient: c.in.Lenient, WithTitle: true,
-		MaxRecordSize: c.in.MaxRecordSize, MaxExpandedSize: c.in.MaxExpandedSize, MaxJSONDepth: c.in.MaxJSONDepth,
-	}}
-	alike := in.Options
-	alike.TextColumns, alike.ModelTextColumns = c.in.TextColumns, textColumns
-	if isOrdinaryFile(path) && hasColumns(inv.ctx, path, alike) {
-		in.Options = alike
-	}
-	corpus, err := in.open(inv, []string{path})
+	corpus, err := c.in.companion(inv, path, textColumns).open(inv, []string{path})
 	if err != nil {
 		return err
 	}

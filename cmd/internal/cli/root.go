@@ -35,6 +35,7 @@ var commands = map[string]func() command{
 	"predict":         newPredictCommand,
 	"eval":            newEvalCommand,
 	"pick":            newPickCommand,
+	"topics":          newTopicsCommand,
 	"count":           newCountCommand,
 	"merge":           newMergeCommand,
 	"inspect":         newInspectCommand,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 
@@ -22,6 +23,7 @@ type trainCommand struct {
 
 	output, suspects, predictions string
 	update, validation, counts    string
+	unlabelled                    []string
 }
 
 func newTrainCommand() command {
@@ -38,10 +40,11 @@ them with the vectors that vectorize makes from the same flags.`,
 		example: `  gramsift train tickets.csv -o tickets.model
   gramsift train tickets.csv -o tickets.model --suspects check.csv --max-size 1MB
   gramsift train tickets.csv -o tickets.model --target-recall billing=0.9
+  gramsift train tickets.csv -o tickets.model --unlabelled inbox.csv
   gramsift train ratings.csv -o stars.model --label-column stars --numeric
   gramsift train languages.jsonl -o languages.model --preset letter-ngrams`,
 		everyday: `output text-column label-column label-separator numeric group-column skip-unlabelled suspects predictions validation
-			reject-rate target-precision target-recall class-weight max-size vectors stream algorithm preset input-format encoding lenient`,
+			reject-rate target-precision target-recall class-weight max-size unlabelled vectors stream algorithm preset input-format encoding lenient`,
 		action: new(trainCommand),
 	}
 }
@@ -53,6 +56,7 @@ func (c *trainCommand) Declare(t *option.Table) {
 	t.Add("validation", option.Input(&c.validation), "estimate on the labelled texts of `FILE`, such as later ones, in place of cross-validation's estimate")
 	t.Add("update", option.Input(&c.update), "add the examples to this naive Bayes `MODEL`, in place of starting anew")
 	t.Add("counts", option.Input(&c.counts), "build naive Bayes from the `FILE` that count or merge wrote, in place of examples")
+	t.Add("unlabelled", option.List(&c.unlabelled).As(option.ReadFile), "`FILE` of more texts, without labels, to learn from when examples are few; repeatable")
 	c.job.Declare(t)
 	c.in.declare(t, records.LabelsRequired)
 	t.Section(inputOptions, func(t *option.Table) {
@@ -69,6 +73,9 @@ func (c *trainCommand) run(inv *invocation) error {
 	if slices.ContainsFunc(inv.args, func(path string) bool { return c.validation != "" && isSamePath(path, c.validation) }) {
 		return usagef("--validation needs texts that are not trained on, and %s is an input", c.validation)
 	}
+	if slices.Contains(c.unlabelled, "-") && (len(inv.args) == 0 || slices.Contains(inv.args, "-")) {
+		return usagef("--unlabelled cannot read standard input, as the examples come from there")
+	}
 	if c.counts != "" {
 		return c.trainOnCounts(inv)
 	}
@@ -80,18 +87,21 @@ func (c *trainCommand) run(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := c.save(inv, trained.Model); err != nil {
+	size, err := c.save(inv, trained.Model)
+	if err != nil {
 		return err
 	}
+	c.printEstimate(inv, trained)
+	c.printModel(inv, trained.Model, size, trained.Report)
 	for _, table := range tables {
 		inv.printf("Wrote %s", table)
 	}
-	c.printEstimate(inv, trained)
+	c.printTradeOffs(inv, trained)
 	if trained.MayBeNumeric {
 		inv.printf("The labels are numbers. If they are amounts, such as stars, and not codes, --numeric learns them as such")
 	}
-	if trained.VectorsWouldHelp {
-		inv.printf("With so few examples, word vectors are likely to help: see --vectors")
+	if trained.HasFewExamples {
+		inv.printf("With so few examples, texts without labels are likely to help: see --unlabelled. For word vectors, see --vectors")
 	}
 	return nil
 }
@@ -118,20 +128,40 @@ func (c *trainCommand) train(inv *invocation) (_ *engine.Trained, err error) {
 			examplesOf(later)(yield)
 		}
 	}
+	pile := &pass{inv: inv}
+	if c.unlabelled != nil {
+		data.Unlabelled = c.readPile(pile, training)
+	}
 	trained, err := c.job.Run(inv.ctx, inv, data)
 	switch {
+	case pile.corpus != nil && isAbout(err, "unlabelled"):
+		return nil, inData(nameFiles(c.unlabelled), err)
 	case errors.Is(err, engine.ErrCannotUpdate):
 		return nil, fmt.Errorf("%s: %w", c.update, err)
 	case errors.Is(err, engine.ErrNoValidation):
 		return nil, inData(c.validation, err)
-	case later.failed, errors.Is(err, engine.ErrNotNumber), data.Base != nil && isAbout(err, "threshold"):
+	case later.failed, pile.failed, errors.Is(err, engine.ErrNotNumber), data.Base != nil && isAbout(err, "threshold"):
 		return nil, err
 	}
 	return trained, training.blame(err)
 }
 
+// readPile yields the texts of --unlabelled, once training has been read.
+func (c *trainCommand) readPile(pile, training *pass) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, path := range c.unlabelled {
+			pile.in, pile.paths = c.in.companion(pile.inv, path, columnsOf(training).Text), []string{path}
+			for record, err := range pile.records {
+				if !yield(record.Text, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (c *trainCommand) trainOnCounts(inv *invocation) error {
-	conflict := inv.flags.Exclusive("counts", "update", "suspects", "predictions", "validation", "group-column", "weight-column", "skip-unlabelled")
+	conflict := inv.flags.Exclusive("counts", "update", "unlabelled", "suspects", "predictions", "validation", "group-column", "weight-column", "skip-unlabelled")
 	if err := cmp.Or(conflict, checkNoDocuments(inv, "count it and merge")); err != nil {
 		return err
 	}
@@ -148,18 +178,24 @@ func (c *trainCommand) trainOnCounts(inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	return c.save(inv, model)
+	size, err := c.save(inv, model)
+	if err == nil {
+		c.printModel(inv, model, size, new(classify.Report))
+	}
+	return err
 }
 
-// save writes the model with any other outputs, and says what it is.
-func (c *trainCommand) save(inv *invocation, model *classify.Model) error {
-	size, err := inv.outputs.save(c.output, model)
+// save writes the model with any other outputs.
+func (c *trainCommand) save(inv *invocation, model *classify.Model) (size int64, err error) {
+	size, err = inv.outputs.save(c.output, model)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := inv.outputs.commit(); err != nil {
-		return err
-	}
+	return size, inv.outputs.commit()
+}
+
+// printModel says where the model is, and what it learnt from. How it learnt is left to inspect.
+func (c *trainCommand) printModel(inv *invocation, model *classify.Model, size int64, report *classify.Report) {
 	info, labels := model.Info(), "labels"
 	if model.MultiLabel() {
 		labels = "labels (multi-label)"
@@ -168,10 +204,15 @@ func (c *trainCommand) save(inv *invocation, model *classify.Model) error {
 	if model.Numeric() {
 		target = fmt.Sprintf("a number from %.6g to %.6g", info.Least, info.Most)
 	}
-	inv.printf("Trained on %d examples of %s: %s", info.Examples, target, info.Recipe)
+	if report.Unlabelled > 0 {
+		target += ", with " + engine.Plural(report.Unlabelled, "unlabelled text")
+	}
+	if report.VectorWords > 0 {
+		target += ", with vectors of " + engine.Plural(report.VectorWords, "word")
+	}
 	inv.printf("Wrote %s: %d features, %s", c.output, info.Terms, humanize.Bytes(uint64(size)))
+	inv.printf("Trained on %d examples of %s", info.Examples, target)
 	if info.MinConfidence > 0 {
 		inv.printf("It answers unknown below a probability of %s", evalpage.Brief(info.MinConfidence))
 	}
-	return nil
 }

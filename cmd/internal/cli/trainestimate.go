@@ -23,10 +23,9 @@ func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 		c.printNumberEstimate(inv, trained)
 		return
 	}
-	summary, details, validated := info.Estimate, report.Estimate, 0
+	summary, validated := info.Estimate, 0
 	if trained.Validation != nil {
-		details = trained.Validation
-		summary, validated = &details.Summary, details.Examples
+		summary, validated = &trained.Validation.Summary, trained.Validation.Examples
 	}
 	if summary == nil {
 		if info.Config.Folds != 1 && c.update == "" {
@@ -44,6 +43,14 @@ func (c *trainCommand) printEstimate(inv *invocation, trained *engine.Trained) {
 			english.Plural(n, "label", ""), english.Plural(report.LoneRows, "row", ""), engine.ListSome(report.LoneLabels, strconv.Quote))
 	}
 	printSeen(inv, trained)
+}
+
+// printTradeOffs says what the estimate hides, and what any thresholds do.
+func (c *trainCommand) printTradeOffs(inv *invocation, trained *engine.Trained) {
+	model, info, details := trained.Model, trained.Model.Info(), cmp.Or(trained.Validation, trained.Report.Estimate)
+	if details == nil && info.Estimate == nil {
+		return
+	}
 	if details != nil {
 		printRareLabel(inv, details, model.MultiLabel(), info.Tuning != nil)
 	}

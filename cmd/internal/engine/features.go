@@ -64,6 +64,18 @@ func (f *features) names() []string {
 }
 
 func (f *features) declareTerms() {
+	f.declareSplitting()
+	f.declareNGrams()
+	f.declareFilters()
+}
+
+// declareWords is declareTerms for a job that takes only single words.
+func (f *features) declareWords() {
+	f.declareSplitting()
+	f.declareFilters()
+}
+
+func (f *features) declareSplitting() {
 	type config = *tfidf.Config
 	change(f, "strip-html", option.Switch, "remove HTML tags and decode entities", func(c config, on bool) { c.Analysis.StripHTML = on })
 	change(f, "normalization", oneOf(analysis.NormalizeUnicode, analysis.NormalizeNone), "unify spellings by NFKC and case folding, or only lower-case",
@@ -81,11 +93,19 @@ func (f *features) declareTerms() {
 	change(f, "split", oneOf(analysis.SplitWords, analysis.SplitSklearn, analysis.SplitSpace), "rule for finding words",
 		func(c config, s analysis.Split) { c.Analysis.Split = s })
 	change(f, "drop-symbols", option.Switch, "leave out emoji and currency signs", func(c config, on bool) { c.Analysis.DropSymbols = on })
+}
+
+func (f *features) declareNGrams() {
+	type config = *tfidf.Config
 	change(f, "ngrams", lengths, "`LENGTHS` of word n-grams, such as 1-2, or none (default 1)", func(c config, r analysis.Range) { c.Analysis.Words = r })
 	change(f, "char-ngrams", lengths, "`LENGTHS` of character n-grams, such as 2-5, or none; add --ngrams to keep words too", setCharNGrams)
 	change(f, "chars-in", oneOf(analysis.InFields, analysis.InWords, analysis.InText), "what character n-grams stay inside (fields lie between white space)",
 		func(c config, in analysis.CharsIn) { c.Analysis.CharsIn = in })
 	change(f, "max-ngram-length", option.Whole, "refuse n-grams longer than `N` (default 16)", func(c config, n int) { c.Analysis.MaxNGramLength = n })
+}
+
+func (f *features) declareFilters() {
+	type config = *tfidf.Config
 	f.declareStopWords()
 	change(f, "stem", option.Text, "`LANGUAGE` of the Snowball stemmer, such as en, or none", setStemmer)
 	change(f, "analysis-version", option.Whole, "find terms by the rules of version `N`, to match older files (default the newest)",

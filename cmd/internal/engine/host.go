@@ -46,6 +46,7 @@ const (
 	UnusedTerms       WarningKind = "unused_terms"
 	MissingIDs        WarningKind = "missing_ids"
 	FewTexts          WarningKind = "few_texts"
+	NoHelp            WarningKind = "no_help"
 )
 
 // warnf takes options as arguments of type [fault.Option].

@@ -44,6 +44,8 @@ type Examples struct {
 	Columns func() Columns
 	// Validation, unless nil, is the examples to estimate on. It is read after the first of All.
 	Validation iter.Seq2[Example, error]
+	// Unlabelled, unless nil, is more texts to learn from. It is read after All.
+	Unlabelled iter.Seq2[string, error]
 	// Base, unless nil, is a naive Bayes model to add the examples to.
 	Base *classify.Model
 	// HeldOutFor, unless empty, is an option that needs the answers of cross-validation.
@@ -62,8 +64,8 @@ type Trained struct {
 	Seen             int
 	// MayBeNumeric says that the labels are all numbers, and that nothing said whether to learn them as such.
 	MayBeNumeric bool
-	// VectorsWouldHelp says that there are few examples, and vectors could have been given.
-	VectorsWouldHelp bool
+	// HasFewExamples says so if unlabelled texts or vectors could have been given, and neither was.
+	HasFewExamples bool
 }
 
 // ErrCannotUpdate is for a Base that is not naive Bayes.
@@ -103,6 +105,7 @@ func (t *Train) Run(ctx context.Context, host Host, data Examples) (*Trained, er
 		return nil, err
 	}
 	warnAboutTraining(host, trained)
+	warnOfNoHelp(host, config, trained.Report)
 	return trained, later.score(ctx, host, trained)
 }
 
@@ -112,7 +115,7 @@ func (t *Train) plan(host Host, data Examples) (classify.Config, error) {
 	if err != nil {
 		return config, err
 	}
-	config.Numeric = t.numeric != nil && *t.numeric
+	config.Numeric, config.Unlabelled = t.numeric != nil && *t.numeric, data.Unlabelled
 	if data.Base == nil {
 		config.Thresholds = t.rejection.Thresholds
 	}
@@ -180,6 +183,8 @@ func (t *Train) checkMethod(data Examples) error {
 		return badOption("vectors", "cannot apply with %s; leave one of them out", stream)
 	case data.Base == nil:
 		return nil
+	case data.Unlabelled != nil:
+		return badOption("unlabelled", "cannot apply with %s; leave one of them out", update)
 	case t.given.MaxLabels != 0:
 		return badOption("max-labels", "cannot apply with %s, which takes up to 2000 new labels", update)
 	}
@@ -266,12 +271,12 @@ func (t *Train) learnInMemory(ctx context.Context, host Host, config classify.Co
 	if err := cmp.Or(later.checkUnseen(), t.settleNumeric(&config, trained.Examples)); err != nil {
 		return err
 	}
-	defer showTraining(host, &config)()
+	defer showShare(host, "Training", &config.Progress)()
 	trained.Model, trained.Report, err = classify.Train(ctx, inLibrary(trained.Examples, config.Numeric), config)
 	if errors.Is(err, fault.ErrLimit) && t.numeric == nil && !config.Numeric && couldBeNumbers(soleLabels(trained.Examples)) {
 		return fault.OverLimit(numericOption, "%w; to learn them as a number, give %s", err, numericOption)
 	}
-	trained.VectorsWouldHelp = err == nil && vectorsWouldHelp(trained.Model, config)
+	trained.HasFewExamples = err == nil && hasFewExamples(trained.Model, config)
 	return err
 }
 
@@ -287,7 +292,7 @@ func (t *Train) update(ctx context.Context, base *classify.Model, examples iter.
 }
 
 func (t *Train) learnStream(ctx context.Context, host Host, config classify.Config, examples iter.Seq2[classify.Example, error]) (*classify.Model, error) {
-	defer showTraining(host, &config)()
+	defer showShare(host, "Training", &config.Progress)()
 	restore := func() {}
 	defer func() { restore() }()
 	// Reading makes much garbage and keeps little, so collecting often would slow it.
@@ -298,16 +303,17 @@ func (t *Train) learnStream(ctx context.Context, host Host, config classify.Conf
 	return classify.TrainStream(ctx, thenTighten, config, t.epochs)
 }
 
-// showTraining has config tell its progress, and returns what ends that.
-func showTraining(host Host, config *classify.Config) (done func()) {
-	const stage, steps = "Training", 1000
-	config.Progress = func(share float64) { host.Progress(stage, min(max(int(share*steps), 1), steps-1), steps) }
+// showShare sets progress to tell the host of a stage, and returns what ends that.
+func showShare(host Host, stage string, progress *func(share float64)) (done func()) {
+	const steps = 1000
+	*progress = func(share float64) { host.Progress(stage, min(max(int(share*steps), 1), steps-1), steps) }
 	return func() { host.Progress(stage, steps, steps) }
 }
 
-func vectorsWouldHelp(model *classify.Model, config classify.Config) bool {
-	const fewOfLabel = 100
-	if config.Vectors != nil || model.Info().Examples >= int64(fewOfLabel*max(len(model.Labels()), 2)) {
+func hasFewExamples(model *classify.Model, config classify.Config) bool {
+	const fewOfLabel, fewInAll = 100, 2000
+	few := min(fewOfLabel*max(len(model.Labels()), 2), fewInAll)
+	if config.Vectors != nil || config.Unlabelled != nil || model.Info().Examples >= int64(few) {
 		return false
 	}
 	config.Vectors = new(classify.Vectors)

@@ -32,6 +32,16 @@ func warnAboutTraining(host Host, trained *Trained) {
 	}
 }
 
+// warnOfNoHelp is for what was given beside the examples, and left out of the model.
+func warnOfNoHelp(host Host, config classify.Config, report *classify.Report) {
+	if config.Unlabelled != nil && report.Unlabelled == 0 {
+		warnf(host, NoHelp, "the texts of %s did not help, so the model is without them; they help most if they are many, and of the examples' kind", fault.Option("unlabelled"))
+	}
+	if config.Vectors != nil && report.VectorWords == 0 {
+		warnf(host, NoHelp, "%s did not help, so the model is without them", fault.Option("vectors"))
+	}
+}
+
 // warnAboutEmptyColumns is for a table with a column for each label.
 func warnAboutEmptyColumns(host Host, model *classify.Model) {
 	columns, labels := model.Info().Config.LabelColumns, model.Labels()

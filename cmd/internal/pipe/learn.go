@@ -66,6 +66,7 @@ func train(c *Call) (any, error) {
 		labelled
 		Columns    engine.Columns
 		Validation *labelled
+		Unlabelled []string
 	}
 	if err := cmp.Or(c.configure(&job), json.Unmarshal(c.Data, &data)); err != nil {
 		return nil, err
@@ -76,6 +77,9 @@ func train(c *Call) (any, error) {
 	}
 	if later := data.Validation; later != nil {
 		examples.Validation = each(listed(later.Texts), later.example)
+	}
+	if data.Unlabelled != nil {
+		examples.Unlabelled = listed(data.Unlabelled)
 	}
 	trained, err := job.Run(context.Background(), c, examples)
 	if err != nil {

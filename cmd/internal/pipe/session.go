@@ -33,7 +33,7 @@ func allTasks() map[string]task {
 	return map[string]task{
 		"load": load, "drop": drop, "languages": listLanguages, "terms": listTerms, "idf": listIDFs,
 		"answer": answerEach, "vectorize": vectorize, "probabilities": listProbabilities, "values": listValues,
-		"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick,
+		"match": match, "dedupe": dedupe, "contrast": contrast, "pick": pick, "topics": findTopics,
 		"train": train, "evaluate": evaluate, "fit": fit, "index": index,
 		"strongest": listStrongestTerms, "train_languages": trainLanguages, "cut": cutLanguages,
 	}

@@ -20,6 +20,7 @@ from ._regress import Number, NumberExplanation, NumberScores, Regressor
 from ._results import Lists, Results
 from ._search import Hit, Index, MatchedWord, index, search
 from ._similar import Member, Pair, dedupe, match
+from ._topics import Topic, Topics, topics
 from ._train import pick, train
 from ._vectorize import GroupKeyword, Keyword, Vectorizer, fit_vectorizer, keywords
 
@@ -68,6 +69,8 @@ __all__ = [
     "Span",
     "Suspect",
     "Term",
+    "Topic",
+    "Topics",
     "UnknownOptionError",
     "Vectorizer",
     "Word",
@@ -84,6 +87,7 @@ __all__ = [
     "match",
     "pick",
     "search",
+    "topics",
     "train",
     "train_languages",
 ]

@@ -127,6 +127,11 @@ def evaluation_of(value: Mapping[str, Any], labels: Labels) -> Evaluation:
     return build(Evaluation, restored, Types([scores["label"] for scores in restored["labels"]]))
 
 
+def check_page_name(report: str | os.PathLike[str] | None) -> None:
+    if report is not None and not os.fspath(report).lower().endswith((".html", ".htm")):
+        raise OptionError("report is a web page; give a name that ends in .html")
+
+
 def score(
     models: Sequence[Model],
     names: Labels,
@@ -136,8 +141,7 @@ def score(
     options: Mapping[str, Any],
 ) -> tuple[Any, Texts]:
     """Return the reply for one model or two, and the texts that the first one read."""
-    if report is not None and not os.fspath(report).lower().endswith((".html", ".htm")):
-        raise OptionError("report is a web page; give a name that ends in .html")
+    check_page_name(report)
     column = models[0]._read(texts)
     _, data = Examples(column, names.read(column, labels)).send()
     data |= {"compare": len(models) == 2, "report": report is not None}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, overload
 
@@ -28,6 +29,7 @@ def train(
     weights: Iterable[float] | None = None,
     groups: Iterable[Any] | None = None,
     validation: tuple[Iterable[Any], Iterable[Any]] | None = None,
+    unlabelled: Iterable[Any] | None = None,
     update: Classifier | None = None,
     label_separator: str | None = None,
     skip_unlabelled: bool = False,
@@ -42,6 +44,7 @@ def train(
         weights: How many times each text counts. Those with 0 are left out.
         groups: A value for each text, such as its author. Cross-validation keeps equal ones together.
         validation: Other texts and their labels, such as later ones, to make the `estimate` on.
+        unlabelled: More texts, without labels, to learn from when the examples are few.
         update: A naive Bayes model to add the examples to. It stays as it is.
         label_separator: What parts several labels in one string, such as "|".
         skip_unlabelled: Pass over the rows whose label is null or empty.
@@ -53,6 +56,7 @@ def train(
     column = update._read(texts) if update else Texts(texts)
     rows = names.read(column, labels, skip_unlabelled=skip_unlabelled)
     examples = Examples(column, rows, read_weights(column, weights, "weights"), read_groups(column, groups))
+    options["unlabelled"] = unlabelled
     model: Classifier | Regressor = train_on(examples, names, options, validation, update, skip_unlabelled)
     return model
 
@@ -77,6 +81,11 @@ def train_on(
         later = Texts(validation[0], "validation[0]", texts.columns)
         later, sent = Examples(later, scored.read(later, validation[1], "validation[1]", skip_unlabelled)).send()
         data["validation"] = {**sent, "texts": later.items}
+    options = dict(options)
+    if (pile := options.pop("unlabelled", None)) is not None:
+        if isinstance(pile, str | os.PathLike):
+            raise OptionError("unlabelled takes the texts, not a path or one text; give a list or a column")
+        data["unlabelled"] = Texts(pile, "unlabelled", texts.columns).items
     stored, options = Stored(), labels.name_keys(options)
     value, frames = call(
         "train", texts, options, base._stored if base else None, stored, data=data, own=keywords_of(train)

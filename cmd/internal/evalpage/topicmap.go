@@ -1,0 +1,93 @@
+package evalpage
+
+import (
+	"math"
+	"unicode/utf8"
+)
+
+// topicMap has a disc for each topic, with the area of its size, and near those that are like it.
+type topicMap struct {
+	Left, Top, Width, Height float64
+	Discs                    []disc
+}
+
+type disc struct {
+	topicRow
+	X, Y, Radius float64
+	Word         string // what fits in it of its best phrase
+}
+
+// mapOf lays the discs out by stochastic gradient descent on their distances (Zheng, Pawar and
+// Goodman 2018), and then draws them together until they touch.
+func mapOf(rows []topicRow) (m topicMap) {
+	const filled, leastRadius = 0.62, 11 // of the plot; enough for a number
+	total := 0.0
+	for _, row := range rows {
+		total += float64(row.Size)
+	}
+	for i, row := range rows {
+		const goldenAngle = 2.399963
+		radius := max(leastRadius, plotSize*math.Sqrt(filled*float64(row.Size)/total/math.Pi))
+		sin, cos := math.Sincos(goldenAngle * float64(i))
+		away := plotSize / 2 * math.Sqrt(float64(i+1)/float64(len(rows)))
+		m.Discs = append(m.Discs, disc{row, away * cos, away * sin, radius, wordFor(row, radius)})
+	}
+	const rounds, gap = 300, 2
+	for round := range rounds {
+		m.eachPair(func(a, b *disc, _ float64) (wanted, pull float64) {
+			unlike := max(1-a.Likeness[b.Number-1], 0.05)
+			return plotSize * unlike, min(1, math.Pow(0.985, float64(round))/(unlike*unlike))
+		})
+	}
+	for round := range 2 * rounds {
+		for i := 0; i < len(m.Discs) && round < rounds; i++ {
+			m.Discs[i].X, m.Discs[i].Y = 0.99*m.Discs[i].X, 0.99*m.Discs[i].Y
+		}
+		m.eachPair(func(a, b *disc, distance float64) (wanted, pull float64) {
+			return max(distance, a.Radius+b.Radius+gap), 1
+		})
+	}
+	m.frame()
+	return m
+}
+
+// eachPair moves every two discs by a share, the pull, towards the distance that is wanted.
+func (m *topicMap) eachPair(want func(a, b *disc, distance float64) (wanted, pull float64)) {
+	for i := range m.Discs {
+		for j := range i {
+			a, b := &m.Discs[i], &m.Discs[j]
+			dx, dy := a.X-b.X, a.Y-b.Y
+			distance := max(math.Hypot(dx, dy), 1e-9)
+			wanted, pull := want(a, b, distance)
+			step := pull * (wanted - distance) / distance / 2
+			a.X, a.Y, b.X, b.Y = a.X+step*dx, a.Y+step*dy, b.X-step*dx, b.Y-step*dy
+		}
+	}
+}
+
+// frame rounds the discs' numbers, and finds their bounds.
+func (m *topicMap) frame() {
+	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	for i := range m.Discs {
+		d := &m.Discs[i]
+		d.X, d.Y, d.Radius = math.Round(d.X), math.Round(d.Y), math.Round(d.Radius)
+		left, top = min(left, d.X-d.Radius-2), min(top, d.Y-d.Radius-2)
+		right, bottom = max(right, d.X+d.Radius+2), max(bottom, d.Y+d.Radius+2)
+	}
+	m.Left, m.Top, m.Width, m.Height = left, top, right-left, bottom-top
+}
+
+// wordFor returns the first of a topic's best phrases that fits across its disc, or "".
+func wordFor(row topicRow, radius float64) string {
+	const letterWidth, wideFrom, best = 6.2, 0x2E80, 4
+	for _, phrase := range firstOf(row.Phrases, best).Items {
+		width := letterWidth * float64(utf8.RuneCountInString(phrase))
+		if first, _ := utf8.DecodeRuneInString(phrase); first >= wideFrom {
+			width *= 2
+		}
+		if width <= 1.8*radius {
+			return phrase
+		}
+	}
+	return ""
+}
