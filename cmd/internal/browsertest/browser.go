@@ -57,7 +57,7 @@ func startChromium(t *testing.T) *Browser {
 	t.Helper()
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--disable-component-update", "--disable-dev-shm-usage", "--disable-back-forward-cache",
-		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--user-data-dir=" + t.TempDir(), "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	}
 	if os.Geteuid() == 0 { // It would not start.
 		args = append(args, "--no-sandbox")

@@ -60,7 +60,7 @@ func choicesOf(l classify.LabelScores, points []classify.CurvePoint) []choice {
 	if len(chosen) > 1 {
 		chosen[1].IsExample, chosen[1].IsBest, chosen[0].IsBest = true, chosen[1].F1 >= present.F1, present.F1 >= chosen[1].F1
 	}
-	slices.SortStableFunc(chosen, func(a, b choice) int { return cmp.Compare(a.Recall, b.Recall) })
+	slices.SortStableFunc(chosen, func(a, b choice) int { return cmp.Or(cmp.Compare(a.Recall, b.Recall), cmp.Compare(a.Extra, b.Extra)) })
 	return chosen
 }
 
