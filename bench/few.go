@@ -12,20 +12,23 @@ import (
 
 const vectorsFile = "vectors/en.vec.zst"
 
+// fewSet is a data set, and how many samples of it are tried.
+type fewSet struct {
+	name  string
+	seeds int
+}
+
 var (
 	fewSizes = []int{10, 50}
-	fewSets  = []struct {
-		name  string
-		seeds int
-	}{{"sst2", 3}, {"trec6", 3}, {"20ng", 1}, {"banking77", 1}, {"clinc150", 1}}
+	fewSets  = []fewSet{{"sst2", 3}, {"trec6", 3}, {"20ng", 1}, {"banking77", 1}, {"clinc150", 1}}
 )
 
 // fewTasks returns a folder with train.jsonl and test.jsonl for each size, set and seed.
-func (l *lab) fewTasks() (folders []string) {
+func (l *lab) fewTasks(sets []fewSet) (folders []string) {
 	const testRows = 2500
 	debian("zstd")
 	for _, size := range fewSizes {
-		for _, set := range fewSets {
+		for _, set := range sets {
 			for seed := range set.seeds {
 				folder := l.temp(fmt.Sprint(set.name, "-", size, "-", seed))
 				setUp(l.python(), filepath.Join(l.data, "../tools/make-splits"), "few", filepath.Join(l.data, "classify", set.name), folder, strconv.Itoa(size), strconv.Itoa(seed+1))
@@ -55,22 +58,22 @@ func (l *lab) scoreFew(name string, tasks []string, flags ...string) method {
 }
 
 // printFew averages over each set's seeds, and then over the sets.
-func printFew(methods ...method) {
+func printFew(sets []fewSet, methods ...method) {
 	for _, size := range fewSizes {
 		rows := [][]any{{fmt.Sprintf("Accuracy %%, %d a label", size)}}
-		for _, set := range fewSets {
+		for _, set := range sets {
 			rows[0] = append(rows[0], set.name)
 		}
 		rows[0] = append(rows[0], "mean")
 		for i := range methods {
 			m := &methods[i]
 			row, mean := []any{m.name}, 0.0
-			for _, set := range fewSets {
+			for _, set := range sets {
 				accuracy := 0.0
 				for _, ofSeed := range m.accuracies[:set.seeds] {
 					accuracy += 100 * ofSeed / float64(set.seeds)
 				}
-				row, mean, m.accuracies = append(row, accuracy), mean+accuracy/float64(len(fewSets)), m.accuracies[set.seeds:]
+				row, mean, m.accuracies = append(row, accuracy), mean+accuracy/float64(len(sets)), m.accuracies[set.seeds:]
 			}
 			rows = append(rows, append(row, mean))
 		}
@@ -88,12 +91,12 @@ func (l *lab) encoder(args ...string) command {
 }
 
 func benchFew(l *lab) {
-	tasks, encoder := l.fewTasks(), method{name: "MiniLM and logistic regression"}
+	tasks, encoder := l.fewTasks(fewSets), method{name: "MiniLM and logistic regression"}
 	scores, _ := l.output(l.encoder(append([]string{"score"}, tasks...)...))
 	for score := range strings.FieldsSeq(string(scores)) {
 		encoder.accuracies = append(encoder.accuracies, must(strconv.ParseFloat(score, 64)))
 	}
-	printFew(l.scoreFew("gramsift", tasks), l.scoreFew("gramsift `--vectors`", tasks, "--vectors", filepath.Join(l.data, vectorsFile)), encoder)
+	printFew(fewSets, l.scoreFew("gramsift", tasks), l.scoreFew("gramsift `--vectors`", tasks, "--vectors", filepath.Join(l.data, vectorsFile)), encoder)
 }
 
 // benchFewTables gives the words of vectorsFile other vectors.
@@ -102,7 +105,7 @@ func benchFewTables(l *lab) {
 	for _, line := range slices.Collect(bytes.Lines(l.read(vectorsFile)))[1:] {
 		words = append(words, line[:bytes.IndexByte(line, ' ')+1]...)
 	}
-	tasks := l.fewTasks()
+	tasks := l.fewTasks(fewSets)
 	var methods []method
 	for _, from := range []string{"words", "pieces"} {
 		maker := l.encoder(from)
@@ -110,7 +113,7 @@ func benchFewTables(l *lab) {
 		l.measure(maker)
 		methods = append(methods, l.scoreFew("`--vectors` from MiniLM's "+from, tasks, "--vectors", maker.stdout))
 	}
-	printFew(methods...)
+	printFew(fewSets, methods...)
 }
 
 // benchVectors shows each figure without / with vectors.
