@@ -55,6 +55,7 @@ func suites() []suite {
 		{"stream", "Training on a stream and in memory", benchStream},
 		{"stream-large", "Training on 2 GB of text under a 1 GB cap", benchLargeStream},
 		{"python", "The Python package beside pycld2, lingua, fastText and scikit-learn", benchPython},
+		{"javascript", "The JavaScript package beside franc, tinyld and ELD", benchJavaScript},
 		{"spark", "The Spark driver beside Spark ML, and with a worker killed", benchSpark},
 	}
 }

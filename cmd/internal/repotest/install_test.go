@@ -80,6 +80,16 @@ func TestInstallFromAnArchive(t *testing.T) {
 	}
 	checkReadme(t, dir, dir)
 
+	// js/test has the package's own tests.
+	t.Run("npm", func(t *testing.T) {
+		user := newBuildTerminal(t)
+		user.run(`npm install --offline --prefix . "` + term.dir + `"/gramsift-0.0.0-test.tgz`)
+		got := user.run(`node --input-type=module --eval 'import { detect } from "gramsift"; console.log(detect("Wo ist der Bahnhof?").language)'`)
+		if got != "de\n" {
+			t.Errorf("the JavaScript package prints %q, want de", got)
+		}
+	})
+
 	t.Run("wheel", func(t *testing.T) {
 		user := newBuildTerminal(t)
 		// The new environment sees scikit-learn and pytest, and its PATH has no Go.
