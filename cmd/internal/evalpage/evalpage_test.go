@@ -120,6 +120,7 @@ func TestPagesInABrowser(t *testing.T) {
 	t.Cleanup(server.Close)
 
 	browsertest.InEach(t, func(t *testing.T, browser *browsertest.Browser) {
+		t.Helper()
 		for path := range pages {
 			t.Run(path[1:]+" on a phone", func(t *testing.T) {
 				tab := browser.Open(t, server.URL+path)

@@ -15,6 +15,7 @@ import (
 
 func TestPage(t *testing.T) {
 	browsertest.InEach(t, func(t *testing.T, browser *browsertest.Browser) {
+		t.Helper()
 		t.Run("answers", func(t *testing.T) { testAnswers(t, browser) })
 		t.Run("recovers", func(t *testing.T) { testRecovery(t, browser) })
 	})

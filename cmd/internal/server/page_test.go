@@ -54,6 +54,7 @@ func mailFile(t *testing.T, thresholds map[string]float64) []byte {
 }
 
 func testAnswers(t *testing.T, browser *browsertest.Browser) {
+	t.Helper()
 	t.Run("keyboard", func(t *testing.T) {
 		p := openPage(browser, start(t))
 		p.Expect(`document.activeElement.id`, "text")

@@ -30,6 +30,7 @@ const (
 func withToken(token string) func(*Config) { return func(c *Config) { c.Token = token } }
 
 func testRecovery(t *testing.T, browser *browsertest.Browser) {
+	t.Helper()
 	t.Run("from a hanging server", func(t *testing.T) {
 		f := start(t)
 		p := openPage(browser, f)
