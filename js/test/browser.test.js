@@ -38,9 +38,9 @@ const servers = {
 async function visit(t, server) {
   const page = await browser.newPage();
   const errors = [];
-  const printed = [];
+  const printed = new Set(); // Vite's server reloads a page when it finds another import.
   page.on("pageerror", (error) => errors.push(error));
-  page.on("console", (message) => message.type() === "log" && printed.push(message.text()));
+  page.on("console", (message) => message.type() === "log" && printed.add(message.text()));
   t.after(async () => {
     await page.close();
     await server.close();
@@ -49,10 +49,10 @@ async function visit(t, server) {
   page.setDefaultTimeout(120_000);
   await page.goto(server.resolvedUrls.local[0]);
   const whenPrinted = async (count) => {
-    while (printed.length < count && errors.length === 0) {
+    while (printed.size < count && errors.length === 0) {
       await page.waitForTimeout(50);
     }
-    return printed.sort();
+    return [...printed].sort();
   };
   return { page, whenPrinted };
 }
@@ -62,6 +62,7 @@ for (const [how, serve] of Object.entries(servers)) {
     const site = newSite({});
     const { page } = await visit(t, await serve(site));
     await page.locator("input").pressSequentially("how do I cook lentlis");
+    await page.locator("li").first().waitFor(); // The index may arrive after the typing.
     assert.equal(await page.locator("output").textContent(), "English");
     assert.match(await page.locator("li").first().textContent(), /^Simmer the lentils/);
     assert.equal(await page.locator("li mark").first().textContent(), "lentils");
