@@ -40,10 +40,10 @@ type outlook struct {
 // outlookOf judges a pile without the labels. With 10 examples a label, eight sets are under 0.04
 // foreign to their own texts, and over 0.12 to those of others. Piles of 30 and 150 texts cost
 // some of them 3 or 4 points at the full weight, and gain a point on average at the low one.
-func outlookOf(c pile.Comparison) outlook {
+func outlookOf(c pile.Comparison, multiLabel bool) outlook {
 	const mostForeign, leastKnown, manyTexts, fewestTexts = 0.1, 0.9, 400, 20
 	switch isAkin := c.Foreign <= mostForeign; {
-	case isAkin && c.Others >= manyTexts:
+	case isAkin && c.Others >= manyTexts && !multiLabel:
 		return outlook{[]float64{1, 2, 0.5, 0}, true, 15}
 	case (isAkin || c.Known >= leastKnown) && c.Others >= fewestTexts: // small, or wider than the examples
 		return outlook{[]float64{0.3, 0.7, 0}, false, 3}
@@ -91,7 +91,7 @@ func (t *trainer) readPile(ctx context.Context) error {
 	u := &unlabelled{Pile: sample}
 	t.pile = u
 	comparison := sample.Compare(t.texts)
-	u.isExample, u.outlook = comparison.IsExample, outlookOf(comparison)
+	u.isExample, u.outlook = comparison.IsExample, outlookOf(comparison, t.multiLabel)
 	if sample.Words.Len() == 0 {
 		return nil
 	}

@@ -10,10 +10,12 @@ import (
 	"github.com/gramsift/gramsift/internal/parallel"
 )
 
-// findCentres is spherical k-means on points of length 1, from a few starts. It returns up to k
+// findCentres is spherical k-means on points of length 1, from several starts. It returns up to k
 // centres: fewer if the points are in fewer places.
 func findCentres(ctx context.Context, points [][]float32, k, threads int) ([][]float32, error) {
-	const starts = 3
+	// Few points settle on the nearest of many poor answers, and cost little to try again.
+	const fewestStarts, mostStarts, budget = 3, 50, 200_000
+	starts := min(max(budget/(len(points)*k), fewestStarts), mostStarts)
 	centres, fits := make([][][]float32, starts), make([]float64, starts)
 	err := parallel.For(ctx, threads, starts, func(_, start int) (err error) {
 		centres[start] = seed(ctx, points, k, rand.New(rand.NewPCG(11, uint64(start))))

@@ -61,8 +61,8 @@ type Text struct {
 	Text string
 }
 
-// ErrNothingShared is for texts that give nothing to compare them by.
-var ErrNothingShared = errors.New("no two different texts have a word in common, so there are no topics to find")
+// ErrNoTopics is for texts that give nothing to compare them by.
+var ErrNoTopics = errors.New("there are no topics to find")
 
 // Validate returns the error that Find would give for a wrong option, without texts.
 func (c Config) Validate() error {
@@ -94,8 +94,11 @@ func Find(ctx context.Context, texts iter.Seq2[string, error], config Config) (*
 	if err != nil {
 		return nil, err
 	}
-	if sample.Words.Len() == 0 {
-		return nil, ErrNothingShared
+	switch {
+	case len(sample.Texts) == 0:
+		return nil, fmt.Errorf("%w, as there is no text with a word in it; check that these are the texts", ErrNoTopics)
+	case sample.Words.Len() == 0:
+		return nil, fmt.Errorf("%w, as no two different texts have a word in common; give more texts", ErrNoTopics)
 	}
 	config.tell(0.1)
 	s, points, err := newSpace(ctx, sample, config.Threads)

@@ -108,7 +108,7 @@ func TestErrors(t *testing.T) {
 		}
 	}
 	for _, unlike := range [][]string{nil, {""}, {"a b", "A  b"}, {"a", "b"}} {
-		if _, err := topics.Find(t.Context(), tfidf.Texts(unlike), topics.Config{}); !errors.Is(err, topics.ErrNothingShared) {
+		if _, err := topics.Find(t.Context(), tfidf.Texts(unlike), topics.Config{}); !errors.Is(err, topics.ErrNoTopics) {
 			t.Errorf("%q gives %v", unlike, err)
 		}
 	}

@@ -65,7 +65,7 @@ func (c *topicsCommand) run(inv *invocation) error {
 			return nil
 		})(yield)
 	})
-	if errors.Is(err, topics.ErrNothingShared) {
+	if errors.Is(err, topics.ErrNoTopics) {
 		return inData(inv.inputName(), err)
 	} else if err != nil {
 		return err
