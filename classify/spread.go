@@ -26,9 +26,9 @@ type spreader struct {
 }
 
 // bayesWeight is how much the spread labels count. They count less as the examples say more.
-// It is 0 where a text's labels do not exclude each other, as naive Bayes assumes.
+// It is 0 where naive Bayes cannot apply, or would take too long.
 func (t *trainer) bayesWeight() float64 {
-	isUnproven := t.foldOf == nil && !t.pile.outlook.spreads
+	isUnproven := t.foldOf == nil && t.pile.outlook.toSpread > 0
 	if t.multiLabel || t.config.Numeric || len(t.labels) > manyLabels || !slices.Contains(t.pile.isExample, false) || isUnproven {
 		return 0
 	}
@@ -181,11 +181,7 @@ func (t *trainer) holdOutSpread(ctx context.Context, d *design, l learner, chose
 		t.advance(0.1/float64(t.report.Folds), true)
 	}
 	rows := t.calibrationRows(t.report.Folds)
-	needed := t.pile.outlook.evidence
-	if t.pile.outlook.spreads {
-		needed = -needed
-	}
-	if saved := (t.loss(scores, rows) - t.loss(with, rows)) * float64(len(rows)); saved < needed {
+	if saved := (t.loss(scores, rows) - t.loss(with, rows)) * float64(len(rows)); saved < t.pile.outlook.toSpread {
 		d.spread, t.pile.bayes = nil, 0
 		return nil
 	}

@@ -31,24 +31,26 @@ type unlabelled struct {
 type outlook struct {
 	// weights are those to try for the vectors, starting with the one that is expected.
 	weights []float64
-	// spreads says whether spreading the labels is expected to help.
-	spreads bool
-	// evidence is the loss over all rows that must be saved to overrule either.
-	evidence float64
+	// toReweigh is the loss over all rows that another must save.
+	toReweigh float64
+	// toSpread is what spreading the labels must save. Below 0, it is expected to help. Where the
+	// labels cut across the pile's subjects, as kinds of issue do across projects, it costs 5 or more.
+	toSpread float64
 }
 
 // outlookOf judges a pile without the labels. With 10 examples a label, eight sets are under 0.04
 // foreign to their own texts, and over 0.12 to those of others. Piles of 30 and 150 texts cost
 // some of them 3 or 4 points at the full weight, and gain a point on average at the low one.
+// Three multi-label sets also did better at the low one.
 func outlookOf(c pile.Comparison, multiLabel bool) outlook {
 	const mostForeign, leastKnown, manyTexts, fewestTexts = 0.1, 0.9, 400, 20
 	switch isAkin := c.Foreign <= mostForeign; {
 	case isAkin && c.Others >= manyTexts && !multiLabel:
-		return outlook{[]float64{1, 2, 0.5, 0}, true, 15}
+		return outlook{[]float64{1, 2, 0.5, 0}, 15, -2}
 	case (isAkin || c.Known >= leastKnown) && c.Others >= fewestTexts: // small, or wider than the examples
-		return outlook{[]float64{0.3, 0.7, 0}, false, 3}
+		return outlook{[]float64{0.3, 0.7, 0}, 3, 3}
 	}
-	return outlook{[]float64{0, 0.7, 0.3}, false, 6}
+	return outlook{[]float64{0, 0.7, 0.3}, 6, 6}
 }
 
 // helps is true until the pile is found not to. A nil u does not.
@@ -148,7 +150,7 @@ func (t *trainer) weighPile(ctx context.Context, d *design, sums denseSums) (err
 	u := t.pile
 	u.isWeighed, u.weight, u.bayes = true, 0, t.bayesWeight()
 	if sums.meanLength > 0 {
-		u.weight, err = t.weighVectors(ctx, d, sums, u.outlook.weights, u.outlook.evidence)
+		u.weight, err = t.weighVectors(ctx, d, sums, u.outlook.weights, u.outlook.toReweigh)
 	}
 	return err
 }

@@ -98,13 +98,20 @@ func TestAPileTeachesANumericModel(t *testing.T) {
 	}
 }
 
-// A fold whose labels reached its own model would seem to learn labels that are random.
+// The labels are random, and an example's words are in no other, but are in the pile.
+// So naive Bayes would know its label only from having counted it.
 func TestAPileLeaksNoLabel(t *testing.T) {
-	pile := newLexicon(t, manyLabels, 1).pile(manyLabels, 700)
 	examples, random := make([]classify.Example, 400), rand.New(rand.NewPCG(7, 8))
+	var pile []string
 	for i := range examples {
-		examples[i] = classify.Example{Text: pile[i], Label: twoLabels[random.IntN(2)]}
-		pile = append(pile, "and "+pile[i])
+		text := []byte(strings.Repeat("....... ", 8))
+		for at := range text {
+			if text[at] == '.' {
+				text[at] = byte('a' + random.IntN(26))
+			}
+		}
+		examples[i] = classify.Example{Text: string(text), Label: twoLabels[random.IntN(2)]}
+		pile = append(pile, string(text), "and "+string(text))
 	}
 	model, report := train(t, examples, classify.Config{Unlabelled: tfidf.Texts(pile)})
 	if recipe := model.Info().Recipe; !strings.Contains(recipe, "0.11 for naive Bayes") {

@@ -64,10 +64,9 @@ var english = []string{
 }
 
 func TestSubjectsAreFound(t *testing.T) {
-	for gap, subjects := range map[string][]string{
-		" and ": english,
-		"":      {"快递 包裹 地址 司机 仓库 运输 迟到", "发票 退款 支付 费用 收据 税率 银行", "密码 登录 重置 验证 锁定 账户 网页"},
-	} {
+	chinese := []string{"快递 包裹 地址 司机 仓库 运输 迟到", "发票 退款 支付 费用 收据 税率 银行", "密码 登录 重置 验证 锁定 账户 网页"}
+	for i, subjects := range [][]string{english, chinese} {
+		gap := []string{" and ", ""}[i]
 		texts, labels := madeUp(subjects, gap)
 		found := find(t, append(texts, "", "xyzzy"), topics.Config{Count: 3, Threads: 1})
 		if score := nmi(found.Of, labels); score < 0.999 || !slices.Equal(found.Of[len(texts):], []int{topics.None, topics.None}) {
