@@ -27,7 +27,7 @@ type Detect struct {
 
 // Declare implements [Settings].
 func (d *Detect) Declare(t *option.Table) {
-	t.Add("languages", option.Tags(&d.Languages), "answer only these `TAGS`, or und")
+	t.Add("languages", option.Tags(&d.Languages).NotEmpty(), "answer only these `TAGS`, or und")
 	t.Add("hint", option.Tags(&d.Hints), "favour these `TAGS`, each by a factor of 20 or as in de=100").Key = "hints"
 	t.Add("force", option.Switch(&d.Force), "answer with the nearest language rather than und")
 	t.Add("min-confidence", option.Probability(&d.MinConfidence), "answer und below this `PROBABILITY`")

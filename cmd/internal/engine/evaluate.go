@@ -26,7 +26,7 @@ type Evaluate struct {
 // Declare implements [Settings].
 func (e *Evaluate) Declare(t *option.Table) {
 	e.Rejection.Declare(t)
-	t.Add("languages", option.Tags(&e.Languages), "let a detector answer only these `TAGS`")
+	t.Add("languages", option.Tags(&e.Languages).NotEmpty(), "let a detector answer only these `TAGS`")
 	DeclareThreads(t, &e.Threads)
 }
 

@@ -32,7 +32,7 @@ type Predict struct {
 func (p *Predict) Declare(t *option.Table) {
 	t.Add("top", option.Count(&p.Top), "list the N most probable labels")
 	t.Add("explain", option.Switch(&p.Explain), "show the words that pushed for and against the label")
-	t.Add("explain-label", option.Text(&p.ExplainLabel), "explain this `LABEL` in place of the best")
+	t.Add("explain-label", option.Text(&p.ExplainLabel).NotEmpty(), "explain this `LABEL` in place of the best")
 	if t.FrontEnd == option.Flags || t.FrontEnd == option.Python {
 		t.Add("probabilities", option.Switch(&p.Probabilities), "add a column probability_LABEL for each label")
 	}

@@ -154,7 +154,7 @@ func (o *Option) Set(text string) error {
 	switch {
 	case o.Given && !o.Repeats && text != o.Texts[0]:
 		return fault.BadOption(name, "%s takes one value, and was given both %q and %q; leave one out", name, o.Texts[0], text)
-	case text == "" && o.IsPath():
+	case text == "" && (o.IsPath() || o.refusesEmpty):
 		return o.errEmpty()
 	}
 	if err := o.Parse(text); err != nil {
@@ -164,7 +164,8 @@ func (o *Option) Set(text string) error {
 	return nil
 }
 
-// errEmpty keeps an unset variable, as in --model "$M", from passing for no option.
+// errEmpty keeps an unset variable, as in --model "$M", or a list that was filtered
+// down to nothing, from passing for no option.
 func (o *Option) errEmpty() error {
 	name := fault.Option(o.Name)
 	return fault.BadOption(name, "%s is empty; give it a value, or leave it out", name)
@@ -180,7 +181,7 @@ func (t *Table) SetJSON(key string, value []byte) error {
 	if string(value) == "null" {
 		return nil
 	}
-	if string(value) == `""` && o.IsPath() {
+	if string(value) == `""` && (o.IsPath() || o.refusesEmpty) || o.refusesEmpty && isEmptyList(value) {
 		return o.errEmpty()
 	}
 	// In Python a string is one item of a list, as in stop_words="en".

@@ -84,6 +84,28 @@ func TestOnlyListsTakeASecondValue(t *testing.T) {
 	}
 }
 
+func TestAnEmptyValueDoesNotPassForNone(t *testing.T) {
+	var languages, hints []string
+	var label string
+	for _, frontEnd := range []FrontEnd{Python, HTTP, JavaScript} {
+		table := &Table{FrontEnd: frontEnd}
+		table.Add("languages", Tags(&languages).NotEmpty(), "")
+		table.Add("hints", Tags(&hints), "")
+		table.Add("label", Text(&label).NotEmpty(), "")
+		for _, err := range []error{
+			table.SetJSON("languages", []byte("[ ]")), table.SetJSON("languages", []byte(`""`)),
+			table.SetJSON("label", []byte(`""`)), table.Lookup("label").Set(""),
+		} {
+			if err == nil || !strings.Contains(err.Error(), "is empty") {
+				t.Errorf("error %v", err)
+			}
+		}
+		if err := errors.Join(table.SetJSON("languages", []byte("null")), table.SetJSON("hints", []byte("[]"))); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestNullAndUnknownKeys(t *testing.T) {
 	var s sample
 	table := s.table(Python)

@@ -24,6 +24,8 @@ type Value struct {
 	Choices []string
 	Repeats bool
 	Role    Role
+	// refusesEmpty is set by NotEmpty.
+	refusesEmpty bool
 
 	Parse  func(text string) error
 	Decode func(json []byte) (ok bool)
@@ -49,6 +51,17 @@ func (v Value) IsPath() bool { return v.Role != NoRole && v.Role != Languages }
 func (v Value) As(role Role) Value {
 	v.Role = role
 	return v
+}
+
+// NotEmpty refuses an empty string or list, where that would pass for no option.
+func (v Value) NotEmpty() Value {
+	v.refusesEmpty = true
+	return v
+}
+
+func isEmptyList(data []byte) bool {
+	items, isList := decoded[[]json.RawMessage](data)
+	return isList && len(items) == 0
 }
 
 func decoded[T any](data []byte) (value T, ok bool) {

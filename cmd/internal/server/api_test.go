@@ -37,7 +37,7 @@ func TestDetect(t *testing.T) {
 		{"/v1/detect", ``, "en fr de und"},
 		{"/v1/detect", `, "languages": ["en", "fr"]`, "en fr und und"},
 		{"/v1/detect", `, "languages": ["en"], "force": true`, "en en en und"},
-		{"/v1/detect", `, "top": null, "languages": []`, "en fr de und"},
+		{"/v1/detect", `, "top": null, "languages": null, "hints": []`, "en fr de und"},
 		{"/v1/models/two/detect", `, "languages": ["fr"], "force": true`, "fr fr fr und"},
 	} {
 		var got []string
@@ -48,6 +48,7 @@ func TestDetect(t *testing.T) {
 			t.Errorf("%s with %q gives %v, want %s", c.path, c.options, got, c.want)
 		}
 	}
+	wantProblem(t, f.post("/v1/detect", `{"texts": [], "languages": []}`), http.StatusBadRequest, "languages is empty")
 	wantProblem(t, f.post("/v1/models/two/detect", `{"texts": [], "languages": ["de"]}`), http.StatusBadRequest, `unknown language "de"`)
 	if got := f.post("/v1/detect", "\ufeff"+`{"texts": []}`).body; got != `{"results":[]}`+"\n" {
 		t.Errorf("no texts give %s", got)
