@@ -38,7 +38,4 @@ func closeModel(model uint32) { calls.Close(model) }
 //go:wasmexport answer
 func answer(model, size uint32) unsafe.Pointer { return locate(calls.Answer(model, int(size))) }
 
-//go:wasmexport languages
-func languages(model uint32) unsafe.Pointer { return locate(calls.Languages(model)) }
-
 func main() {}

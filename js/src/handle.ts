@@ -54,11 +54,11 @@ export class Handle {
   }
 
   answer(parts: readonly string[]): unknown {
-    return this.#whenOpen((instance) => instance.answer(this.#number, parts));
-  }
-
-  languages(): unknown {
-    return this.#whenOpen((instance) => instance.languages(this.#number));
+    const read = this.#reader();
+    return withInstance((instance) => {
+      const opened = instance.has(this.#number) ? undefined : instance.open(this.#number, read(), this.#isBuiltIn);
+      return opened?.error ? opened : instance.answer(this.#number, parts);
+    });
   }
 
   free(): void {
@@ -72,13 +72,5 @@ export class Handle {
       throw new GramsiftError("freed", "this model was freed; load it again");
     }
     return this.#read;
-  }
-
-  #whenOpen(work: (instance: Instance) => Reply): unknown {
-    const read = this.#reader();
-    return withInstance((instance) => {
-      const opened = instance.has(this.#number) ? undefined : instance.open(this.#number, read(), this.#isBuiltIn);
-      return opened?.error ? opened : work(instance);
-    });
   }
 }

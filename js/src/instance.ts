@@ -11,7 +11,6 @@ interface Exports {
   open(model: number, isBuiltIn: number): number;
   close(model: number): void;
   answer(model: number, size: number): number;
-  languages(model: number): number;
 }
 
 export interface Reply {
@@ -91,10 +90,6 @@ export class Instance {
       input[end++] = END_OF_TEXT;
     }
     return this.#read(this.#exports.answer(model, end));
-  }
-
-  languages(model: number): Reply {
-    return this.#read(this.#exports.languages(model));
   }
 
   /** Any call may replace the buffer. */

@@ -2,7 +2,7 @@ import { GramsiftError, typeOf } from "./errors.js";
 import type { Handle } from "./handle.js";
 import { indexString } from "./offsets.js";
 import { encodeOptions } from "./options.js";
-import type { Detection, Explanation, Hit, Method, Vector } from "./types.js";
+import type { Detection, Explanation, Hit, Language, Method, Model, Vector } from "./types.js";
 
 // An array goes to the engine in batches, so that its memory does not grow with their number.
 const BATCH_TEXTS = 256;
@@ -53,6 +53,11 @@ export function method<Options, Answer>(handle: Handle, name: keyof typeof finis
     return isMany ? answers : answers[0];
   };
   return call as Method<Options, Answer>;
+}
+
+/** Makes the function that lists a detector's languages. */
+export function languageLister(handle: Handle): Model["languages"] {
+  return (options) => handle.answer([`languages ${encodeOptions("languages", options)}`]) as Language[];
 }
 
 function checkText(name: string, text: unknown, place?: number): string | null {

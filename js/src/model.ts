@@ -1,7 +1,7 @@
 import { typeOf } from "./errors.js";
 import { Handle } from "./handle.js";
-import { method } from "./methods.js";
-import type { Language, Model, Prediction } from "./types.js";
+import { languageLister, method } from "./methods.js";
+import type { Model, Prediction } from "./types.js";
 
 type Facts = Pick<Model, "kind" | "labels" | "dimensions">;
 
@@ -17,7 +17,7 @@ export function load<Answer = Prediction>(bytes: ArrayBufferLike | ArrayBufferVi
     detect: method(handle, "detect"),
     transform: method(handle, "transform"),
     search: method(handle, "search"),
-    languages: () => handle.languages() as Language[],
+    languages: languageLister(handle),
     free: () => handle.free(),
   };
 }
@@ -41,5 +41,5 @@ function copyOf(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
 /** Makes one of the package's own detectors, which is read at its first call. */
 export function builtIn(read: () => Uint8Array): Pick<Model, "detect" | "languages"> {
   const handle = new Handle(read, true);
-  return { detect: method(handle, "detect"), languages: () => handle.languages() as Language[] };
+  return { detect: method(handle, "detect"), languages: languageLister(handle) };
 }

@@ -34,13 +34,13 @@ export interface Model<Answer = Prediction> {
   /** Gives the documents of an index that best match a query. */
   readonly search: Method<SearchOptions, Hit[]>;
   /** Lists the languages that a detector knows. */
-  readonly languages: () => Language[];
+  readonly languages: (options?: Pick<DetectOptions, "codes">) => Language[];
   /** Lets go of the model now, rather than when it is collected. */
   readonly free: () => void;
 }
 
 export type DetectOptions = Optional<{
-  /** Answer only these tags, or "und". */
+  /** Answer only these tags, or "und". An empty array is an error. */
   languages: readonly string[];
   /** Favour these tags, each by a factor of 20, or as in `{ de: 100 }`. */
   hints: readonly string[] | Readonly<Record<string, number>>;
@@ -52,7 +52,7 @@ export type DetectOptions = Optional<{
   top: number;
   /** Add each stretch of one language. */
   spans: boolean;
-  /** Add each language's share of the text. */
+  /** Add each language's share of the text's bytes in UTF-8. */
   shares: boolean;
   /** Write languages as in "es", "spa" or "spa_Latn". */
   codes: "bcp47" | "iso639-3" | "flores";

@@ -57,8 +57,13 @@ function compareDetector({ detect, languages }, modelFlags, cases) {
       wanted,
     );
   }
-  const listed = answersOf("languages", ...modelFlags).map(({ language, name }) => ({ language, name }));
-  assert.deepEqual(languages(), listed);
+  for (const codes of ["bcp47", "flores"]) {
+    const listed = answersOf("languages", ...modelFlags, `--codes=${codes}`);
+    assert.deepEqual(
+      languages(codes === "bcp47" ? undefined : { codes }),
+      listed.map(({ language, name }) => ({ language, name })),
+    );
+  }
 }
 
 test("the built-in detectors", () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { detect, GramsiftError, load } from "gramsift";
+import { detect, GramsiftError, languages, load } from "gramsift";
 import { inCheckout, newManualFolder } from "./helpers.js";
 
 const folder = newManualFolder();
@@ -68,17 +68,22 @@ test("a bad option is named as JavaScript spells it", () => {
     [detect, { languages: "de" }, /^languages must be an array of strings$/],
     [detect, { languages: new Set(["de"]) }, /^languages cannot take .* Set$/],
     [detect, { languages: ["klingon"] }, /languages.*klingon|klingon.*languages/],
-    [detect, { hints: { de: -1 } }, /hints/],
+    [detect, { languages: [] }, /^languages is empty/],
+    [detect, { hints: { de: -1 } }, /^hints must have a positive number for "de"/],
+    [detect, { hints: { de: "5" } }, /^hints must have a positive number for "de"/],
     [detect, { hints: cycle }, /hints/],
     [detect, { top: 1n }, /^top cannot take/],
     [detect, { top: 1.5 }, /^top must be a whole number/],
     [detect, { spans: "yes" }, /^spans must be true or false$/],
     [tickets.predict, { explainLabel: "spam" }, /no label "spam" for explainLabel/],
+    [tickets.predict, { explainLabel: "" }, /^explainLabel is empty/],
+    [tickets.predict, { thresholds: { login: undefined } }, /^thresholds must be/],
     [tickets.predict, { rejectRate: 0.1, minConfidence: 0.5 }, /minConfidence or rejectRate/],
     [tickets.predict, { thresholds: { spam: 0.5 } }, /thresholds/],
     [tickets.predict, { thresholds: new Map([["login", 0.5]]) }, /^thresholds cannot take .* Map$/],
     [news.search, { where: { year: 2024 } }, /year/],
     [news.search, { where: { label: undefined } }, /^where must be/],
+    [news.search, { where: { label: new Array(1) } }, /^where must be/],
     [vectorizer.transform, { top: 1 }, /^top cannot apply/],
   ]) {
     for (const input of ["text", [], null]) {
@@ -86,7 +91,23 @@ test("a bad option is named as JavaScript spells it", () => {
     }
   }
   refuses(() => news.search("nothing", { like: true }), { code: "bad_option", option: "like", message: /"nothing"/ });
-  assert.deepEqual(detect(GERMAN, { top: undefined, languages: null }), detect(GERMAN));
+  refuses(() => languages({ codes: "iso" }), { code: "bad_option", option: "codes" });
+  assert.deepEqual(detect(GERMAN, { top: undefined, languages: null, hints: [] }), detect(GERMAN));
+  assert.deepEqual(news.search("water", { where: { label: [] } }), []);
+});
+
+test("options may be inherited, or be a class's getters", () => {
+  class French {
+    get languages() {
+      return ["fr"];
+    }
+  }
+  class Forced extends French {
+    force = true;
+  }
+  assert.equal(detect(GERMAN, new Forced()).language, "fr");
+  assert.equal(detect(GERMAN, Object.create({ codes: "iso639-3" })).language, "deu");
+  assert.deepEqual(news.search("water", { where: Object.create({ label: "none" }) }), []);
 });
 
 test("an argument of the wrong type is a TypeError", () => {

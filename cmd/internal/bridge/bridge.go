@@ -86,9 +86,13 @@ func (b *Bridge) Close(number uint32) { delete(b.models, number) }
 
 // Answer replies with a result for each text. The first size bytes of the input are
 // the request, which is a method's name, a space and its options in JSON, and then the texts.
+// The method languages takes no texts, and replies with those of a detector.
 func (b *Bridge) Answer(number uint32, size int) []byte {
 	// A copy, as a worker may keep parts of its texts.
 	request, texts, _ := strings.Cut(string(b.input[:size]), endOfText)
+	if options, ok := strings.CutPrefix(request, "languages "); ok {
+		return b.languages(b.models[number], options)
+	}
 	work, err := b.models[number].worker(request)
 	if err != nil {
 		return b.fail(err)
@@ -103,15 +107,19 @@ func (b *Bridge) Answer(number uint32, size int) []byte {
 	return b.reply
 }
 
-// Languages replies with those of a detector.
-func (b *Bridge) Languages(number uint32) []byte {
-	m := b.models[number]
+func (b *Bridge) languages(m *model, options string) []byte {
 	if _, err := m.Prepare(new(engine.Detect)); err != nil {
+		return b.fail(err)
+	}
+	var codes langid.Codes
+	table := &option.Table{FrontEnd: option.JavaScript}
+	engine.DeclareCodes(table, &codes)
+	if err := setOptions(table, options); err != nil {
 		return b.fail(err)
 	}
 	languages := m.Detector.Languages()
 	return b.list(len(languages), func(i int, r *result.Result) {
-		r.String("language", languages[i].Tag)
+		r.String("language", codes.Of(languages[i]))
 		r.String("name", languages[i].Name)
 	})
 }
@@ -153,22 +161,29 @@ func (m *model) prepare(method, options string) (engine.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var values map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(options), &values); err != nil {
-		return nil, err
-	}
 	table := &option.Table{FrontEnd: option.JavaScript}
 	request.Declare(table)
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if err := table.SetJSON(key, values[key]); err != nil {
-			return nil, spell(err, table)
-		}
+	if err := setOptions(table, options); err != nil {
+		return nil, err
 	}
 	job, err := m.Prepare(request)
 	if err != nil {
 		return nil, spell(err, table)
 	}
 	return job, nil
+}
+
+func setOptions(table *option.Table, options string) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(options), &values); err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if err := table.SetJSON(key, values[key]); err != nil {
+			return spell(err, table)
+		}
+	}
+	return nil
 }
 
 func (b *Bridge) list(count int, answer func(int, *result.Result)) []byte {
