@@ -7,6 +7,7 @@ export interface Method<Options, Answer> {
   (texts: readonly string[], options?: Options): Answer[];
   (text: Text, options?: Options): Answer | null;
   (texts: readonly Text[], options?: Options): (Answer | null)[];
+  (input: Text | readonly Text[], options?: Options): Answer | null | (Answer | null)[];
 }
 
 /** Any option may be left out or undefined, and then has its default. */

@@ -2,10 +2,11 @@
 import { type Detection, detect, GramsiftError, load, type NumberPrediction } from "gramsift";
 import * as full from "gramsift/full";
 
-export function use(bytes: Uint8Array, maybe: string | null, error: unknown) {
+export function use(bytes: Uint8Array, maybe: string | null, either: string | string[], error: unknown) {
   detect("text", { languages: ["de"], hints: { de: 5 }, minConfidence: 0.5 }).language satisfies string;
   full.detect(["text"], { spans: true }) satisfies Detection[];
   full.languages({ codes: "flores" })[0].name satisfies string;
+  detect(either) satisfies Detection | null | (Detection | null)[];
   detect(["text", null]) satisfies (Detection | null)[];
   load(bytes).predict("text").label satisfies string | null;
   load<NumberPrediction>(bytes.buffer).predict("text").value satisfies number;
