@@ -79,7 +79,7 @@ func ParseHeader(data []byte) (Header, error) {
 func (h Header) check(kind Kind, newest uint32) error {
 	switch {
 	case h.Kind != kind:
-		return fmt.Errorf("%w: this is a %q file, and a %q file is needed", fault.ErrWrongKind, h.Kind, kind)
+		return fmt.Errorf("%w: its kind is %q, and %q is needed", fault.ErrWrongKind, h.Kind, kind)
 	case h.Version == 0:
 		return Damaged("format version 0")
 	case h.Version > newest:

@@ -38,7 +38,7 @@ type Worker func(texts []string) (answer func(i int, r *result.Result))
 // once it has succeeded. [CodeOf] classifies its error.
 func (m *Model) Prepare(request Request) (Job, error) {
 	if m.Kind() != request.Needs() {
-		return nil, fmt.Errorf("%w: this is a %q file, and a %q file is needed", fault.ErrWrongKind, m.Kind(), request.Needs())
+		return nil, fmt.Errorf("%w: its kind is %q, and %q is needed", fault.ErrWrongKind, m.Kind(), request.Needs())
 	}
 	return request.prepare(m)
 }

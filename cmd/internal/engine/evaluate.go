@@ -124,7 +124,7 @@ func (e *Evaluate) subjects(models []NamedModel) (subjects []*subject, err error
 		case m.Classifier != nil:
 			subjects[i], err = e.classifierSubject(m.Name, m.Classifier)
 		default:
-			err = fmt.Errorf("%s: %w: this is a %q file, and a %q or %q file is needed", m.Name, fault.ErrWrongKind, m.Kind(), kind.Classifier, kind.Detector)
+			err = fmt.Errorf("%s: %w: its kind is %q, and %q or %q is needed", m.Name, fault.ErrWrongKind, m.Kind(), kind.Classifier, kind.Detector)
 		}
 		if err != nil {
 			return nil, err
