@@ -6,7 +6,6 @@ dependencies:
   - golangci-lint=2
   - hatchling
   - mypy
-  - nodejs
   - openjdk=17
   - openpyxl
   - pandas
