@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gramsift/gramsift/cmd/internal/engine"
 	"github.com/gramsift/gramsift/cmd/internal/option"
@@ -48,6 +49,7 @@ type Call struct {
 
 	options  option.Table
 	warnings []warning
+	progress atomic.Value // a string for the pulse
 	records.Files
 	*session
 	threads int // 0 is all cores
@@ -140,9 +142,6 @@ type warning struct {
 	Kind    engine.WarningKind `json:"kind"`
 	Message string             `json:"message"`
 }
-
-// Progress implements [engine.Host]. Python shows none.
-func (*Call) Progress(string, int, int) {}
 
 // arguments has Python's names for what the command reads from columns.
 var arguments = map[fault.Option]string{"group-column": "groups", "weight-column": "weights", "id-column": "ids"}

@@ -24,7 +24,7 @@ func converse(t *testing.T, calls ...[]string) (replies []string) {
 	w := wire{in: bufio.NewReader(&out)}
 	for count := uint64(0); binary.Read(w.in, binary.NativeEndian, &count) == nil; {
 		var frames []string
-		for range count {
+		for range max(count, 1) {
 			frame, err := w.readFrame()
 			if err != nil {
 				t.Fatal(err)

@@ -41,20 +41,27 @@ type pieces [][]byte
 
 // writeReply sends the number of frames, and the frames.
 func (w wire) writeReply(frames []pieces) error {
-	// The writer keeps its first error for Flush.
-	writeNumber := func(n int) { _, _ = w.out.Write(binary.NativeEndian.AppendUint64(w.out.AvailableBuffer(), uint64(n))) }
-	writeNumber(len(frames))
+	w.writeNumber(len(frames))
 	for _, frame := range frames {
-		length := 0
-		for _, piece := range frame {
-			length += len(piece)
-		}
-		writeNumber(length)
-		for _, piece := range frame {
-			_, _ = w.out.Write(piece)
-		}
+		w.writeFrame(frame)
 	}
 	return w.out.Flush()
+}
+
+// writeFrame and writeNumber leave any error for Flush.
+func (w wire) writeFrame(frame pieces) {
+	length := 0
+	for _, piece := range frame {
+		length += len(piece)
+	}
+	w.writeNumber(length)
+	for _, piece := range frame {
+		_, _ = w.out.Write(piece)
+	}
+}
+
+func (w wire) writeNumber(n int) {
+	_, _ = w.out.Write(binary.NativeEndian.AppendUint64(w.out.AvailableBuffer(), uint64(n)))
 }
 
 // splitTexts returns texts that share the memory of frame, which must not change.

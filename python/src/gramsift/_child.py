@@ -8,10 +8,11 @@ import struct
 import subprocess
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import cast
 
 from ._errors import ProcessError
+from ._progress import ProgressLine
 
 _LENGTH = struct.Struct("=Q")
 END_OF_CALL = _LENGTH.pack(0)
@@ -90,9 +91,7 @@ class Child:
     def _read_reply(self) -> list[bytearray]:
         read = self._replies.read
         try:
-            count = 0
-            while count == 0:  # A long call has a pulse of empty replies.
-                (count,) = _LENGTH.unpack(read(8))
+            count = _LENGTH.unpack(read(8))[0] or self._follow_pulse()
             if count > 1 << 17:  # A table of probabilities has a frame for each label.
                 raise ProcessError(f"{binary_path()} does not answer as this version of gramsift does")
             frames = []
@@ -104,6 +103,15 @@ class Child:
         except struct.error:
             raise EOFError from None
         return frames
+
+    def _follow_pulse(self) -> int:
+        """Show the progress that follows each empty reply of a long call. Return the real reply's count of frames."""
+        read, count = self._replies.read, 0
+        with closing(ProgressLine()) as line:
+            while count == 0:
+                line.show(read(_LENGTH.unpack(read(8))[0]).decode())
+                (count,) = _LENGTH.unpack(read(8))
+        return count
 
     def _describe_end(self) -> str:
         status = self._process.returncode
