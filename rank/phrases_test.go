@@ -80,6 +80,7 @@ func TestPhrasesKeepNamesAndWordsWhole(t *testing.T) {
 		"機械を導入し、書類を読み取る。立ち上がる":                  "導入|書類|機械",
 		"It is a sign of stage 3 cancer":        "sign|stage 3 cancer",
 		"They sold 40 goats, and Anna 5% of it": "Anna|goats|sold",
+		"They sold it to Anna 5\u00a0% off":     "Anna|sold",
 		"Er gab dem Bauern 40 Ziegen":           "Bauern|Ziegen|gab",
 		"电动汽车越来越便宜，许多家庭购买电动汽车":                  "电动汽车",
 		"東京タワーに登った。東京タワーのカフェは高い":                "カフェ|東京タワー",

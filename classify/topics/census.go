@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/twmb/murmur3"
-
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/rank"
 	"github.com/gramsift/gramsift/tfidf"
@@ -60,10 +58,10 @@ func (c *census) add(p placed) {
 	if p.centre == None {
 		return
 	}
-	g, start := &c.groups[p.centre], c.opening(p.text)
+	g := &c.groups[p.centre]
 	g.size++
 	g.typical.offer(typicalTexts, float64(-p.cosine), Text{row, p.text})
-	g.sample.offer(max(sampleOfAll/len(c.groups), leastSample), float64(murmur3.StringSum64(start)), Text{row, start})
+	g.sample.offer(max(sampleOfAll/len(c.groups), leastSample), float64(p.hash), Text{row, c.opening(p.text)})
 }
 
 const openingSize = 1000 // bytes

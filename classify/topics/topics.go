@@ -137,6 +137,7 @@ func (c Config) tell(share float64) {
 // placed is a text with its nearest centre, or None.
 type placed struct {
 	text   string
+	hash   uint64 // of its words
 	centre int
 	cosine float32
 }
@@ -151,6 +152,7 @@ func (c Config) place(ctx context.Context, s *space, texts iter.Seq2[string, err
 				all[i] = placed{text: text, centre: None}
 				if locator.locate(point, text) {
 					all[i].centre, all[i].cosine = finder.nearest(point)
+					all[i].hash = locator.reader.Hash()
 				}
 			}
 			return all, nil

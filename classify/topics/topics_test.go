@@ -87,6 +87,20 @@ func TestSubjectsAreFound(t *testing.T) {
 	}
 }
 
+func TestSpacingChangesNoPhrase(t *testing.T) {
+	texts, _ := madeUp(english, " ")
+	texts = texts[:40] // Many phrases tie.
+	want := find(t, texts, topics.Config{Count: 3})
+	for i, text := range texts {
+		texts[i] = strings.Replace(text, " ", []string{"\u00a0", "  "}[i%2], 1)
+	}
+	for place, topic := range find(t, texts, topics.Config{Count: 3}).Topics {
+		if !slices.Equal(topic.Phrases, want.Topics[place].Phrases) {
+			t.Errorf("got %q, want %q", topic.Phrases, want.Topics[place].Phrases)
+		}
+	}
+}
+
 func TestTheNumberOfTopics(t *testing.T) {
 	texts, _ := madeUp(english, " ")
 	if got := len(find(t, texts, topics.Config{}).Topics); got != 7 {

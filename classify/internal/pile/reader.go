@@ -59,6 +59,9 @@ func (r *Reader) Places(text string) []int32 {
 	return r.Distinct(r.places)
 }
 
+// Hash is that of all the words of the last text given to Places, by which [Read] knows a copy.
+func (r *Reader) Hash() uint64 { return hashOf(r.list) }
+
 // Distinct is Places for one of the pile's Texts.
 func (r *Reader) Distinct(text []int32) []int32 {
 	if r.seen == nil {

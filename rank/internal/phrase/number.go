@@ -3,6 +3,7 @@ package phrase
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gramsift/gramsift/rank/internal/stops"
 )
@@ -47,7 +48,7 @@ func joinNumbers(tokens []token, languages stops.Languages) []token {
 
 // isNumber is true of 11 and 3.12 in text, and not of a share or a time.
 func isNumber(t *token, text string) bool {
-	rest := strings.TrimPrefix(text[t.end:], " ")
+	rest := strings.TrimLeftFunc(text[t.end:], func(r rune) bool { return unicode.Is(unicode.Zs, r) })
 	isTime := len(rest) > 1 && rest[0] == ':' && '0' <= rest[1] && rest[1] <= '9'
 	return t.words == 1 && len(t.terms) == 1 && strings.Trim(t.spelling, "0123456789.") == "" && !strings.HasPrefix(rest, "%") && !isTime
 }
