@@ -100,7 +100,9 @@ func (c *trainCommand) run(inv *invocation) error {
 	if trained.MayBeNumeric {
 		inv.printf("The labels are numbers. If they are amounts, such as stars, and not codes, --numeric learns them as such")
 	}
-	if trained.HasFewExamples {
+	if trained.HasFewExamples && trained.Model.MultiLabel() { // Those seldom gain from a pile.
+		inv.printf("With so few examples, word vectors may help: see --vectors")
+	} else if trained.HasFewExamples {
 		inv.printf("With so few examples, texts without labels are likely to help: see --unlabelled. For word vectors, see --vectors")
 	}
 	return nil

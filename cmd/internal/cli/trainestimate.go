@@ -52,7 +52,12 @@ func (c *trainCommand) printTradeOffs(inv *invocation, trained *engine.Trained) 
 		return
 	}
 	if details != nil {
-		printRareLabel(inv, details, model.MultiLabel(), info.Tuning != nil)
+		rarest, isRare := printRareLabel(inv, details, model.MultiLabel())
+		if isRare && info.Tuning == nil && info.MinConfidence == 0 && trained.Report.Estimate != nil {
+			if advice := adviseTargets(rarest, precisionInReach(trained, rarest.Label)); advice != "" {
+				inv.printf("To trade one for the other, give %s", advice)
+			}
+		}
 	}
 	switch {
 	case info.Tuning != nil:
@@ -86,30 +91,62 @@ func spellAccuracy(s classify.Summary) string {
 }
 
 // printRareLabel shows what accuracy hides where a label has far fewer examples than another.
-func printRareLabel(inv *invocation, e *classify.Evaluation, multiLabel, isTuned bool) {
+func printRareLabel(inv *invocation, e *classify.Evaluation, multiLabel bool) (rarest classify.LabelScores, isRare bool) {
 	const ratioOfRare, mostOfRare = 4, 0.2
 	labels := slices.DeleteFunc(slices.Clone(e.Labels), func(l classify.LabelScores) bool { return l.Support == 0 })
 	if len(labels) == 0 {
-		return
+		return rarest, false
 	}
 	bySize := func(a, b classify.LabelScores) int { return cmp.Compare(a.Support, b.Support) }
 	rarest, commonest := slices.MinFunc(labels, bySize), slices.MaxFunc(labels, bySize)
 	share := func(l classify.LabelScores) float64 { return float64(l.Support) / float64(e.Examples) }
 	if rarest.Support*ratioOfRare > commonest.Support && (!multiLabel || share(rarest) > mostOfRare) {
-		return
+		return rarest, false
 	}
 	line := fmt.Sprintf("The rarest label, %q, is %.2g%% of the examples: precision %.3f, recall %.3f", rarest.Label, 100*share(rarest), rarest.Precision, rarest.Recall)
 	if !multiLabel {
 		line += fmt.Sprintf(". Always answering %q scores %.2f%%", commonest.Label, 100*share(commonest))
 	}
 	inv.printf("%s", line)
-	if !isTuned {
-		word := rarest.Label
-		if strings.ContainsAny(word, " \t\"'$&;|<>()*?\\`") {
-			word = "LABEL"
+	return rarest, true
+}
+
+// precisionInReach is that of the surer half of the held-out answers that give a label. It is 0
+// for a multi-label model, whose answers have the probability of their first label only.
+func precisionInReach(trained *engine.Trained, label string) float64 {
+	answers := trained.Report.Answers
+	var rows []int
+	for row, answer := range answers {
+		if !trained.Model.MultiLabel() && slices.Contains(answer.Labels, label) {
+			rows = append(rows, row)
 		}
-		inv.printf("To trade one for the other, give --target-recall %s=0.9, --target-precision %[1]s=0.9, --threshold %[1]s=P or --optimize macro-f1", word)
 	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(answers[b].Probability, answers[a].Probability) })
+	surer, right := rows[:(len(rows)+1)/2], 0
+	for _, row := range surer {
+		if slices.Contains(trained.Examples[row].Labels, label) {
+			right++
+		}
+	}
+	return float64(right) / float64(max(len(surer), 1))
+}
+
+// adviseTargets returns the flags for the next round recall and precision above a label's, if they are in reach.
+func adviseTargets(now classify.LabelScores, mostPrecision float64) string {
+	word := now.Label
+	if strings.ContainsAny(word, " \t\"'$&;|<>()*?\\`") {
+		word = "LABEL"
+	}
+	var flags []string
+	advise := func(measure string, now, best float64) {
+		targets := []float64{0.8, 0.9, 0.95, 0.99}
+		if at := slices.IndexFunc(targets, func(target float64) bool { return target > now }); at >= 0 && targets[at] <= best {
+			flags = append(flags, fmt.Sprintf("--target-%s %s=%g", measure, word, targets[at]))
+		}
+	}
+	advise("recall", now.Recall, 1)
+	advise("precision", now.Precision, mostPrecision)
+	return strings.Join(flags, " or ")
 }
 
 // printTuning says what the thresholds gain and give up. The estimate may be that of --validation.
