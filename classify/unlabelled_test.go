@@ -184,14 +184,14 @@ func cutTexts(examples []classify.Example, most int) []classify.Example {
 
 func TestPilesOnRealData(t *testing.T) {
 	needData(t)
-	const pileSize, testRows, mostLost = 10_000, 2500, 0.015
+	const pileSize, strangerSize, testRows, mostLost = 10_000, 3000, 2500, 0.015
 	sets := []struct {
 		name, stranger string
 		seeds          int
 	}{{"20ng", "trec6", 1}, {"banking77", "trec6", 1}, {"trec6", "sst2", 3}, {"sst2", "banking77", 3}, {"zh-waimai", "trec6", 3}}
-	piles := map[string]classify.Config{}
+	piles := map[string][]string{}
 	for _, set := range sets {
-		piles[set.name] = classify.Config{Unlabelled: tfidf.Texts(textsOf(cutTexts(shuffled(readSet(t, set.name, "train")), pileSize)))}
+		piles[set.name] = textsOf(cutTexts(shuffled(readSet(t, set.name, "train")), pileSize))
 	}
 	for ofLabel, floor := range map[string]float64{"10": 0.67, "50": 0.765} {
 		t.Run(ofLabel+" a label", func(t *testing.T) {
@@ -199,7 +199,7 @@ func TestPilesOnRealData(t *testing.T) {
 			mean := 0.0
 			for _, set := range sets {
 				// With more examples, cross-validation can see for itself that a pile is useless.
-				configs := []classify.Config{{}, piles[set.name], piles[set.stranger]}
+				configs := []classify.Config{{}, {Unlabelled: tfidf.Texts(piles[set.name])}, {Unlabelled: tfidf.Texts(piles[set.stranger][:strangerSize])}}
 				if ofLabel == "50" && set.seeds == 1 {
 					configs = configs[:2]
 				}
