@@ -2,7 +2,10 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,17 +17,21 @@ const vectorsFile = "vectors/en.vec.zst"
 
 // fewSet is a data set, and how many samples of it are tried.
 type fewSet struct {
-	name  string
-	seeds int
+	name      string
+	seeds     int
+	isEnglish bool
 }
 
-var (
-	fewSizes = []int{10, 50}
-	fewSets  = []fewSet{{"sst2", 3}, {"trec6", 3}, {"20ng", 1}, {"banking77", 1}, {"clinc150", 1}}
-)
+// fewTask is a folder with train.jsonl and test.jsonl.
+type fewTask struct {
+	set    fewSet
+	size   int // examples a label
+	folder string
+}
 
-// fewTasks returns a folder with train.jsonl and test.jsonl for each size, set and seed.
-func (l *lab) fewTasks(sets []fewSet) (folders []string) {
+var fewSizes = []int{10, 50}
+
+func (l *lab) fewTasks(sets []fewSet) (tasks []fewTask) {
 	const testRows = 2500
 	debian("zstd")
 	for _, size := range fewSizes {
@@ -32,88 +39,131 @@ func (l *lab) fewTasks(sets []fewSet) (folders []string) {
 			for seed := range set.seeds {
 				folder := l.temp(fmt.Sprint(set.name, "-", size, "-", seed))
 				setUp(l.python(), filepath.Join(l.data, "../tools/make-splits"), "few", filepath.Join(l.data, "classify", set.name), folder, strconv.Itoa(size), strconv.Itoa(seed+1))
-				test := filepath.Join(folder, "test.jsonl")
-				lines := slices.Collect(bytes.Lines(must(os.ReadFile(test))))
-				check(os.WriteFile(test, slices.Concat(lines[:min(len(lines), testRows)]...), 0o644))
-				folders = append(folders, folder)
+				for name, most := range map[string]int{"train.jsonl": math.MaxInt, "test.jsonl": testRows} {
+					path := filepath.Join(folder, name)
+					check(os.WriteFile(path, openings(decodeLines[setRecord](must(os.ReadFile(path))), most), 0o644))
+				}
+				tasks = append(tasks, fewTask{set, size, folder})
 			}
 		}
 	}
-	return folders
+	return tasks
 }
 
-// method has an accuracy for each of fewTasks.
+// openings returns the lines of the first records, with their texts cut to 1,000 characters.
+func openings(records []setRecord, most int) (lines []byte) {
+	const characters = 1000
+	for _, record := range records[:min(len(records), most)] {
+		runes := []rune(record.Text)
+		record.Text = string(runes[:min(len(runes), characters)])
+		lines = append(append(lines, must(json.Marshal(record))...), '\n')
+	}
+	return lines
+}
+
+// pileOf returns a file of up to 10,000 of a set's training texts.
+func (l *lab) pileOf(set string) string {
+	const size = 10_000
+	path := l.temp(set + "-pile.jsonl")
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	records := decodeLines[setRecord](l.readSet(set, "train"))
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
+	return l.write(filepath.Base(path), openings(records, size))
+}
+
+// method has an accuracy for each task that it applies to.
 type method struct {
 	name       string
-	accuracies []float64
+	accuracies map[fewTask]float64
 }
 
-func (l *lab) scoreFew(name string, tasks []string, flags ...string) method {
-	m := method{name: name}
+func (l *lab) scoreFew(name string, tasks []fewTask, flagsFor func(set string) []string) method {
+	m := method{name, map[fewTask]float64{}}
 	for _, task := range tasks {
-		run := l.trainAndScore(filepath.Join(task, "train.jsonl"), filepath.Join(task, "test.jsonl"), l.temp("few.model"), flags...)
-		m.accuracies = append(m.accuracies, run.Accuracy)
+		train, test := filepath.Join(task.folder, "train.jsonl"), filepath.Join(task.folder, "test.jsonl")
+		m.accuracies[task] = l.trainAndScore(train, test, l.temp("few.model"), flagsFor(task.set.name)...).Accuracy
 	}
 	return m
 }
 
-// printFew averages over each set's seeds, and then over the sets.
-func printFew(sets []fewSet, methods ...method) {
-	for _, size := range fewSizes {
-		rows := [][]any{{fmt.Sprintf("Accuracy %%, %d a label", size)}}
-		for _, set := range sets {
-			rows[0] = append(rows[0], set.name)
-		}
-		rows[0] = append(rows[0], "mean")
-		for i := range methods {
-			m := &methods[i]
-			row, mean := []any{m.name}, 0.0
-			for _, set := range sets {
-				accuracy := 0.0
-				for _, ofSeed := range m.accuracies[:set.seeds] {
-					accuracy += 100 * ofSeed / float64(set.seeds)
-				}
-				row, mean, m.accuracies = append(row, accuracy), mean+accuracy/float64(len(sets)), m.accuracies[set.seeds:]
+// scorePiles trains with no pile, with the set's own, and with TREC's questions or, for those, film reviews.
+func (l *lab) scorePiles(tasks []fewTask) []method {
+	return []method{
+		l.scoreFew("gramsift", tasks, func(string) []string { return nil }),
+		l.scoreFew("`--unlabelled`", tasks, func(set string) []string { return []string{"--unlabelled", l.pileOf(set)} }),
+		l.scoreFew("with a pile on another subject", tasks, func(set string) []string {
+			if set == "trec6" {
+				return []string{"--unlabelled", l.pileOf("sst2")}
 			}
-			rows = append(rows, append(row, mean))
-		}
-		printTable(rows...)
+			return []string{"--unlabelled", l.pileOf("trec6")}
+		}),
 	}
 }
 
-// encoder runs peers/encoder.py, which downloads its model from Hugging Face.
-func (l *lab) encoder(args ...string) command {
+// cell averages over each set's seeds, and then over the sets. It is blank if the method lacks one.
+func (m method) cell(tasks []fewTask, sets ...fewSet) string {
+	means := map[int]float64{}
+	for _, task := range tasks {
+		if !slices.Contains(sets, task.set) {
+			continue
+		}
+		accuracy, applies := m.accuracies[task]
+		if !applies {
+			return ""
+		}
+		means[task.size] += 100 * accuracy / float64(task.set.seeds*len(sets))
+	}
+	return fmt.Sprintf("%.1f / %.1f", means[fewSizes[0]], means[fewSizes[1]])
+}
+
+func printFew(sets []fewSet, tasks []fewTask, methods []method) {
+	head := []any{fmt.Sprintf("Accuracy %%, %d / %d a label", fewSizes[0], fewSizes[1])}
+	for _, set := range sets {
+		head = append(head, set.name)
+	}
+	rows := [][]any{append(head, "mean")}
+	for _, m := range methods {
+		row := []any{m.name}
+		for _, set := range sets {
+			row = append(row, m.cell(tasks, set))
+		}
+		rows = append(rows, append(row, m.cell(tasks, sets...)))
+	}
+	printTable(rows...)
+}
+
+// scoreEncoder runs peers/encoder.py, which downloads its model from Hugging Face.
+func (l *lab) scoreEncoder(tasks []fewTask) method {
 	dir := l.once("encoder", func(dir string) {
 		setUp(l.python(), "-m", "venv", dir)
 		setUp(filepath.Join(dir, "bin", "pip"), "install", "--quiet", "onnxruntime==1.32.0", "tokenizers==0.22.2", "scikit-learn==1.9.1")
 	})
-	return command{args: append([]string{filepath.Join(dir, "bin", "python"), "peers/encoder.py"}, args...), env: []string{"OMP_NUM_THREADS=1"}}
+	encoder := command{args: []string{filepath.Join(dir, "bin", "python"), "peers/encoder.py"}, env: []string{"OMP_NUM_THREADS=1"}}
+	for _, task := range tasks {
+		encoder.args = append(encoder.args, task.folder)
+	}
+	scores, _ := l.output(encoder)
+	m := method{"MiniLM and logistic regression", map[fewTask]float64{}}
+	for i, score := range strings.Fields(string(scores)) {
+		m.accuracies[tasks[i]] = must(strconv.ParseFloat(score, 64))
+	}
+	return m
 }
 
 func benchFew(l *lab) {
-	tasks, encoder := l.fewTasks(fewSets), method{name: "MiniLM and logistic regression"}
-	scores, _ := l.output(l.encoder(append([]string{"score"}, tasks...)...))
-	for score := range strings.FieldsSeq(string(scores)) {
-		encoder.accuracies = append(encoder.accuracies, must(strconv.ParseFloat(score, 64)))
-	}
-	printFew(fewSets, l.scoreFew("gramsift", tasks), l.scoreFew("gramsift `--vectors`", tasks, "--vectors", filepath.Join(l.data, vectorsFile)), encoder)
+	sets := []fewSet{{"sst2", 3, true}, {"trec6", 3, true}, {"20ng", 1, true}, {"banking77", 1, true}, {"zh-waimai", 3, false}}
+	tasks := l.fewTasks(sets)
+	english := slices.DeleteFunc(slices.Clone(tasks), func(task fewTask) bool { return !task.set.isEnglish })
+	vectors := l.scoreFew("`--vectors`", english, func(string) []string { return []string{"--vectors", filepath.Join(l.data, vectorsFile)} })
+	printFew(sets, tasks, append(l.scorePiles(tasks), vectors, l.scoreEncoder(english)))
 }
 
-// benchFewTables gives the words of vectorsFile other vectors.
-func benchFewTables(l *lab) {
-	var words []byte
-	for _, line := range slices.Collect(bytes.Lines(l.read(vectorsFile)))[1:] {
-		words = append(words, line[:bytes.IndexByte(line, ' ')+1]...)
-	}
-	tasks := l.fewTasks(fewSets)
-	var methods []method
-	for _, from := range []string{"words", "pieces"} {
-		maker := l.encoder(from)
-		maker.stdin, maker.stdout = l.write("words.txt", words), l.temp("made.vec")
-		l.measure(maker)
-		methods = append(methods, l.scoreFew("`--vectors` from MiniLM's "+from, tasks, "--vectors", maker.stdout))
-	}
-	printFew(fewSets, methods...)
+func benchFewMore(l *lab) {
+	sets := []fewSet{{"clinc150", 1, true}, {"issues", 3, true}, {"sms", 3, true}, {"id-nusax", 3, false}, {"th-wisesight", 3, false}}
+	tasks := l.fewTasks(sets)
+	printFew(sets, tasks, l.scorePiles(tasks))
 }
 
 // benchVectors shows each figure without / with vectors.

@@ -7,10 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 )
 
 // setRecord is a line of a data set.
@@ -26,57 +23,6 @@ func decodeLines[T any](lines []byte) (all []T) {
 		all = append(all, item)
 	}
 	return all
-}
-
-// openings returns the lines of some records, with their texts cut to 1,000 characters.
-func openings(records []setRecord) (lines []byte) {
-	const characters = 1000
-	for _, record := range records {
-		runes := []rune(record.Text)
-		record.Text = string(runes[:min(len(runes), characters)])
-		lines = append(append(lines, must(json.Marshal(record))...), '\n')
-	}
-	return lines
-}
-
-// pileOf returns a file of up to 10,000 of a set's training texts.
-func (l *lab) pileOf(set string) string {
-	const size = 10_000
-	path := l.temp(set + "-pile.jsonl")
-	if _, err := os.Stat(path); err == nil {
-		return path
-	}
-	records := decodeLines[setRecord](l.readSet(set, "train"))
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
-	return l.write(filepath.Base(path), openings(records[:min(len(records), size)]))
-}
-
-func benchPile(l *lab) {
-	l.comparePiles([]fewSet{{"sst2", 3}, {"trec6", 3}, {"20ng", 1}, {"banking77", 1}, {"zh-waimai", 3}})
-}
-
-func benchPileMore(l *lab) {
-	l.comparePiles([]fewSet{{"clinc150", 1}, {"issues", 3}, {"sms", 3}, {"id-nusax", 3}, {"th-wisesight", 3}})
-}
-
-// comparePiles trains with no pile, with the set's own, and with TREC's questions or, for those, film reviews.
-func (l *lab) comparePiles(sets []fewSet) {
-	methods := []method{{name: "gramsift"}, {name: "`--unlabelled`"}, {name: "with a pile on another subject"}}
-	for _, task := range l.fewTasks(sets) {
-		train, test := filepath.Join(task, "train.jsonl"), filepath.Join(task, "test.jsonl")
-		for _, path := range []string{train, test} {
-			check(os.WriteFile(path, openings(decodeLines[setRecord](must(os.ReadFile(path)))), 0o644))
-		}
-		set := sets[slices.IndexFunc(sets, func(s fewSet) bool { return strings.HasPrefix(filepath.Base(task), s.name+"-") })].name
-		other := "trec6"
-		if set == other {
-			other = "sst2"
-		}
-		for i, flags := range [][]string{nil, {"--unlabelled", l.pileOf(set)}, {"--unlabelled", l.pileOf(other)}} {
-			methods[i].accuracies = append(methods[i].accuracies, l.trainAndScore(train, test, l.temp("few.model"), flags...).Accuracy)
-		}
-	}
-	printFew(sets, methods...)
 }
 
 // benchTopics asks for as many topics as a set has labels, on one thread.

@@ -1,8 +1,6 @@
-"""A small sentence encoder, all-MiniLM-L6-v2 with 8-bit weights, for the few-labels suites.
+"""A small sentence encoder, all-MiniLM-L6-v2 with 8-bit weights, for the suite few.
 
-usage: encoder.py score TASK...    the accuracy of logistic regression on each folder's train.jsonl and test.jsonl
-       encoder.py words < WORDS    word vectors: what the encoder makes of each word alone
-       encoder.py pieces < WORDS   word vectors: the mean of a word's pieces, each encoded alone, as model2vec does
+usage: encoder.py TASK...    the accuracy of logistic regression on each folder's train.jsonl and test.jsonl
 """
 
 import json
@@ -68,26 +66,9 @@ class Encoder:
         return self.encode(self.tokenize(texts)), labels
 
 
-def print_vectors(encoder: Encoder, words: list[str], from_pieces: bool) -> None:
-    tokens = encoder.tokenize(words)
-    if from_pieces:
-        pieces = [
-            [(ids[0], piece, ids[-1]) for piece in ids[1:-1]] or [ids] for ids in tokens
-        ]
-        encoder.encode([piece for word in pieces for piece in word])
-        vectors = np.array([encoder.encode(word).mean(axis=0) for word in pieces])
-    else:
-        vectors = encoder.encode(tokens)
-    for word, vector in zip(words, vectors.tolist(), strict=True):
-        print(word, *(f"{x:.4f}" for x in vector))
-
-
 def main() -> None:
     encoder = Encoder()
-    if sys.argv[1] != "score":
-        print_vectors(encoder, sys.stdin.read().split(), sys.argv[1] == "pieces")
-        return
-    for task in map(pathlib.Path, sys.argv[2:]):
+    for task in map(pathlib.Path, sys.argv[1:]):
         model = LogisticRegression(C=COST, max_iter=1000).fit(
             *encoder.read(task / "train.jsonl")
         )
