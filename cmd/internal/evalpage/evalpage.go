@@ -109,7 +109,7 @@ func spellProbability(p float64) string {
 // Write writes the page.
 func (p Page) Write(w io.Writer) error {
 	const pairsShown, labelsShown, mistakesShown = 15, 8, 50
-	errors := p.Mistakes.Varied(p.Confusions, mistakesShown)
+	mistakes := p.Mistakes.Varied(p.Confusions, mistakesShown)
 	return render(w, p.Model+" on "+p.Data, source, template.FuncMap{
 		"points": func(x float64) string { return fmt.Sprintf("%+.1f", 100*x) },
 		"signed": func(x float64) string { return fmt.Sprintf("%+.3f", x) },
@@ -126,7 +126,7 @@ func (p Page) Write(w io.Writer) error {
 	}{
 		p, p.heatMap(), p.points(), firstOf(p.Pairs(), pairsShown), firstOf(p.Missed(), labelsShown), firstOf(p.Extra(), labelsShown),
 		firstOf(slices.Sorted(maps.Keys(p.ChosenThresholds())), labelsShown),
-		p.sections(), some[engine.Mistake]{errors, p.Mistakes.Len() - len(errors)},
+		p.sections(), some[engine.Mistake]{mistakes, p.Mistakes.Len() - len(mistakes)},
 	})
 }
 

@@ -115,7 +115,13 @@ func TestPagesInABrowser(t *testing.T) {
 	}
 	page := pageOf(want, predictions)
 	page.Thresholds = map[string]float64{labelOf(0): 0.5}
-	pages := map[string]string{"/labels": written(t, page.Write), "/numbers": written(t, numbersOf([]float64{1, 2, 3}, []float64{2, 2, 4}).Write)}
+	uneven := pageOf([][]string{{labelOf(0)}}, [][]classify.Prediction{{{Label: "negative", Probability: 0.9, Accepted: true}}})
+	pages := map[string]string{
+		"/labels":  written(t, page.Write),
+		"/uneven":  written(t, uneven.Write),
+		"/numbers": written(t, numbersOf([]float64{1, 2, 3}, []float64{2, 2, 4}).Write),
+		"/topics":  written(t, topicsOf(labelOf(0)).Write),
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, pages[r.URL.Path]) }))
 	t.Cleanup(server.Close)
 
@@ -130,6 +136,9 @@ func TestPagesInABrowser(t *testing.T) {
 				tab.Expect(`getComputedStyle(document.body).color.match(/\d+/)[0] > 128`, browser.PrefersDark)
 			})
 		}
+		t.Run("a long label breaks no short one", func(t *testing.T) {
+			browser.Open(t, server.URL+"/uneven").Expect(`$(".list td:last-child bdi").getClientRects().length`, 1)
+		})
 		t.Run("the focused row is seen", func(t *testing.T) {
 			tab := browser.Open(t, server.URL+"/labels")
 			for _, width := range []int{1200, 390} {

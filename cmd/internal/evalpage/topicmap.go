@@ -2,7 +2,7 @@ package evalpage
 
 import (
 	"math"
-	"unicode/utf8"
+	"strings"
 )
 
 // topicMap has a disc for each topic, with the area of its size, and near those that are like it.
@@ -14,8 +14,13 @@ type topicMap struct {
 type disc struct {
 	topicRow
 	X, Y, Radius float64
-	Word         string // what fits in it of its best phrase
+	Lines        []string // of a phrase, beneath its number
 }
+
+const lineHeight = 12 // as in topics.html
+
+// Baseline is that of the number, such that it and the lines are centred.
+func (d disc) Baseline() int { return 4 - lineHeight*len(d.Lines)/2 }
 
 // mapOf lays the discs out by stochastic gradient descent on their distances (Zheng, Pawar and
 // Goodman 2018), and then draws them together until they touch.
@@ -30,7 +35,7 @@ func mapOf(rows []topicRow) (m topicMap) {
 		radius := max(leastRadius, plotSize*math.Sqrt(filled*float64(row.Size)/total/math.Pi))
 		sin, cos := math.Sincos(goldenAngle * float64(i))
 		away := plotSize / 2 * math.Sqrt(float64(i+1)/float64(len(rows)))
-		m.Discs = append(m.Discs, disc{row, away * cos, away * sin, radius, wordFor(row, radius)})
+		m.Discs = append(m.Discs, disc{row, away * cos, away * sin, radius, linesFor(row, radius)})
 	}
 	const rounds, gap = 300, 2
 	for round := range rounds {
@@ -77,17 +82,29 @@ func (m *topicMap) frame() {
 	m.Left, m.Top, m.Width, m.Height = left, top, right-left, bottom-top
 }
 
-// wordFor returns the first of a topic's best phrases that fits across its disc, or "".
-func wordFor(row topicRow, radius float64) string {
-	const letterWidth, wideFrom, best = 6.2, 0x2E80, 4
+// linesFor returns the first of a topic's best phrases that fits in its disc, on one line or two.
+func linesFor(row topicRow, radius float64) []string {
+	const best = 4
 	for _, phrase := range firstOf(row.Phrases, best).Items {
-		width := letterWidth * float64(utf8.RuneCountInString(phrase))
-		if first, _ := utf8.DecodeRuneInString(phrase); first >= wideFrom {
-			width *= 2
+		if widthOf(phrase) <= 1.8*radius {
+			return []string{phrase}
 		}
-		if width <= 1.8*radius {
-			return phrase
+		// The last line lies low, where the disc is narrower.
+		if first, rest, ok := strings.Cut(phrase, " "); ok && widthOf(first) <= 1.8*radius && math.Hypot(widthOf(rest)/2, 1.4*lineHeight) <= radius {
+			return []string{first, rest}
 		}
 	}
-	return ""
+	return nil
+}
+
+// widthOf is an estimate, as the reader's browser chooses the font.
+func widthOf(text string) (width float64) {
+	const letterWidth, wideFrom = 6.2, 0x2E80
+	for _, r := range text {
+		width += letterWidth
+		if r >= wideFrom {
+			width += letterWidth
+		}
+	}
+	return width
 }

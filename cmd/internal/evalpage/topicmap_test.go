@@ -2,6 +2,8 @@ package evalpage
 
 import (
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gramsift/gramsift/classify/topics"
@@ -29,5 +31,33 @@ func TestLikeTopicsLieTogetherAndNoneOverlap(t *testing.T) {
 	}
 	if within, between := sums[0]/pairs[0], sums[1]/pairs[1]; within > 0.7*between {
 		t.Errorf("like topics are %.0f apart, and others %.0f", within, between)
+	}
+}
+
+func TestADiscHasTheBestPhraseThatFits(t *testing.T) {
+	row := topicRow{Topic: topics.Topic{Phrases: []string{"exchange rate", "wrong"}}}
+	for radius, want := range map[float64][]string{50: {"exchange rate"}, 33: {"exchange", "rate"}, 20: {"wrong"}, 11: nil} {
+		if got := linesFor(row, radius); !slices.Equal(got, want) {
+			t.Errorf("a radius of %g has %q, want %q", radius, got, want)
+		}
+	}
+}
+
+// topicsOf has two like topics, whose phrase and typical text are word.
+func topicsOf(word string) Topics {
+	topic := topics.Topic{Size: 1, Phrases: []string{word}, Typical: []topics.Text{{Text: word}}, Likeness: []float64{0.5, 0.5}}
+	return Topics{Result: &topics.Result{Topics: []topics.Topic{topic, topic}, Of: []int{0, 1}}, Data: word}
+}
+
+func TestPageOfTopics(t *testing.T) {
+	page := topicsOf("<img src=x>")
+	for inPython, advice := range map[bool]string{false: ">-n<", true: "the argument n"} {
+		page.InPython = inPython
+		html := written(t, page.Write)
+		for text, want := range map[string]bool{advice: true, "topic 2</a>: <bdi>&lt;img": true, "<img": false, "NaN": false} {
+			if strings.Contains(html, text) != want {
+				t.Errorf("whether the page has %q should be %t", text, want)
+			}
+		}
 	}
 }

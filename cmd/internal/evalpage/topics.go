@@ -2,7 +2,6 @@ package evalpage
 
 import (
 	_ "embed"
-	"html/template"
 	"io"
 	"math"
 	"strings"
@@ -17,7 +16,8 @@ var topicsSource string
 // Topics is the page for a set of topics.
 type Topics struct {
 	*topics.Result
-	Data string
+	Data     string // what the texts are called
+	InPython bool
 }
 
 type topicRow struct {
@@ -52,11 +52,12 @@ func (p Topics) Write(w io.Writer) error {
 		}
 	}
 	mapped := firstOf(rows, mostMapped)
-	return render(w, "Topics of "+p.Data, topicsSource, template.FuncMap{}, struct {
+	return render(w, "Topics of "+p.Data, topicsSource, nil, struct {
 		Data           string
+		InPython       bool
 		Texts, Without int
 		Rows           []topicRow
 		Map            topicMap
 		Unmapped       int
-	}{p.Data, len(p.Of), engine.WithoutTopic(p.Result), rows, mapOf(mapped.Items), mapped.More})
+	}{p.Data, p.InPython, len(p.Of), engine.WithoutTopic(p.Result), rows, mapOf(mapped.Items), mapped.More})
 }

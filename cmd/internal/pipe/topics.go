@@ -24,7 +24,7 @@ func findTopics(c *Call) (any, error) {
 		return found, err
 	}
 	var page bytes.Buffer
-	err = evalpage.Topics{Result: found, Data: "the given texts"}.Write(&page)
+	err = evalpage.Topics{Result: found, Data: "the given texts", InPython: true}.Write(&page)
 	c.frames = append(c.frames, pieces{page.Bytes()})
 	return found, err
 }
