@@ -17,7 +17,7 @@ type Limits struct {
 	Timeout time.Duration
 }
 
-// DefaultLimits returns the limits that docs/server.md states.
+// DefaultLimits returns the limits that docs/server-reference.md states.
 func DefaultLimits() Limits {
 	return Limits{Body: 2 << 20, Texts: 10_000, Requests: 512, Timeout: 15 * time.Second}
 }

@@ -1,5 +1,5 @@
 // Package server serves models over HTTP, with a page to try them on.
-// openapi.json is its contract, and docs/server.md its manual.
+// openapi.json is its contract, and docs/server.md and docs/server-reference.md its manual.
 package server
 
 import (
