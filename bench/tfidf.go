@@ -106,7 +106,7 @@ func benchVectorize(l *lab) {
 	line := bytes.Repeat(bytes.ReplaceAll(corpus, []byte("\n"), []byte(" ")), 3)
 	for _, size := range []int{5, 50} {
 		text := bytes.ToValidUTF8(line[:size*1e6], nil)
-		add(fmt.Sprintf("one line of %d MB", size), vectorize("line.txt", text))
+		add(fmt.Sprintf("one line of %d MB", size), vectorize("line.txt", text, "--input-format=text"))
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, size := range []int{1, 10} {
