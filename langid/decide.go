@@ -60,7 +60,7 @@ func (f finding) isHeld() bool { return f.verdict == memberLeads || f.verdict ==
 // invitesUnmasking reports whether a disguise could be what leaves the decision in doubt.
 func (x decision) invitesUnmasking() bool {
 	isShortAndUnsure := x.confidence < sure && (x.reading.wordCount <= noise.ShortText || x.guess == noGuess)
-	return isShortAndUnsure || x.mayBeUnknown || x.verdict == memberLeads || x.reading.isEntwined()
+	return isShortAndUnsure || x.mayBeUnknown || x.reading.isEntwined()
 }
 
 // judge is the room for deciding on a reading.

@@ -33,18 +33,15 @@ func (j *judge) glance(d *Detector, r *reading, column int) (known float64) {
 		return 1
 	}
 	// Words that were not spelt out have gained nothing yet, and are many where words are long.
-	// They get the benefit of the doubt, but little in a crowded script, as most unknown languages are.
-	const crowded, credit, creditIfCrowded = 16, 0.6, 0.25
-	owed := float64(int(c.UsualGains[column]) * r.countUnspelt())
-	credited := gain + creditIfCrowded*owed
+	// They get the benefit of the doubt, but not in a crowded script, as most unknown languages are.
+	const crowded, credit = 16, 0.6
 	if c.Other() <= crowded {
-		gain += credit * owed
-		credited = gain
+		gain += credit * float64(int(c.UsualGains[column])*r.countUnspelt())
 	}
 	if usual == 0 || gain < poorShare*usual || j.examiner.poll.hintsAtMember(d, r, column) {
 		return 0
 	}
-	return logistic(steepness * (credited/usual - evenShare))
+	return logistic(steepness * (gain/usual - evenShare))
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

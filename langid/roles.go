@@ -88,7 +88,7 @@ func (t *scriptTally) addByRole(d *Detector, scanner *words.Scanner) {
 		case w.Script == words.Latin:
 			amount = latinAmount(text, w, d.roleOf(scanner, i), i == 0 && !place.isAlone)
 		default:
-			amount = otherAmount(text, w, d.roleOf(scanner, i), place)
+			amount = otherAmount(text, w, place)
 		}
 		if isName := w.Capital && i > 0; isName {
 			amount = (amount + 2) / 3
@@ -129,14 +129,14 @@ func latinAmount(text string, w words.Word, r role, opensText bool) int64 {
 }
 
 // otherAmount returns what a word counts for in any script but Latin and Han.
-func otherAmount(text string, w words.Word, r role, place runPlace) int64 {
+func otherAmount(text string, w words.Word, place runPlace) int64 {
 	const bytesOfUnspacedWord = 18
 	// Korean has its grammar in endings, and these close a sentence.
 	if last, _ := utf8.DecodeLastRuneInString(text[:w.End]); w.Script == words.Hangul() && !place.isAlone && strings.ContainsRune("요다까죠", last) {
 		return 2 * wholeWordAmount
 	}
 	amount := laterWordAmount * int64(1+(w.End-w.Start)/bytesOfUnspacedWord)
-	if place.startsRun || r == grammar {
+	if place.startsRun {
 		amount += wholeWordAmount - laterWordAmount
 	}
 	return amount

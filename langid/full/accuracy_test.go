@@ -19,7 +19,7 @@ import (
 var sets = []string{"words", "pairs", "sentences", "news", "wide"}
 
 func TestAccuracy(t *testing.T) {
-	for i, floor := range []float64{79.6, 91.1, 97.11, 96.72, 97} {
+	for i, floor := range []float64{80, 91.5, 97.11, 96.72, 97} {
 		atLeast(t, sets[i], accuracy(full.Detector(), devSet(t, sets[i])), floor)
 	}
 	for list, floors := range map[string][]float64{"lingua": {79.5, 91.3, 97.0}, "eld": {85.0, 95.3, 99.4}} {
@@ -153,7 +153,7 @@ func TestInformalText(t *testing.T) {
 }
 
 func TestQueries(t *testing.T) {
-	atLeast(t, "queries", accuracy(full.Detector(), devSet(t, "queries")), 89.4)
+	atLeast(t, "queries", accuracy(full.Detector(), devSet(t, "queries")), 89.5)
 	atLeast(t, "English queries", accuracy(full.Detector(), devSet(t, "queries", "en")), 79)
 }
 

@@ -5,9 +5,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gramsift/gramsift/langid/full"
 )
@@ -27,6 +31,10 @@ func TestRulesForNoiseEarnTheirPlace(t *testing.T) {
 			garbled, _ := charmap.Windows1252.NewDecoder().String(text)
 			return garbled
 		}, 93},
+		"no diacritics": {func(text string) string {
+			plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), text)
+			return plain
+		}, 92},
 		"capitals":      {func(text string) string { return strings.ToUpper("ok tv " + text) }, 92},
 		"product codes": {func(text string) string { return text + " szw750 kwa20" }, 92},
 		"laughter":      {func(text string) string { return text + " wkwkwk" }, 92},

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 
 VERSION = "3.1.1"
-WORDS = 100_000
+WORDS = 350_000
 TAGS = {"fil": "tl", "zh": "zh-Hans"}
 # The list of sh mixes Bosnian, Croatian and Serbian, and that of ko holds morphemes.
 LEFT_OUT = {"sh", "ko"}

@@ -50,3 +50,21 @@ func TestRulesOnWords(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsOfKeysAreNoStretchedWord(t *testing.T) {
+	for word, want := range map[string]bool{"nooo": true, "noo": false, "aaasssddd": false} {
+		if got := noise.IsStretched([]rune(word)); got != want {
+			t.Errorf("%q gives %v", word, got)
+		}
+	}
+}
+
+func TestTwoWordsOfOneSlotAreBothRemembered(t *testing.T) {
+	var r noise.Repeats
+	r.Reset()
+	for i, hash := range []uint64{7, 8, 7, 8} {
+		if got := r.IsNew(hash); got != (i < 2) {
+			t.Errorf("word %d gives %v", i, got)
+		}
+	}
+}

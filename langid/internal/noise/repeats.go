@@ -4,7 +4,9 @@ import "math/bits"
 
 // Repeats remembers the words of a text. It may forget some of a long one.
 type Repeats struct {
-	marks [1024]uint64
+	// With one mark to a slot, two words of a repeated sentence would often push each other
+	// out, and so count every time.
+	marks [1024][2]uint64
 	// salt differs for each text, which spares clearing the marks.
 	salt uint64
 }
@@ -15,15 +17,16 @@ func (r *Repeats) Reset() { r.salt++ }
 // IsNew reports whether a word is met for the first time.
 func (r *Repeats) IsNew(hash uint64) bool {
 	slot, mark := &r.marks[hash>>32%uint64(len(r.marks))], hash+r.salt
-	isNew := *slot != mark
-	*slot = mark
-	return isNew
+	if slot[0] == mark || slot[1] == mark {
+		return false
+	}
+	slot[0], slot[1] = mark, slot[0]
+	return true
 }
 
 // SeemsRepetitive reports whether few words make up much of a batch. It counts
 // distinct hashes only roughly, as ordinary text must get past it quickly.
 func SeemsRepetitive(hashes []uint64) bool {
-	const manyEchoes = 6
 	// Prose sets more of the 64 bits than this: 57 for a full batch, where a table of 90 names sets 48.
 	enoughDistinct := max(32, 16+len(hashes)/7)
 	var seen uint64
@@ -31,17 +34,7 @@ func SeemsRepetitive(hashes []uint64) bool {
 		seen |= 1 << (hash % 64)
 	}
 	distinct := bits.OnesCount64(seen)
-	if distinct < enoughDistinct && 4*distinct < 3*len(hashes) {
-		return true
-	}
-	if len(hashes)-distinct < manyEchoes {
-		return false
-	}
-	echoes := 0
-	for i := 2; i < len(hashes); i++ {
-		echoes += count(hashes[i] == hashes[i-1]) | count(hashes[i] == hashes[i-2])
-	}
-	return echoes >= max(manyEchoes, len(hashes)/8)
+	return distinct < enoughDistinct && 3*distinct < 2*len(hashes)
 }
 
 // IsEcho reports whether the i-th word is one of the two before it again.

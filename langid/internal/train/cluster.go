@@ -67,7 +67,7 @@ type branch struct {
 }
 
 // weight is less than in proportion to frequency, as short texts turn on rare words.
-func (c *candidate) weight() float64 { return math.Pow(float64(c.frequency), 0.6) }
+func (c *candidate) weight() float64 { return math.Pow(float64(c.frequency), 0.65) }
 
 // clusterWords returns each script's clusters, as many as fit in budget bytes.
 func clusterWords(scripts []*script, listed [][]*candidate, budget int) [][]cluster {

@@ -9,6 +9,16 @@ import (
 	"github.com/gramsift/gramsift/langid/internal/model"
 )
 
+// spellingImportance is less for a language that has its script to itself, whose
+// spelling has only to tell it from nonsense.
+func (s *script) spellingImportance(c *column) float64 {
+	const alone = 0.3
+	if len(s.columns) == 1 {
+		return alone * Importance(c.prior)
+	}
+	return Importance(c.prior)
+}
+
 // backgroundImportance gives the Background a part of what the script's languages count for.
 func (s *script) backgroundImportance() (importance float64) {
 	const part = 0.3

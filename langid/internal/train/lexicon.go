@@ -62,7 +62,7 @@ func greatestShare(entry []listing) (most float32) {
 // trustedShare returns the listing's share, but only as far as it is confirmed
 // if the word plainly belongs to a language in which its share is most.
 func (l listing) trustedShare(most float32) float32 {
-	if 8*l.share < most {
+	if 5*l.share < most {
 		return l.word.confirmed
 	}
 	return l.share
@@ -106,9 +106,9 @@ func (s *script) findRelatives() {
 		for j, other := range s.columns {
 			if overlap := overlaps[i*n+j] / commonCount[i]; j != i && overlap >= minOverlap {
 				// The fewer words a language has, the more it has yet to show.
-				borrowing := 1.2 * overlap * math.Pow(float64(len(other.words))/30_000, -0.4)
+				borrowing := 1.8 * overlap * math.Pow(float64(len(other.words))/30_000, -0.4)
 				shortfall := max(0, 1-float32(len(other.words))/float32(len(c.words)))
-				c.relatives = append(c.relatives, relative{uint8(j), float32(overlap), float32(min(borrowing, 1)), shortfall})
+				c.relatives = append(c.relatives, relative{uint8(j), float32(overlap), float32(min(borrowing, 1.5)), shortfall})
 			}
 		}
 	}
@@ -116,16 +116,22 @@ func (s *script) findRelatives() {
 
 // nativeWords returns each column's words without those that are far more
 // common in another language: mostly names and English, which would blur its
-// spelling.
+// spelling. Some come a second time, as they are typed without diacritics.
 func (s *script) nativeWords() [][]string {
-	const foreignRatio = 20
+	const foreignRatio, plainEvery = 20, 12
 	native := make([][]string, len(s.columns))
 	for i := range s.lexicon.size() {
 		entry := s.lexicon.entry(i)
 		most := greatestShare(entry)
 		for _, l := range entry {
-			if !l.variant && l.trustedShare(most)*foreignRatio >= most {
-				native[l.column] = append(native[l.column], l.word.letters)
+			if l.variant || l.trustedShare(most)*foreignRatio < most {
+				continue
+			}
+			native[l.column] = append(native[l.column], l.word.letters)
+			if l.hash%plainEvery == 0 {
+				if plain, differs := typedPlainly(*l.word); differs {
+					native[l.column] = append(native[l.column], plain)
+				}
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Package train builds a language detector's tables from text and word lists.
-// docs/detection.md describes the method. The result depends on nothing but the
+// docs/methods/detection.md describes the method. The result depends on nothing but the
 // input and its order.
 package train
 
@@ -40,8 +40,8 @@ const (
 // gramBudget returns the part of the room that goes to spellings. It is greater in a
 // small model, where the letters alone take much of it.
 func gramBudget(room int) int {
-	const letters = 200_000
-	return min(room/2, room*2/5+letters)
+	const letters = 280_000
+	return min(room/2, room/25*9+letters)
 }
 
 // Build returns a model that is yet to be calibrated, and for each of languages
@@ -142,7 +142,7 @@ func (cfg Config) learnSpellings(ctx context.Context, scripts []*script) error {
 		for column, vocabulary := range s.nativeWords() {
 			c := s.columns[column]
 			jobs[i] = append(jobs[i], func() {
-				c.spelling = learnSpelling(vocabulary, order, alphabet, Importance(c.prior))
+				c.spelling = learnSpelling(vocabulary, order, alphabet, s.spellingImportance(c))
 				c.spelling.unseen = c.unseen
 			})
 		}

@@ -21,6 +21,10 @@ type wordScorer struct {
 	// hubBorrowing is the part of a word's share in the hub that each column is credited with.
 	hubBorrowing []float32
 
+	// leastNats is the least that a spelling costs in each column. Were a word likelier than
+	// the language's rare ones, its data would show it.
+	leastNats []float32
+
 	importance       []float64
 	odds             [math.MaxUint8 + 1]float64 // of each cost
 	shares, borrowed []float32
@@ -52,6 +56,7 @@ func newWordScorer(m *model.Model, s *script) *wordScorer {
 	}
 	for i, c := range s.columns {
 		w.importance[i] = Importance(c.prior)
+		w.leastNats = append(w.leastNats, float32(-math.Log(float64(c.rareShare())/2)))
 	}
 	w.hub = slices.Index(w.importance, slices.Max(w.importance))
 	w.importance[s.Other()] = garbledImportance
@@ -90,19 +95,22 @@ func (w *wordScorer) score(entry []listing) (row []byte, frequency, worth float6
 
 	// The worth is how much likelier the row makes the word's own languages
 	// than its spelling does, and a little for the time that it saves.
-	const speedWorth = 0.1
+	const speedWorth, usualShare = 0.04, 1e-6
 	lift := math.Log(w.total(w.spelt) / w.total(w.row))
 	for _, l := range entry {
 		met := float64(l.share) * w.importance[l.column]
 		frequency += met
-		worth += met * (lift + (float64(w.spelt[l.column])-float64(w.row[l.column]))/model.PerNat)
+		// Short texts turn on rare words, so those count for more than their share.
+		rarity := math.Sqrt(math.Sqrt(math.Sqrt(usualShare / (float64(l.share) + math.SmallestNonzeroFloat32))))
+		worth += met * rarity * (lift + (float64(w.spelt[l.column])-float64(w.row[l.column]))/model.PerNat)
 	}
 	return w.row, frequency, max(worth, 0) + speedWorth*frequency
 }
 
 // spell sets nats and spelt from the word's spelling.
 func (w *wordScorer) spell(letters string) {
-	const trust = 0.9
+	// Gains are measured from the Background, as those of a tail are, so it is not softened.
+	const trust, penalty, backgroundTrust = 0.8, 1.3, 0.9
 	const unknownLetterNats = 15
 	const natsPerCost = 1 / (spellingTrust * model.PerNat)
 	w.letters = w.letters[:0]
@@ -114,8 +122,17 @@ func (w *wordScorer) spell(letters string) {
 	best := float32(int(cheapest)-rowCount*model.RowBias)*natsPerCost + float32(len(w.letters)+1-rowCount)*unknownLetterNats
 	for i := range w.nats {
 		excess := int(costs[i]) - int(cheapest)
-		w.nats[i] = best + spellingPenalty + float32(excess)*natsPerCost*trust
+		w.nats[i] = best + penalty + float32(excess)*natsPerCost*trust
 		w.spelt[i] = byte(min(max(excess, 0), int(w.model.MaxCost)))
+	}
+	background := w.script.Background()
+	w.nats[background] = best + spellingPenalty + float32(int(costs[background])-int(cheapest))*natsPerCost*backgroundTrust
+
+	const reach = 3 // nats, beyond which the bound changes next to nothing
+	for i, bound := range w.leastNats {
+		if over := w.nats[i] - bound; over < reach {
+			w.nats[i] = bound + float32(math.Log1p(math.Exp(float64(over))))
+		}
 	}
 }
 
@@ -141,7 +158,7 @@ func (w *wordScorer) addShares(entry []listing) {
 		w.shares[l.column] += share
 		for _, r := range w.script.columns[l.column].relatives {
 			// Were the word much above the relative's rare ones, its data would show it.
-			excess := 1 + 3*share/w.script.columns[r.column].rareShare()
+			excess := 1 + 1.5*share/w.script.columns[r.column].rareShare()
 			if borrowed := r.borrowing * share / (excess * excess); borrowed > w.borrowed[r.column] {
 				w.borrowed[r.column] = borrowed
 			}
@@ -178,7 +195,7 @@ func (w *wordScorer) evenOutRelatives(of *word) {
 		gap -= gap * min(0.8, rate*r.overlap) * float32(math.Exp(-float64(gap*gap)/(2*smallGap*smallGap)))
 		// A close relative with less data has met fewer topics.
 		closeness := min(1, r.overlap*r.overlap/(closeOverlap*closeOverlap))
-		w.nats[r.column] = best + gap*(1-0.7*closeness*r.shortfall*topical)
+		w.nats[r.column] = best + gap*(1-0.5*closeness*r.shortfall*topical)
 	}
 }
 

@@ -17,8 +17,9 @@ type candidate struct {
 	row              []byte
 	frequency, worth float32
 	script           uint8
-	slot             uint8 // in its bucket, once it has one
-	sketch           sketch
+	// These are set once it has a place.
+	slot   uint8 // in its bucket
+	sketch sketch
 }
 
 // scoreWords returns every word of every script.
@@ -42,7 +43,7 @@ func scoreWords(ctx context.Context, m *model.Model, scripts []*script, threads 
 				rows = append(rows, row...)
 				candidates[i] = candidate{
 					hash: entry[0].hash, row: rows[len(rows)-len(row):], script: uint8(number),
-					frequency: float32(frequency), worth: float32(worth), sketch: s.sketchOf(row[:s.Background()], m.MaxCost),
+					frequency: float32(frequency), worth: float32(worth),
 				}
 			}
 			return nil
@@ -55,7 +56,7 @@ func scoreWords(ctx context.Context, m *model.Model, scripts []*script, threads 
 }
 
 // rowShare is the part of the words' budget that goes to their rows.
-const rowShare = 0.4
+const rowShare = 0.43
 
 // buildWords fills each script's Words and WordRows with the words that are
 // worth most, in at most budget bytes.
@@ -85,7 +86,9 @@ func buildWords(m *model.Model, scripts []*script, candidates []candidate, budge
 		c := &candidates[uint32(key)]
 		table := scripts[c.script].Words
 		if i, ok := model.Insert(table, c.bucket(table), model.Slot{Fingerprint: uint16(c.hash), Value: 1}); ok {
-			c.slot, listed[c.script] = uint8(i), append(listed[c.script], c)
+			s := scripts[c.script]
+			c.slot, c.sketch = uint8(i), s.sketchOf(c.row[:s.Background()], m.MaxCost)
+			listed[c.script] = append(listed[c.script], c)
 		}
 	}
 	for i, clusters := range clusterWords(scripts, listed, budget) {
