@@ -227,3 +227,13 @@ func (b *lockedBuffer) String() string {
 	defer b.mutex.Unlock()
 	return b.buffer.String()
 }
+
+// only serves one model.
+func only(t *testing.T, name string, content []byte) func(*Config) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return func(c *Config) { c.Models = []ModelFile{{name, path}} }
+}

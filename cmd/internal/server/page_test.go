@@ -4,8 +4,6 @@ package server
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -31,16 +29,6 @@ const (
 
 	tabKey, enter = browsertest.TabKey, browsertest.Enter
 )
-
-// only serves one model.
-func only(t *testing.T, name string, content []byte) func(*Config) {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return func(c *Config) { c.Models = []ModelFile{{name, path}} }
-}
 
 // mailFile gives nearly every text the label ham, unless a threshold says otherwise.
 func mailFile(t *testing.T, thresholds map[string]float64) []byte {
