@@ -137,7 +137,7 @@ func TestInstallAsALibrary(t *testing.T) {
 			t.Errorf("testdata/user does not use %s", p.ImportPath)
 		}
 	}
-	if got, want := term.run("go run ."), "de\nde\nshining\nclassifier true\nbad\n"; got != want {
+	if got, want := term.run("go run ."), "de\nde\nshining\nclassifier true\nbad\n[0 0 1 1]\n"; got != want {
 		t.Errorf("the program prints %q, want %q", got, want)
 	}
 }

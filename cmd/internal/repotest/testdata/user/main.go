@@ -11,6 +11,7 @@ import (
 
 	"github.com/gramsift/gramsift/analysis"
 	"github.com/gramsift/gramsift/classify"
+	"github.com/gramsift/gramsift/classify/topics"
 	"github.com/gramsift/gramsift/fault"
 	"github.com/gramsift/gramsift/kind"
 	"github.com/gramsift/gramsift/langid"
@@ -44,6 +45,11 @@ func main() {
 	model, err = classify.Read(&file)
 	check(err)
 	fmt.Println(model.Predict("boring").Label)
+
+	pile := []string{"reset my password", "password reset failed", "parcel is late", "late parcel"}
+	found, err := topics.Find(ctx, tfidf.Texts(pile), topics.Config{Count: 2})
+	check(err)
+	fmt.Println(found.Of)
 }
 
 func check(err error) {
