@@ -61,7 +61,7 @@ func joinIntoPages(sentences []labelledText, size int) (pages []labelledText) {
 	return pages
 }
 
-// rates returns each detector's speed on texts in MB/s, and its peak memory.
+// rates returns each detector's speed on texts in MB a CPU second, and its peak memory.
 func (l *lab) rates(detectors []detector, texts []labelledText) (rates, memory []float64) {
 	input, megabytes := l.writeTexts("texts", texts)
 	best := make([]usage, len(detectors))
@@ -70,13 +70,13 @@ func (l *lab) rates(detectors []detector, texts []labelledText) (rates, memory [
 			if run > 0 && d.isSlow {
 				continue
 			}
-			if u := l.measure(command{args: d.args, stdin: input, stdout: l.temp("answers")}); run == 0 || u.wall < best[i].wall {
+			if u := l.measure(command{args: d.args, stdin: input, stdout: l.temp("answers")}); run == 0 || u.cpu < best[i].cpu {
 				best[i] = u
 			}
 		}
 	}
 	for _, u := range best {
-		rates, memory = append(rates, megabytes/u.wall.Seconds()), append(memory, u.peakMB)
+		rates, memory = append(rates, megabytes/u.cpu.Seconds()), append(memory, u.peakMB)
 	}
 	return rates, memory
 }
