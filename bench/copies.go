@@ -79,9 +79,7 @@ func benchCopies(l *lab) {
 // scoreDropped takes the pages that were kept. One should go if its overlap reaches the threshold.
 func scoreDropped(kept []byte, overlaps []float64, threshold float64) (precision, recall float64) {
 	isKept := make([]bool, len(overlaps))
-	for line := range bytes.Lines(kept) {
-		var p page
-		check(json.Unmarshal(line, &p))
+	for _, p := range decodeLines[page](kept) {
 		isKept[p.ID] = true
 	}
 	var dropped, wanted, right float64

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"io"
 	"log"
 	"os"
@@ -53,6 +55,16 @@ func (l *lab) read(name string) []byte {
 	decoder := must(zstd.NewReader(file))
 	defer decoder.Close()
 	return must(io.ReadAll(decoder))
+}
+
+// decodeLines reads JSON Lines.
+func decodeLines[T any](lines []byte) (all []T) {
+	for line := range bytes.Lines(lines) {
+		var item T
+		check(json.Unmarshal(line, &item))
+		all = append(all, item)
+	}
+	return all
 }
 
 // setUp runs a command that is not measured, with its output on standard error.

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 
@@ -29,13 +27,8 @@ func (c curve) labelsFor(accuracy float64) float64 {
 	return 0
 }
 
-func (l *lab) readExamples(set, part string) (examples []classify.Example) {
-	for line := range bytes.Lines(l.readSet(set, part)) {
-		var example classify.Example
-		check(json.Unmarshal(line, &example))
-		examples = append(examples, example)
-	}
-	return examples
+func (l *lab) readExamples(set, part string) []classify.Example {
+	return decodeLines[classify.Example](l.readSet(set, part))
 }
 
 // labelInRounds adds a seed's share to both curves. Each seed has its own four fifths of all.

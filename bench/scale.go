@@ -18,13 +18,8 @@ type newsArticle struct {
 	Label string `json:"label"`
 }
 
-func (l *lab) readArticles(name string) (texts []newsArticle) {
-	for line := range bytes.Lines(l.read(name)) {
-		var text newsArticle
-		check(json.Unmarshal(line, &text))
-		texts = append(texts, text)
-	}
-	return texts
+func (l *lab) readArticles(name string) []newsArticle {
+	return decodeLines[newsArticle](l.read(name))
 }
 
 func megabytes(paths ...string) (total float64) {

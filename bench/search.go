@@ -166,9 +166,7 @@ func benchDedupe(l *lab) {
 		}
 		output, used := l.output(command{args: []string{l.gramsift, "dedupe", l.write("names.txt", []byte(strings.Join(names, "\n")))}, env: oneThread})
 		var groups []int
-		for line := range strings.Lines(string(output)) {
-			var row struct{ Group int }
-			check(json.Unmarshal([]byte(line), &row))
+		for _, row := range decodeLines[struct{ Group int }](output) {
 			groups = append(groups, row.Group)
 		}
 		add("gramsift", used, groups)

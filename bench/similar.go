@@ -48,9 +48,7 @@ type judged struct {
 }
 
 func (l *lab) readJudged(name string) (all []judged, texts []string) {
-	for line := range bytes.Lines(l.read("similar/" + name)) {
-		var record judged
-		check(json.Unmarshal(line, &record))
+	for _, record := range decodeLines[judged](l.read("similar/" + name)) {
 		all, texts = append(all, record), append(texts, record.Text)
 	}
 	return all, texts

@@ -50,9 +50,7 @@ func benchTFIDFNGrams(l *lab) {
 // compareTFIDF prints each case's fastest run, and its speed relative to the first case.
 func (l *lab) compareTFIDF(corpus []byte, runs int, cases ...tfidfCase) {
 	file, textBytes := l.write("corpus.jsonl", corpus), 0
-	for line := range bytes.Lines(corpus) {
-		var record struct{ Text string }
-		check(json.Unmarshal(line, &record))
+	for _, record := range decodeLines[struct{ Text string }](corpus) {
 		textBytes += len(record.Text)
 	}
 	best, peakMB := make([]timed.Report, len(cases)), make([]float64, len(cases))

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,15 +12,6 @@ import (
 type setRecord struct {
 	Text  string `json:"text"`
 	Label any    `json:"label"`
-}
-
-func decodeLines[T any](lines []byte) (all []T) {
-	for line := range bytes.Lines(lines) {
-		var item T
-		check(json.Unmarshal(line, &item))
-		all = append(all, item)
-	}
-	return all
 }
 
 // benchTopics asks for as many topics as a set has labels, on one thread.
